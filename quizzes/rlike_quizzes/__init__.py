@@ -1,0 +1,1 @@
+"""The question banks, one file a topic."""

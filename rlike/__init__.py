@@ -1,0 +1,1 @@
+"""An R console and tutor."""

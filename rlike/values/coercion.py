@@ -1,0 +1,176 @@
+"""Converting between R's types. These keep attributes and ignore classes: a factor is its codes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+from rlike.values.base import Value
+from rlike.values.environment import Function
+from rlike.values.errors import RError
+from rlike.values.host import option, warn
+from rlike.values.language import Call, Symbol
+from rlike.values.numerals import number_text, parse_number
+from rlike.values.vectors import (
+    MAX_INTEGER,
+    NA_REAL,
+    NULL,
+    Array,
+    Atomic,
+    Character,
+    Double,
+    Expression,
+    Integer,
+    List,
+    Logical,
+    Null,
+    Vector,
+    is_na_real,
+)
+
+T = TypeVar("T", bound=Vector)
+
+LOGICAL_WORDS = {
+    **dict.fromkeys(("T", "TRUE", "true", "True"), True),
+    **dict.fromkeys(("F", "FALSE", "false", "False"), False),
+}
+
+
+def coerce(value: Value, kind: type[T]) -> T:
+    if isinstance(value, Vector) and value.kind is kind or kind is Null:
+        return cast(T, value)
+    if issubclass(kind, List):
+        return cast(T, _as_list(value, kind))
+    if isinstance(value, Symbol | Call) and kind is Character:
+        value = List([value]) if isinstance(value, Symbol) else value.to_list().bare()
+    if not isinstance(value, Vector):
+        raise RError(f"cannot coerce type '{value.type_name}' to vector of type '{kind.type_name}'")
+    if value is NULL:
+        return kind([])
+    if isinstance(value, List):
+        return kind([_sole_element(item, kind) for item in value.data], value.attrs)
+    return cast(T, _CONVERTERS[kind](value).with_attrs(value.attrs))
+
+
+def as_logical(value: Value) -> Logical:
+    return coerce(value, Logical)
+
+
+def as_integer(value: Value) -> Integer:
+    return coerce(value, Integer)
+
+
+def as_double(value: Value) -> Double:
+    return coerce(value, Double)
+
+
+def as_character(value: Value) -> Character:
+    return coerce(value, Character)
+
+
+def as_list(value: Value) -> List:
+    return value if isinstance(value, List) else coerce(value, List)
+
+
+def common_kind(values: Iterable[Value]) -> type[Vector]:
+    """The type that can hold all the values."""
+    kinds = {value.kind if isinstance(value, Vector) else List for value in values}
+    return max(kinds, key=lambda kind: kind.rank, default=Null)
+
+
+def class_of(value: Value) -> list[str]:
+    """What `class` answers."""
+    if "class" in value.attrs:
+        return value.classes
+    if "dim" in value.attrs:
+        return ["matrix", "array"] if len(value.attrs["dim"]) == 2 else ["array"]
+    if isinstance(value, Call):
+        return [value.name if value.name in ("if", "for", "while", "(", "{", "<-", "=") else "call"]
+    return ["integer" if isinstance(value, Integer) else mode_of(value)]
+
+
+def mode_of(value: Value) -> str:
+    if isinstance(value, Function):
+        return "function"
+    modes = {"integer": "numeric", "double": "numeric", "symbol": "name", "language": "call"}
+    return modes.get(value.type_name, value.type_name)
+
+
+def _as_list(value: Value, kind: type[List]) -> List:
+    if isinstance(value, Call) and kind is not Expression:
+        return value.to_list()
+    if not isinstance(value, Vector):
+        return kind([value])
+    if isinstance(value, List):
+        return kind(value.data, value.attrs)
+    return kind([value.item(i) for i in range(len(value))], value.attrs)
+
+
+def _sole_element(item: Value, kind: type[Vector]) -> Any:
+    if isinstance(item, Symbol) and kind is Character:
+        return item.name
+    single = isinstance(item, Atomic) and len(item) == 1
+    if kind is Character and not (single and isinstance(item, Character)):
+        from rlike.values.deparse import element_text  # deparsing itself coerces
+
+        return element_text(item)
+    if not single:
+        raise RError(f"'list' object cannot be coerced to type '{kind.type_name}'")
+    return coerce(item, kind).data[0]
+
+
+def _by_distinct(data: Array, convert: Callable[[Any], Any]) -> list[Any]:
+    items = data.tolist()
+    converted = {item: convert(item) for item in set(items)}
+    return list(map(converted.__getitem__, items))
+
+
+def _to_logical(x: Vector) -> Logical:
+    if isinstance(x, Character):
+        return Logical.of(map(LOGICAL_WORDS.get, x.tolist()))
+    return Logical.masked(x.data != 0, x.is_na())
+
+
+def _to_integer(x: Vector) -> Integer:
+    if isinstance(x, Logical):
+        return Integer.masked(x.data, x.is_na())
+    numbers = as_double(x)
+    unfit = ~(np.abs(numbers.data) < MAX_INTEGER + 1)
+    if not unfit.any():
+        return Integer(numbers.data)
+    if (unfit & ~numbers.is_na()).any():
+        warn("NAs introduced by coercion to integer range")
+    return Integer.masked(np.where(unfit, 0, numbers.data), unfit)
+
+
+def _to_double(x: Vector) -> Double:
+    if not isinstance(x, Character):
+        return Double.masked(x.data, x.is_na())
+    numbers = _by_distinct(x.data, lambda text: NA_REAL if text is None else parse_number(text))
+    if None in numbers:
+        warn("NAs introduced by coercion")
+        return Double.of(numbers)
+    return Double(numbers)
+
+
+def _to_character(x: Vector) -> Character:
+    if isinstance(x, Logical):
+        return Character.masked(np.array(["FALSE", "TRUE"], object)[x.data & 1], x.is_na())
+    if isinstance(x, Integer):
+        return Character.masked(np.array(list(map(str, x.data.tolist())), object), x.is_na())
+    scipen = option("scipen", 0)
+
+    def spell(number: float) -> str | None:
+        return None if is_na_real(number) else number_text(number, 15, scipen)
+
+    return Character(_by_distinct(x.data, spell))
+
+
+_CONVERTERS: dict[type[Vector], Callable[[Vector], Vector]] = {
+    Logical: _to_logical,
+    Integer: _to_integer,
+    Double: _to_double,
+    Character: _to_character,
+}

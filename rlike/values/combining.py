@@ -1,0 +1,68 @@
+"""Joining values end to end, as `c` and `unlist` do, with their rules for names."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from rlike.values.base import Value
+from rlike.values.coercion import coerce, common_kind
+from rlike.values.vectors import NULL, List, Names, Null, Vector
+
+
+def combine(
+    values: Sequence[Value],
+    tags: Names | None = None,
+    *,
+    recursive: bool = False,
+    use_names: bool = True,
+) -> Vector:
+    """One vector of the values' common type. `tags` are the argument names in `c(a = 1)`."""
+    leaves = list(_leaves(values)) if recursive else values
+    kind = common_kind(leaves)
+    if kind is Null:
+        return NULL
+    parts = [coerce(leaf, kind) if isinstance(leaf, Vector) else List([leaf]) for leaf in leaves]
+    joined = kind(np.concatenate([part.data for part in parts]))
+    if not use_names or not (tags and any(tags) or _any_names(values, recursive)):
+        return joined
+    names: list[str] = []
+    for tag, value in zip(tags or [None] * len(values), values, strict=True):
+        names += _tagged(tag, value, recursive)
+    return joined.with_names(names) if names else joined
+
+
+def _leaves(values: Sequence[Value]) -> Iterator[Value]:
+    for value in values:
+        if isinstance(value, List):
+            yield from _leaves(value.tolist())
+        else:
+            yield value
+
+
+def _any_names(values: Sequence[Value], recursive: bool) -> bool:
+    return any(
+        value.attrs
+        and isinstance(value, Vector)
+        and value.names_vector is not None
+        or recursive
+        and isinstance(value, List)
+        and _any_names(value.tolist(), recursive)
+        for value in values
+    )
+
+
+def _tagged(tag: str | None, value: Value, recursive: bool) -> list[str]:
+    """The names that a value contributes: c(a = 1:2, b = c(x = 3)) gives a1, a2 and b.x."""
+    if recursive and isinstance(value, List):
+        own = [name for inner, item in value.items() for name in _tagged(inner, item, recursive)]
+    elif isinstance(value, Vector):
+        own = value.names or [""] * len(value)
+    else:
+        own = [""]
+    if not tag:
+        return own
+    if own == [""]:
+        return [tag]
+    return [f"{tag}.{name}" if name else f"{tag}{i}" for i, name in enumerate(own, start=1)]

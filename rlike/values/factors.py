@@ -1,0 +1,66 @@
+"""Factors: integer codes, counted from 1, with `levels` and a class."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from rlike.values.base import Value
+from rlike.values.coercion import as_character
+from rlike.values.grouping import group, sort_key
+from rlike.values.vectors import NA_INTEGER, NULL, Array, Character, Double, Integer, Names, Vector
+
+
+def is_factor(value: Value) -> bool:
+    return isinstance(value, Integer) and value.inherits("factor")
+
+
+def make_factor(codes: Array, levels: Names | Character, *, ordered: bool = False) -> Integer:
+    """Build a factor from codes counted from 0, where a negative code is NA."""
+    labels = levels if isinstance(levels, Character) else Character(levels)
+    factor = Integer.masked(codes + 1, codes < 0, {"levels": labels})
+    return factor.with_class("ordered", "factor") if ordered else factor.with_class("factor")
+
+
+def levels_of(factor: Value) -> list[str]:
+    return as_character(factor.attr("levels") or NULL).tolist()
+
+
+def codes_of(factor: Vector) -> Array:
+    """The codes counted from 0, with -1 for NA."""
+    return np.where(factor.data == NA_INTEGER, -1, factor.data - 1)
+
+
+def unfactor(x: Vector) -> Vector:
+    """A factor as its labels, keeping names and shape; anything else as it is."""
+    if not is_factor(x):
+        return x
+    labels = np.array([*levels_of(x), None], object)
+    return Character(labels[codes_of(x)], x.keeping("names", "dim", "dimnames"))
+
+
+def as_factor(x: Vector) -> Integer:
+    """As `as.factor` on a plain vector: the levels are the sorted values that occur."""
+    if isinstance(x, Integer) and is_factor(x):
+        return x
+    codes, first = group(x)
+    distinct = x.like(x.data[first])
+    missing = (
+        distinct.is_na() & ~distinct.is_nan() if isinstance(distinct, Double) else distinct.is_na()
+    )
+    order = np.argsort(sort_key(distinct), kind="stable")
+    order = order[~missing[order]]
+    # Doubles that differ beyond the 15th digit have one label, and so one level.
+    labels = as_character(distinct.like(distinct.data[order]))
+    merged = group(labels)
+    level_of = np.full(len(first), -1)
+    level_of[order] = merged.codes
+    factor = make_factor(level_of[codes], Character(labels.data[merged.first]))
+    return factor.with_attrs({**x.keeping("names"), **factor.attrs})
+
+
+def drop_unused_levels(factor: Vector) -> Integer:
+    levels, codes = np.array(levels_of(factor), object), codes_of(factor)
+    used = np.bincount(codes + 1, minlength=len(levels) + 1)[1:] > 0
+    renumbered = np.append(np.cumsum(used), NA_INTEGER)
+    attrs = {**factor.without("contrasts").attrs, "levels": Character(levels[used])}
+    return Integer(renumbered[codes], attrs)

@@ -1,0 +1,36 @@
+"""How code below the evaluator reaches the running session's warnings and options."""
+
+from __future__ import annotations
+
+from contextvars import ContextVar
+from typing import Protocol, TypeVar, cast
+
+from rlike.values.base import Value
+from rlike.values.vectors import Vector
+
+T = TypeVar("T", bool, int, float, str)
+
+
+class Host(Protocol):
+    options: dict[str, Value]
+
+    def warn(self, message: str) -> None: ...
+
+
+HOST: ContextVar[Host | None] = ContextVar("host", default=None)
+
+
+def warn(message: str) -> None:
+    """Signal an R warning. Outside a session there is nobody to tell."""
+    host = HOST.get()
+    if host is not None:
+        host.warn(message)
+
+
+def option(name: str, default: T) -> T:
+    """An R option that holds one value, as the type of `default`."""
+    host = HOST.get()
+    value = None if host is None else host.options.get(name)
+    if not isinstance(value, Vector) or len(value) == 0 or value.has_na():
+        return default
+    return type(default)(cast(T, value.data.item(0)))

@@ -1,0 +1,46 @@
+"""One number to text and back, as `as.character` and `as.numeric` do it."""
+
+from __future__ import annotations
+
+import math
+import re
+
+from rlike.values.vectors import NA_REAL, is_na_real
+
+_DECIMAL = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eEdD][-+]?\d+)?", re.ASCII)
+_HEXADECIMAL = re.compile(r"[-+]?0[xX][0-9a-fA-F]+\.?[0-9a-fA-F]*(?:[pP][-+]?\d+)?")
+_WORD = re.compile(r"[-+]?(?:inf|infinity|nan)", re.IGNORECASE)
+
+
+def significant_digits(number: float, digits: int) -> tuple[int, int]:
+    """How many digits a finite number needs when rounded to `digits`, and its power of ten."""
+    mantissa, _, exponent = f"{abs(number):.{digits - 1}e}".partition("e")
+    return max(len(mantissa.replace(".", "").rstrip("0")), 1), int(exponent)
+
+
+def number_text(number: float, digits: int = 15, scipen: int = 0) -> str:
+    """The shorter of fixed and scientific notation; `scipen` favours fixed by that many places."""
+    if not math.isfinite(number):
+        if number != number:
+            return "NA" if is_na_real(number) else "NaN"
+        return "Inf" if number > 0 else "-Inf"
+    needed, exponent = significant_digits(number, digits)
+    decimals = max(needed - exponent - 1, 0)
+    fixed_width = max(exponent + 1, 1) + (decimals + 1 if decimals else 0)
+    scientific_width = needed + (needed > 1) + (5 if abs(exponent) >= 100 else 4)
+    number += 0.0  # -0 prints as 0
+    if fixed_width <= scientific_width + scipen:
+        return f"{number:.{decimals}f}"
+    return f"{number:.{needed - 1}e}"
+
+
+def parse_number(text: str) -> float | None:
+    """The number that the text spells, NA for "NA" or blanks, and None for anything else."""
+    text = text.strip()
+    if _DECIMAL.fullmatch(text):
+        return float(text.lower().replace("d", "e"))
+    if text in ("", "NA"):
+        return NA_REAL
+    if _HEXADECIMAL.fullmatch(text):
+        return float.fromhex(text)
+    return float(text) if _WORD.fullmatch(text) else None
