@@ -1,0 +1,8 @@
+"""From R source text to language values."""
+
+from rlike.syntax.errors import ParseError
+from rlike.syntax.parser import parse, parse_expression, statements
+from rlike.syntax.paste import clean
+from rlike.syntax.tree import Statement
+
+__all__ = ["ParseError", "Statement", "clean", "parse", "parse_expression", "statements"]
