@@ -1,0 +1,80 @@
+"""Text as it looks on a terminal: its width, padding, escapes and wrapping."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from rlike.values import option
+from rlike.values.deparse import quote_string
+
+Justify = Literal["left", "right", "centre", "none"]
+
+_PARAGRAPH_BREAK = r"\n[ \t\n]*\n"
+_SENTENCE_END = r"""[.?!][)"']?$"""
+
+
+def display_width(text: str) -> int:
+    """The columns that the text fills: two for a Chinese character, none for a combining accent."""
+    return len(text) if text.isascii() else sum(map(_character_width, text))
+
+
+def _character_width(character: str) -> int:
+    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
+
+
+def widest(texts: Iterable[str]) -> int:
+    return max(map(display_width, texts), default=0)
+
+
+def pad(text: str, width: int, justify: Justify = "left") -> str:
+    gap = width - display_width(text)
+    if gap <= 0 or justify == "none":
+        return text
+    before = 0 if justify == "left" else gap if justify == "right" else gap // 2
+    return " " * before + text + " " * (gap - before)
+
+
+def align(texts: Sequence[str], justify: Justify = "left", width: int = 0) -> list[str]:
+    """Pad the texts to one width, of at least `width`."""
+    width = max(width, widest(texts))
+    return [pad(text, width, justify) for text in texts]
+
+
+def escape(text: str, quote: str = "") -> str:
+    """The text as `print` shows it, with its escapes spelled out."""
+    if text.isprintable() and "\\" not in text and not (quote and quote in text):
+        return quote + text + quote
+    return quote_string(text, quote) if quote else quote_string(text)[1:-1].replace('\\"', '"')
+
+
+def single_quoted(text: str) -> str:
+    """As `sQuote`."""
+    return f"‘{text}’" if option("useFancyQuotes", True) else f"'{text}'"
+
+
+def wrap(text: str, width: float | None = None, indent: int = 0, exdent: int = 0) -> list[str]:
+    """As `strwrap`: lines shorter than `width`, with an empty one between paragraphs."""
+    limit = 0.9 * option("width", 80) if width is None else width
+    lines: list[str] = []
+    for paragraph in re.split(_PARAGRAPH_BREAK, text):
+        lines += [*_wrap_paragraph(paragraph, limit, indent, exdent), ""]
+    return lines[:-1]
+
+
+def _wrap_paragraph(text: str, limit: float, indent: int, exdent: int) -> list[str]:
+    lines: list[str] = []
+    gap = ""
+    for word, blanks in re.findall(r"([^ \t\n]+)([ \t\n]*)", text):
+        if not lines:
+            lines.append(" " * indent + word)
+        elif display_width(lines[-1] + gap + word) + 1 <= limit:
+            lines[-1] += gap + word
+        else:
+            lines.append(" " * exdent + word)
+        gap = "  " if len(blanks) > 1 and re.search(_SENTENCE_END, word) else " "
+    return lines or [""]
