@@ -135,7 +135,7 @@ def _unquoted_path(scene: Scene) -> str | None:
     path = re.search(
         r"""\(\s*(?:\w+\s*=\s*)?((?:[A-Za-z]:|https?:|~)?[\\/][^,()"']*)""", scene.line
     )
-    if path and scene.found.text in ("/", "\\"):
+    if path and {scene.previous.text, scene.found.text} & {"/", "\\"}:
         forward = path[1].strip().replace("\\", "/")
         return f'Put the path in quotes, with forward slashes: "{forward}"'
     return None
@@ -196,7 +196,7 @@ def _keywords(scene: Scene) -> str | None:
         return f"'{previous.text}' is a reserved word. Choose another name."
     if previous.kind in ("IF", "FOR", "WHILE"):
         return f"'{previous.text}' is followed by round brackets: {previous.text} (...) {{ ... }}"
-    if found.text == "=" and scene.opener:
+    if found.text == "=" and scene.opener and previous.kind not in ("SIGN", "COMPARE"):
         owner = scene.earlier[scene.earlier.index(scene.opener) - 1]
         if owner.kind == "FOR":
             return "Write 'in', as in for (i in 1:10)."
@@ -260,8 +260,8 @@ _EXPLANATIONS: tuple[Callable[[Scene], str | None], ...] = (
     _unquoted_path,
     _stray_else,
     _brackets,
-    _foreign_syntax,
     _keywords,
+    _foreign_syntax,
     _commas,
     _missing_operator,
     _strange_character,

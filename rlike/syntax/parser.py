@@ -31,6 +31,15 @@ def parse_expression(text: str) -> Value:
     return found[0].expr
 
 
+def is_incomplete(text: str) -> bool:
+    """Whether the text stops in the middle of a statement."""
+    try:
+        parse(text)
+    except ParseError as error:
+        return error.incomplete
+    return False
+
+
 def statements(text: str, name: str | None = None) -> Iterator[Statement]:
     """As `parse`, one at a time, so that the code above a syntax error can run first."""
     source = Source(text, name)

@@ -17,8 +17,8 @@ Argument = tuple[str | None, Value]
 
 _EXTRACTORS = ("$", "[", "[[", "@")
 _NOT_PIPEABLE = frozenset(
-    "function if for while repeat break next return ( { + - * / ^ %% %/% %*% : ~ ? ! & | && ||"
-    " == != < > <= >= <- <<- = $ @ [ [[ :: :::".split()
+    "function if for while repeat break next return ( { + - * / ^ %% %/% %*% : ~ ? ! & |"
+    " && || == != < > <= >= <- <<- = $ @ [ [[ :: :::".split()
 )
 
 
@@ -178,10 +178,10 @@ def pipe(span: Span, left: Value, _operator: str, right: Value) -> Value:
     if extraction := _extract_from(left, right):
         return extraction
     places = [i for i, arg in enumerate(right.args) if isinstance(arg, Placeholder)]
-    if any(right.names[place] is None for place in places):
-        raise ParseError("pipe placeholder can only be used as a named argument", span)
     if len(places) > 1:
         raise ParseError("pipe placeholder may only appear once", span)
+    if places and right.names[places[0]] is None:
+        raise ParseError("pipe placeholder can only be used as a named argument", span)
     if places:
         args = (left if isinstance(arg, Placeholder) else arg for arg in right.args)
         return Call(right.function, args, right.names, span)

@@ -1,7 +1,7 @@
 """Values back to R code, with R's layout.
 
 R never breaks a line early. It looks at certain places, such as after a comma, and breaks there
-if the line is already longer than the width.
+if the line already has more bytes than the width.
 """
 
 from __future__ import annotations
@@ -23,9 +23,8 @@ from rlike.values.deparse_operators import (
 from rlike.values.deparse_text import backquote, is_syntactic, quote_string, spell_elements
 from rlike.values.environment import Function
 from rlike.values.frames import AutomaticRowNames
-from rlike.values.language import MISSING, Call, Symbol, is_call_to
+from rlike.values.language import MISSING, Call, Symbol, is_call_to, name_of
 from rlike.values.vectors import (
-    MAX_INTEGER,
     NA_INTEGER,
     NULL,
     Character,
@@ -39,6 +38,14 @@ from rlike.values.vectors import (
 __all__ = ["backquote", "deparse", "deparse_line", "element_text", "is_syntactic", "quote_string"]
 
 UNLIMITED = sys.maxsize
+
+# Among the arguments of one of R's primitive functions, an `if` stays on one line.
+_PRIMITIVES = frozenset(
+    "c list return switch invisible quote substitute expression on.exit call rep length"
+    " names dim seq_len seq_along max min sum prod range any all abs sqrt exp log round"
+    " signif floor ceiling cumsum is.na is.null as.character as.numeric as.double"
+    " as.integer as.logical class".split()
+)
 
 
 def deparse(
@@ -72,7 +79,7 @@ def element_text(value: Value) -> str:
     """What `as.character` gives for an element of a list."""
     if isinstance(value, Character) and len(value) == 1 and value.data[0] is not None:
         return str(value.data[0])
-    return "\n".join(deparse(value, UNLIMITED, attributes=False, typed=False))
+    return "\n".join(deparse(value, 500, backtick=True, attributes=False, typed=False))
 
 
 class _Page:
@@ -94,7 +101,7 @@ class _Page:
         self.line = ""
 
     def break_if_full(self, depth: int) -> None:
-        if len(self.line) > self.width:
+        if len(self.line.encode(errors="replace")) > self.width:
             self.new_line()
             self.depth = depth
 
@@ -116,6 +123,7 @@ class _Writer(_Page):
         self.names = names
         self.digits = digits
         self.in_braces = False
+        self.in_primitive = False
 
     def value(self, x: Value) -> None:
         attributes = self.shown_attributes(x)
@@ -162,9 +170,7 @@ class _Writer(_Page):
     # Data
 
     def shown_attributes(self, x: Value) -> dict[str, Value]:
-        if not (x.attrs and self.attributes and isinstance(x, Vector | Call | Function)):
-            return {}
-        if is_call_to(x, "~"):
+        if not (x.attrs and self.attributes and isinstance(x, Vector | Function)):
             return {}
         inline = isinstance(x, Vector) and self.inline_names(x) is not None
         hidden = ("srcref", "names") if inline else ("srcref",)
@@ -173,7 +179,7 @@ class _Writer(_Page):
     def inline_names(self, x: Vector) -> list[str] | None:
         """The names, if `c(a = 1)` can carry them."""
         names = x.names if self.names else None
-        if not names or None in names or not any(names):
+        if not names or None in names or not any(names) or _is_range(x):
             return None
         taken_by_c = not isinstance(x, List) and {"recursive", "use.names"} & set(names)
         return None if taken_by_c else names
@@ -187,16 +193,10 @@ class _Writer(_Page):
             self.write(")")
         elif len(x) == 0:
             self.write("numeric(0)" if isinstance(x, Double) else f"{x.type_name}(0)")
-        elif names is None and self.is_range(x):
+        elif _is_range(x):
             self.write(f"{int(x.data[0])}:{int(x.data[-1])}")
         else:
             self.elements(spell_elements(x, typed=self.typed, digits=self.digits), names)
-
-    def is_range(self, x: Vector) -> bool:
-        if len(x) < 2 or not (isinstance(x, Integer) or isinstance(x, Double) and not self.typed):
-            return False
-        whole = not x.has_na() and np.abs(x.data).max() <= MAX_INTEGER and x.data[0] % 1 == 0
-        return bool(whole and (np.diff(x.data) == 1).all())
 
     def elements(self, texts: list[str], names: list[str] | None) -> None:
         if names is not None:
@@ -216,26 +216,25 @@ class _Writer(_Page):
         self.write("function (")
         self.items(x.formals.names or [], x.formals.data, formal=True)
         self.write(") ")
-        if x.body is None or not self.in_braces or not is_call_to(x.body, "{"):
-            self.new_line()
-        if x.body is None:
-            self.write("<built-in>")
-        else:
-            self.value(x.body)
+        self.new_line()
+        self.sequence("<built-in>" if x.body is None else x.body)
 
     # Code
 
     def call(self, x: Call) -> None:
-        if _infix(x):
+        if binary_operator(x):
             self.operator_chain(x)
         elif (precedence := prefix_precedence(x)) is not None:
             self.write(x.name or "")
             self.operand(x.args[0], Operator(precedence), "right")
         elif not self.special_form(x):
             self.enclosed(x.function, _is_loose_callee(x.function))
+            outer = self.in_primitive
+            self.in_primitive |= x.name in _PRIMITIVES
             self.write("(")
             self.items(x.names, x.args)
             self.write(")")
+            self.in_primitive = outer
 
     def operand(self, x: Value, operator: Operator, side: str) -> None:
         self.enclosed(x, needs_brackets(x, operator, side))
@@ -244,7 +243,7 @@ class _Writer(_Page):
         """`a + b + c` leans left, and is followed by a loop: a formula may be very long."""
         chain: list[tuple[Call, Operator]] = []
         left: Value = x
-        while isinstance(left, Call) and (operator := _infix(left)):
+        while isinstance(left, Call) and (operator := binary_operator(left)):
             if chain and (left.attrs or needs_brackets(left, chain[-1][1], "left")):
                 break
             chain.append((left, operator))
@@ -255,7 +254,7 @@ class _Writer(_Page):
             self.write(f" {link.name} " if operator.spaced else f"{link.name}")
             if operator.breaks:
                 self.break_if_full(depth + 1)
-            self.operand(link.args[1], operator, "right")
+            self.operand(_right_operand(link), operator, "right")
             self.depth = depth
 
     def special_form(self, x: Call) -> bool:
@@ -308,24 +307,30 @@ class _Writer(_Page):
 
     def conditional(self, condition: Value, chosen: Value, otherwise: Value | None = None) -> None:
         self.sequence("if (", condition, ") ")
-        if self.in_braces and not is_call_to(chosen, "{"):
+        spread = self.in_braces and not self.in_primitive
+        if spread and not is_call_to(chosen, "{"):
             self.new_line()
             with self.indented():
                 self.value(chosen)
         else:
             self.value(chosen)
         if otherwise is not None:
-            if self.in_braces:
+            if spread:
                 self.new_line()
-            self.sequence("else " if self.in_braces else " else ", otherwise)
+            self.sequence("else " if spread else " else ", otherwise)
 
 
-def _infix(x: Call) -> Operator | None:
-    """The operator to write between a call's arguments. `$` and `::` take only names."""
-    operator = binary_operator(x)
-    if operator and operator.precedence >= POSTFIX.precedence:
-        return operator if isinstance(x.args[1], Symbol | Character) else None
-    return operator
+def _right_operand(x: Call) -> Value:
+    """`d$"age"` is written `d$age`."""
+    name = name_of(x.args[1]) if x.name in ("$", "@") else None
+    return Symbol(name) if name and is_syntactic(name) else x.args[1]
+
+
+def _is_range(x: Vector) -> bool:
+    if not isinstance(x, Integer) or len(x) < 2 or x.has_na():
+        return False
+    steps = np.diff(x.data)
+    return bool(abs(steps[0]) == 1 and (steps == steps[0]).all())
 
 
 def _is_loose_callee(callee: Value) -> bool:

@@ -10,8 +10,8 @@ from rlike.values.numerals import number_text
 from rlike.values.vectors import Character, Double, Integer, Logical, Vector, is_na_real
 
 RESERVED = frozenset(
-    "if else repeat while function for in next break TRUE FALSE NULL Inf NaN"
-    " NA NA_integer_ NA_real_ NA_character_ NA_complex_".split()
+    "if else repeat while function for in next break TRUE FALSE NULL Inf NaN NA"
+    " NA_integer_ NA_real_ NA_character_ NA_complex_".split()
 )
 
 _NAME = re.compile(r"(?:[^\W\d_]|\.(?![0-9]))[\w.]*")
