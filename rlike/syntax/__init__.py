@@ -1,7 +1,13 @@
 """From R source text to language values."""
 
 from rlike.syntax.errors import ParseError
-from rlike.syntax.parser import is_incomplete, parse, parse_expression, statements
+from rlike.syntax.parser import (
+    is_incomplete,
+    parse,
+    parse_expression,
+    statements,
+    statements_and_errors,
+)
 from rlike.syntax.paste import clean
 from rlike.syntax.tree import Statement
 
@@ -13,4 +19,5 @@ __all__ = [
     "parse",
     "parse_expression",
     "statements",
+    "statements_and_errors",
 ]

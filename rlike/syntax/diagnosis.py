@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rlike.syntax.errors import ParseError
 from rlike.syntax.tables import END
-from rlike.syntax.tokens import UNKNOWN, Token, tokenize
+from rlike.syntax.tokens import KEYWORDS, UNKNOWN, Token, tokenize
 from rlike.values import Source, Span
 
 _TOKEN_NAMES = {
@@ -24,7 +24,6 @@ _TOKEN_NAMES = {
 }
 _SPELLINGS = {"->>": "->", "**": "^", "\\": "\\\\"}
 _OPERANDS = ("NAME", "STRING", "NUMBER", "CONSTANT", "NULL")
-_KEYWORDS = ("IF", "ELSE", "FOR", "IN", "WHILE", "REPEAT", "JUMP", "FUNCTION")
 _PARTNER = {"(": ")", "[": "]", "[[": "]]", "{": "}"}
 _CONTEXT_WIDTH = 250
 
@@ -190,9 +189,9 @@ def _foreign_syntax(scene: Scene) -> str | None:
 
 def _keywords(scene: Scene) -> str | None:
     found, previous = scene.found, scene.previous
-    if found.kind in _KEYWORDS and previous.text in ("$", "@"):
+    if found.kind in KEYWORDS and previous.text in ("$", "@"):
         return f"'{found.text}' is a reserved word. Put it in backticks: `{found.text}`"
-    if previous.kind in _KEYWORDS and found.text in ("<-", "="):
+    if previous.kind in KEYWORDS and found.text in ("<-", "="):
         return f"'{previous.text}' is a reserved word. Choose another name."
     if previous.kind in ("IF", "FOR", "WHILE"):
         return f"'{previous.text}' is followed by round brackets: {previous.text} (...) {{ ... }}"
@@ -219,7 +218,7 @@ def _commas(scene: Scene) -> str | None:
 def _missing_operator(scene: Scene) -> str | None:
     found, previous, opener = scene.found, scene.previous, scene.opener
     ends_operand = previous.kind in _OPERANDS or previous.text in (")", "]", "}")
-    if not ends_operand or found.kind not in (*_OPERANDS, *_KEYWORDS):
+    if not ends_operand or found.kind not in (*_OPERANDS, *KEYWORDS):
         return None
     between = f"between '{previous.text}' and '{found.text}'"
     if opener and scene.starts_line and re.match(r"[\w.$]+\s*(<-|\()", scene.rest):

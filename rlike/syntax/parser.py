@@ -10,7 +10,8 @@ from rlike.syntax.errors import ParseError
 from rlike.syntax.tables import END, tables
 from rlike.syntax.tokens import Token, tokenize
 from rlike.syntax.tree import Statement
-from rlike.values import Source, Span, Value
+from rlike.values import Call, List, Source, Span, Symbol, Value
+from rlike.values.language import walk
 
 MAX_NESTING = 200
 
@@ -23,12 +24,24 @@ def parse(text: str, name: str | None = None) -> list[Statement]:
     return list(statements(text, name))
 
 
-def parse_expression(text: str) -> Value:
+def parse_expression(text: str, *, spans: bool = True) -> Value:
+    """One expression. Code that the user did not write wants no `spans`, so no error shows it."""
     found = parse(text)
     if len(found) != 1:
         whole = Span(Source(text), 0, len(text))
         raise ParseError(f"parsing result not of length one, but {len(found)}", whole)
+    if not spans:
+        _forget_spans(found[0].expr)
     return found[0].expr
+
+
+def _forget_spans(expr: Value) -> None:
+    for node in walk(expr):
+        if isinstance(node, Symbol | Call):
+            node.span = None
+        elif isinstance(node, List):
+            for default in node.data:
+                _forget_spans(default)
 
 
 def is_incomplete(text: str) -> bool:
@@ -42,16 +55,44 @@ def is_incomplete(text: str) -> bool:
 
 def statements(text: str, name: str | None = None) -> Iterator[Statement]:
     """As `parse`, one at a time, so that the code above a syntax error can run first."""
-    source = Source(text, name)
+    return _read(Source(text, name), 0)
+
+
+def statements_and_errors(text: str, name: str | None = None) -> Iterator[Statement | ParseError]:
+    """As `statements`, but carry on after each broken command, as a console must."""
+    source, position = Source(text, name), 0
+    while position < len(text):
+        try:
+            for statement in _read(source, position):
+                position = statement.span.end
+                yield statement
+            return
+        except ParseError as error:
+            yield error
+            position = len(text) if error.incomplete else _end_of_broken(error.span, position)
+
+
+def _end_of_broken(place: Span, start: int) -> int:
+    """Where its brackets balance, so that no half of a broken function runs by itself."""
+    text, depth = place.source.text, 0
+    for kind, begin, end in tokenize(text, start):
+        depth += _OPENED.get(text[begin:end], 0) - (text[begin:end] in _CLOSERS)
+        if kind in ("NEWLINE", END) and begin >= place.end and depth <= 0:
+            return end
+    return text.find("\n", place.end) + 1 or len(text)
+
+
+def _read(source: Source, position: int) -> Iterator[Statement]:
+    text = source.text
     grammar, rules = tables(), _rules()
     actions = grammar.actions
     states = [grammar.start]
     nodes: list[object] = []
     starts: list[int] = []
     brackets: list[Token] = []
-    shifted_to = finished_at = 0
+    shifted_to = finished_at = position
 
-    for token in tokenize(text):
+    for token in tokenize(text, position):
         kind, start, end = token
         if kind == "NEWLINE" and (
             kind not in actions[states[-1]] or _is_continued(text, end, brackets)

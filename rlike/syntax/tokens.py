@@ -11,6 +11,7 @@ from rlike.syntax.tables import END, tables
 Token = tuple[str, int, int]
 """A terminal's name, and the offsets at which it starts and ends."""
 
+KEYWORDS = ("IF", "ELSE", "FOR", "IN", "WHILE", "REPEAT", "JUMP", "FUNCTION")
 UNKNOWN = "UNKNOWN"
 """A character that starts no token, such as a quote that is never closed."""
 
