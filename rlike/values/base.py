@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from copy import copy
 from types import MappingProxyType
-from typing import TYPE_CHECKING, ClassVar, Self, cast
+from typing import TYPE_CHECKING, ClassVar, Literal, Self, cast
 
 if TYPE_CHECKING:
     from rlike.values.vectors import Character
@@ -27,7 +27,7 @@ class Value:
     def __len__(self) -> int:
         return 1
 
-    def __bool__(self) -> bool:
+    def __bool__(self) -> Literal[True]:
         # An empty vector is still a value, so `x.attr("names") or fallback` is safe.
         return True
 

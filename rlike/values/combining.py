@@ -19,7 +19,7 @@ def combine(
     use_names: bool = True,
 ) -> Vector:
     """One vector of the values' common type. `tags` are the argument names in `c(a = 1)`."""
-    leaves = list(_leaves(values)) if recursive else values
+    leaves = list(leaves(values)) if recursive else values
     kind = common_kind(leaves)
     if kind is Null:
         return NULL
@@ -33,10 +33,10 @@ def combine(
     return joined.with_names(names) if names else joined
 
 
-def _leaves(values: Sequence[Value]) -> Iterator[Value]:
+def leaves(values: Sequence[Value]) -> Iterator[Value]:
     for value in values:
         if isinstance(value, List):
-            yield from _leaves(value.tolist())
+            yield from leaves(value.tolist())
         else:
             yield value
 

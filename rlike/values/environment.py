@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import Any, ClassVar, Final, Self
+from typing import Any, Final, Self
 
 from rlike.values.base import NO_ATTRIBUTES, Attributes, Value
 from rlike.values.errors import RError, Span
@@ -25,6 +25,13 @@ class Promise:
         self.env = env
         self.run = run
         self.result: Raw | None = None
+
+    @classmethod
+    def kept(cls, expr: Value, result: Raw) -> Promise:
+        """A promise whose value is already known, and which still shows its expression."""
+        promise = cls(expr, EMPTY_ENVIRONMENT, _already_running)
+        promise.result = result
+        return promise
 
     def force(self) -> Raw:
         result = self.result
@@ -50,7 +57,7 @@ def _already_running(_: Environment) -> Raw:
 class Environment(Value):
     """Names and their values. Unlike other values it is shared, and changes in place."""
 
-    __slots__ = ("locked", "name", "parent", "vars")
+    __slots__ = ("name", "parent", "vars")
     type_name = "environment"
 
     def __init__(self, parent: Environment | None, name: str | None = None) -> None:
@@ -58,7 +65,6 @@ class Environment(Value):
         """Raw values and promises. Outside the evaluator, use `get` and `set`."""
         self.parent = parent
         self.name = name
-        self.locked: frozenset[str] = frozenset()
         self.attrs = NO_ATTRIBUTES
 
     @classmethod
@@ -101,8 +107,6 @@ class Environment(Value):
         return None if owner is None else owner.get(name)
 
     def set(self, name: str, value: Raw) -> None:
-        if name in self.locked:
-            raise RError(f"cannot change value of locked binding for '{name}'")
         self.vars[name] = unbox(value) if isinstance(value, Value) else value
 
     def names(self) -> list[str]:
@@ -115,13 +119,22 @@ EMPTY_ENVIRONMENT: Final = Environment(None, "R_EmptyEnv")
 class Function(Value):
     """A closure or a built-in. The runtime defines both, and how they are called."""
 
-    __slots__ = ()
-    type_name: ClassVar[str] = "closure"
+    __slots__ = ("env",)
+    type_name = "closure"
 
-    formals: List
-    """The arguments by name, each with its default or MISSING."""
-    body: Value | None
-    """None for a built-in."""
     env: Environment | None
-    span: Span | None
-    """Where it was written, for printing it as typed."""
+
+    @property
+    def formals(self) -> List:
+        """The arguments by name, each with its default or MISSING."""
+        raise NotImplementedError
+
+    @property
+    def body(self) -> Value | None:
+        """None for a built-in."""
+        return None
+
+    @property
+    def span(self) -> Span | None:
+        """Where it was written, for printing it as typed."""
+        return None

@@ -7,8 +7,8 @@ defaults (MISSING where there is none), and the body.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from typing import Any, Final
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, Final, NamedTuple, Self
 
 from rlike.values.base import NO_ATTRIBUTES, Attributes, Value
 from rlike.values.errors import RError, Span
@@ -55,6 +55,9 @@ class Call(Value):
         self.attrs = attrs
         self.compiled: dict[str, Any] = {}
         """The evaluator's cache of the code that it made for this call."""
+
+    def with_attrs(self, attrs: Attributes) -> Self:
+        return type(self)(self.function, self.args, self.names, self.span, attrs)
 
     @classmethod
     def of(cls, function: Value | str, /, *args: object, **named: object) -> Call:
@@ -115,3 +118,32 @@ def walk(node: Value, *, functions: bool = True) -> Iterator[Value]:
             pending.extend(reversed(node.args))
             if functions or isinstance(node.function, Call):
                 pending.append(node.function)
+
+
+class Splice(NamedTuple):
+    """Several arguments that take the place of one, as the dots' do."""
+
+    args: Sequence[Value]
+    names: ArgumentNames
+
+
+def rewrite(node: Value, replace: Callable[[Value], Value | Splice | None]) -> Value:
+    """A copy of the code with parts replaced. Where `replace` gives None, it looks deeper."""
+    found = replace(node)
+    if isinstance(found, Value):
+        return found
+    return _rewrite_parts(node, replace)
+
+
+def _rewrite_parts(node: Value, replace: Callable[[Value], Value | Splice | None]) -> Value:
+    if not isinstance(node, Call):
+        return node
+    args: list[Value] = []
+    names: list[str | None] = []
+    for name, arg in zip(node.names, node.args, strict=True):
+        found = replace(arg)
+        if not isinstance(found, Splice):
+            found = Splice([found or _rewrite_parts(arg, replace)], (name,))
+        args += found.args
+        names += found.names
+    return Call(rewrite(node.function, replace), args, names, node.span, node.attrs)

@@ -1,0 +1,3 @@
+"""R's base package."""
+
+R_PACKAGE = "base"

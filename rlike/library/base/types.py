@@ -1,0 +1,335 @@
+"""Making vectors, asking their type, and converting between types."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from rlike.runtime import Dots, builtin, call, constant
+from rlike.runtime.builtins import Builtin
+from rlike.values import (
+    NULL,
+    Array,
+    Atomic,
+    Call,
+    Character,
+    Double,
+    Environment,
+    Expression,
+    Function,
+    Integer,
+    List,
+    Logical,
+    Mask,
+    RError,
+    Symbol,
+    Value,
+    Vector,
+    as_character,
+    as_list,
+    class_of,
+    coerce,
+    is_factor,
+    levels_of,
+    unfactor,
+    warn,
+)
+from rlike.values.coercion import mode_of
+from rlike.values.combining import combine, leaves
+from rlike.values.environment import Raw
+from rlike.values.extraction import SHAPE, gather
+from rlike.values.identity import identical
+
+KINDS: dict[str, type[Vector]] = {
+    "logical": Logical,
+    "integer": Integer,
+    "numeric": Double,
+    "double": Double,
+    "character": Character,
+    "list": List,
+    "expression": Expression,
+}
+_BLANKS = {Character: "", List: NULL, Expression: NULL}
+
+
+@builtin("c(..., recursive = FALSE, use.names = TRUE)", generic=True)
+def concatenate(dots: Dots, recursive: bool, use_names: bool) -> Vector:
+    """Combine values into one vector."""
+    return combine(dots.values, dots.names, recursive=recursive, use_names=use_names)
+
+
+@builtin("list(...)", "pairlist(...)")
+def list_(dots: Dots) -> List:
+    """Collect values of any kind into a list."""
+    return dots.to_list()
+
+
+@builtin("unlist(x, recursive = TRUE, use.names = TRUE)", generic=True)
+def unlist(x: Value, recursive: bool, use_names: bool) -> Value:
+    """Flatten a list into a vector."""
+    if not isinstance(x, List):
+        return x
+    parts = x.tolist()
+    flat = combine(parts, x.names, recursive=recursive, use_names=use_names)
+    if isinstance(flat, Integer):
+        factors = list(leaves(parts))
+        if all(map(is_factor, factors)):
+            levels = list(dict.fromkeys(level for part in factors for level in levels_of(part)))
+            labels = combine([unfactor(coerce(part, Integer)) for part in factors])
+            return call("factor", labels.with_attrs(flat.attrs), levels=Character(levels))
+    return flat
+
+
+@builtin('vector(mode = "logical", length = 0L)')
+def vector(mode: str, length: int) -> Vector:
+    """A vector of the given type and length, filled with zeros, "" or NULL."""
+    if mode not in KINDS:
+        raise RError(f"vector: cannot make a vector of mode '{mode}'.")
+    if length < 0:
+        raise RError("invalid 'length' argument")
+    kind = KINDS[mode]
+    return kind(
+        np.full(length, _BLANKS[kind], object) if kind in _BLANKS else np.zeros(length, kind.dtype)
+    )
+
+
+def _declare_atomic(mode: str) -> None:
+    @builtin(f"{mode}(length = 0L)", doc=f"A blank {mode} vector of the given length.")
+    def blank(length: int) -> Vector:
+        return vector(mode, length)
+
+    @builtin(f"as.{mode}(x = NULL, ...)", generic=True, doc=f"Convert to a plain {mode} vector.")
+    def convert(x: Value) -> Value:
+        if mode == "numeric" and x.classes:  # methods are written for as.double too
+            return call("as.double", x)
+        if isinstance(x, Vector) and mode in ("character", "logical"):
+            x = unfactor(x)
+        return coerce(x, KINDS[mode]).bare()
+
+
+for _mode in ("logical", "integer", "numeric", "double", "character"):
+    _declare_atomic(_mode)
+
+
+@builtin('as.vector(x, mode = "any")', generic=True)
+def as_vector(x: Value, mode: str) -> Value:
+    """Convert to a vector without attributes. A list keeps its names."""
+    if mode == "symbol":
+        return Symbol(as_character(x).data[0])
+    if mode != "any" and mode not in KINDS:
+        raise RError(f"vector: cannot make a vector of mode '{mode}'.")
+    if isinstance(x, Vector):
+        x = unfactor(x)
+    x = x if mode == "any" else coerce(x, KINDS[mode])
+    if isinstance(x, List) and x.inherits("data.frame"):
+        return x.with_attrs(x.keeping("names"))
+    return x.bare() if isinstance(x, Atomic) else x
+
+
+@builtin("as.list(x, ...)", generic=True)
+def to_list(x: Value) -> List:
+    """Convert to a list, with an element for each of x's."""
+    if isinstance(x, Function):
+        return List.of([*x.formals.tolist(), x.body], [*(x.formals.names or []), ""])
+    if isinstance(x, Atomic) and x.classes and x.dim is None:  # each keeps its levels or its units
+        shared = x.without(*SHAPE).attrs
+        return List([x.item(i).with_attrs(shared) for i in range(len(x))]).with_names(x.names)
+    items = coerce(x, List)
+    if isinstance(x, List) and not x.inherits("data.frame"):
+        return items
+    return items.bare().with_names(items.names_vector)
+
+
+@builtin("as.null(x, ...)")
+def as_null() -> Value:
+    """NULL, whatever it is given."""
+    return NULL
+
+
+@builtin("as(object, Class)", package="methods")
+def as_(object_: Value, class_: str) -> Value:
+    """Convert to the named class."""
+    if class_ in class_of(object_) or class_ == "numeric" and isinstance(object_, Integer):
+        return object_
+    if class_ not in (*KINDS, "vector", "matrix", "array", "factor", "data.frame", "name"):
+        raise RError(f"no method or default for coercing “{class_of(object_)[0]}” to “{class_}”")
+    return call(f"as.{class_}", object_)
+
+
+@builtin("typeof(x)")
+def typeof(x: Value) -> str:
+    """How a value is stored: "double", "integer", "character", "list" and so on."""
+    is_primitive = isinstance(x, Builtin) and (x.group is not None or not x.name[0].isalpha())
+    return "builtin" if is_primitive else x.type_name
+
+
+@builtin("mode(x)")
+def mode(x: Value) -> str:
+    """The broad type of a value: "numeric", "character", "list" and so on."""
+    return mode_of(x)
+
+
+@builtin("storage.mode(x)")
+def storage_mode(x: Value) -> str:
+    """How a value is stored."""
+    return "function" if isinstance(x, Function) else x.type_name
+
+
+@builtin("`mode<-`(x, value)", "`storage.mode<-`(x, value)")
+def set_mode(x: Value, value: str) -> Value:
+    """Change the type, and keep the attributes."""
+    if value not in KINDS:
+        raise RError("invalid value")
+    if is_factor(x):
+        raise RError("invalid to change the storage mode of a factor")
+    return coerce(x, KINDS[value])
+
+
+def _length_of(x: Raw) -> int | None:
+    if not isinstance(x, Value):
+        return 1
+    return None if "class" in x.attrs else len(x)
+
+
+@builtin("length(x)", generic=True, shortcut=_length_of)
+def length(x: Value) -> int:
+    """The number of elements; for a data frame, of columns."""
+    return len(x)
+
+
+@builtin("`length<-`(x, value)", generic=True)
+def set_length(x: Vector, value: int) -> Vector:
+    """Cut a vector short, or pad it with NA."""
+    if value < 0:
+        raise RError("invalid value")
+    x = as_list(x) if x is NULL and value else x
+    names = x.names and (x.names + [""] * value)[:value]
+    kept = x.keeping("levels", "class") if is_factor(x) else {}
+    return x.like(gather(x, np.arange(value)), kept).with_names(names)
+
+
+@builtin("lengths(x, use.names = TRUE)")
+def lengths(x: Vector, use_names: bool) -> Integer:
+    """The length of each element of a list."""
+    counts = [len(item) for item in x.data] if isinstance(x, List) else [1] * len(x)
+    return Integer(counts, x.keeping(*SHAPE) if use_names else x.keeping("dim"))
+
+
+_TESTS: dict[str, Callable[[Value], bool]] = {
+    "null": lambda x: x is NULL,
+    "logical": lambda x: isinstance(x, Logical),
+    "integer": lambda x: isinstance(x, Integer) and not is_factor(x),
+    "double": lambda x: isinstance(x, Double),
+    "character": lambda x: isinstance(x, Character),
+    "complex": lambda x: False,
+    "list": lambda x: isinstance(x, List) and not isinstance(x, Expression),
+    "atomic": lambda x: isinstance(x, Atomic),
+    "recursive": lambda x: not isinstance(x, Atomic | Symbol) and x is not NULL,
+    "function": lambda x: isinstance(x, Function),
+    "primitive": lambda x: typeof(x) == "builtin",
+    "environment": lambda x: isinstance(x, Environment),
+    "symbol": lambda x: isinstance(x, Symbol),
+    "name": lambda x: isinstance(x, Symbol),
+    "call": lambda x: isinstance(x, Call),
+    "expression": lambda x: isinstance(x, Expression),
+    "language": lambda x: isinstance(x, Symbol | Call | Expression),
+    "object": lambda x: "class" in x.attrs,
+    "array": lambda x: "dim" in x.attrs,
+    "matrix": lambda x: len(x.attr("dim") or NULL) == 2,
+}
+
+
+def _declare_test(what: str, holds: Callable[[Value], bool]) -> None:
+    @builtin(f"is.{what}(x)", doc=f"Whether x is of the kind '{what}'.")
+    def test(x: Value) -> bool:
+        return holds(x)
+
+
+for _what, _holds in _TESTS.items():
+    _declare_test(_what, _holds)
+
+
+@builtin("is.numeric(x)", generic=True)
+def is_numeric(x: Value) -> bool:
+    """Whether x holds numbers. A factor or a date does not."""
+    other = {"factor", "Date", "POSIXt", "difftime"}
+    return isinstance(x, Integer | Double) and other.isdisjoint(x.classes)
+
+
+@builtin('is.vector(x, mode = "any")')
+def is_vector(x: Value, mode: str) -> bool:
+    """Whether x is a vector or list with no attributes but names."""
+    plain = isinstance(x, Vector) and x is not NULL and set(x.attrs) <= {"names"}
+    return plain and mode in ("any", x.type_name, mode_of(x))
+
+
+def _flags(x: Vector, flags: Mask | Array) -> Logical:
+    return Logical(flags, x.keeping(*SHAPE))
+
+
+def _scalar_is_na(x: Raw) -> bool | None:
+    return None if isinstance(x, Value) else x != x
+
+
+@builtin("is.na(x)", generic=True, shortcut=_scalar_is_na)
+def is_na(x: Value) -> Logical | bool:
+    """Which elements are missing."""
+    if isinstance(x, Vector):
+        return _flags(x, x.is_na())
+    warn(f"is.na() applied to non-(list or vector) of type '{x.type_name}'")
+    return False
+
+
+@builtin("`is.na<-`(x, value)", generic=True)
+def set_na(x: Value, value: Value) -> Value:
+    """Mark the elements at these positions as missing."""
+    return call("[<-", x, value, value=Logical.all_na(1))
+
+
+@builtin("anyNA(x, recursive = FALSE)", generic=True)
+def any_na(x: Vector, recursive: bool) -> bool:
+    """Whether any element is missing."""
+    deep = isinstance(x, List) and (recursive or x.inherits("data.frame"))
+    return any(
+        isinstance(part, Vector) and part.has_na() for part in (leaves([x]) if deep else [x])
+    )
+
+
+def _declare_number_test(name: str, doc: str, test: Callable[[Double], Array]) -> None:
+    @builtin(f"{name}(x)", generic=True, doc=doc)
+    def number_test(x: Vector) -> Logical:
+        if isinstance(x, List):
+            raise RError("default method not implemented for type 'list'")
+        return _flags(
+            x, test(Double.all_na(len(x)) if isinstance(x, Character) else coerce(x, Double))
+        )
+
+
+_declare_number_test("is.nan", "Which elements are NaN, as 0 / 0 is.", Double.is_nan)
+_declare_number_test(
+    "is.finite", "Which are neither missing nor infinite.", lambda x: np.isfinite(x.data)
+)
+_declare_number_test("is.infinite", "Which elements are Inf or -Inf.", lambda x: np.isinf(x.data))
+
+
+@builtin("identical(x, y, num.eq = TRUE, attrib.as.set = TRUE, ignore.environment = FALSE)")
+def is_identical(x: Value, y: Value) -> bool:
+    """Whether two values are exactly the same, in type and attributes too."""
+    return identical(x, y)
+
+
+@builtin("isTRUE(x)")
+def is_true(x: Value) -> bool:
+    """Whether x is one TRUE."""
+    return isinstance(x, Logical) and x.tolist() == [True]
+
+
+@builtin("isFALSE(x)")
+def is_false(x: Value) -> bool:
+    """Whether x is one FALSE."""
+    return isinstance(x, Logical) and x.tolist() == [False]
+
+
+constant("T", doc="TRUE, unless it has been assigned something else.")(lambda: True)
+constant("F", doc="FALSE, unless it has been assigned something else.")(lambda: False)

@@ -1,0 +1,3 @@
+"""R's stats package."""
+
+R_PACKAGE = "stats"

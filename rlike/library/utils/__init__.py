@@ -1,0 +1,3 @@
+"""R's utils package."""
+
+R_PACKAGE = "utils"

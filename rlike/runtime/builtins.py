@@ -1,0 +1,138 @@
+"""R functions written in Python."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from rlike.runtime.arguments import ABSENT, Argument, Signature, value_of
+from rlike.runtime.closures import Dispatch, Invocable
+from rlike.runtime.dispatch import (
+    Method,
+    dispatch_classes,
+    find_method,
+    operator_method,
+    required_method,
+)
+from rlike.runtime.parameters import Binder, Context
+from rlike.runtime.session import Session, current
+from rlike.syntax import parse_expression
+from rlike.values import (
+    MISSING,
+    NO_ATTRIBUTES,
+    NULL,
+    Call,
+    Environment,
+    Promise,
+    Value,
+    as_list,
+    box,
+)
+from rlike.values.environment import Raw
+from rlike.values.language import ArgumentNames
+from rlike.values.vectors import unbox
+
+Shortcut = Callable[[Raw], Raw | None]
+
+
+class Invisible(NamedTuple):
+    """Return this from a built-in whose result does not print by itself."""
+
+    value: object
+
+
+def as_evaluated(value: Value) -> Value | Invisible:
+    """The result of R code that a built-in has just run, as visible as that code left it."""
+    return value if current().visible else Invisible(value)
+
+
+class Builtin(Invocable):
+    """See `builtin`, which declares one."""
+
+    def __init__(
+        self,
+        usage: str,
+        implementation: Callable[..., object] | None,
+        *,
+        generic: bool = False,
+        group: str | None = None,
+        ignored: Collection[str] = (),
+        shortcut: Shortcut | None = None,
+    ) -> None:
+        self.usage = usage
+        split = usage.index("`", 1) + 1 if usage.startswith("`") else usage.index("(")
+        self.name, self._formals_text = usage[:split].strip("`"), usage[split:]
+        self.implementation = implementation
+        self.generic = generic
+        self.group = group
+        self.ignored = ignored
+        self.shortcut = shortcut
+        self.env = None
+        self.attrs = NO_ATTRIBUTES
+
+    @cached_property
+    def signature(self) -> Signature:
+        definition = parse_expression(f"function{self._formals_text} NULL")
+        assert isinstance(definition, Call)
+        return Signature(as_list(definition.args[0]))
+
+    @cached_property
+    def binder(self) -> Binder:
+        assert self.implementation is not None
+        return Binder(self.signature, self.implementation, self.ignored)
+
+    def invoke(
+        self,
+        args: Sequence[Argument],
+        names: ArgumentNames,
+        call: Call | None,
+        caller: Environment,
+        dispatch: Dispatch | None = None,
+    ) -> Raw:
+        session = current()
+        if self.shortcut is not None and names == (None,):
+            arg = args[0]
+            result = self.shortcut(arg.force() if isinstance(arg, Promise) else arg)
+            if result is not None:
+                session.visible = True
+                return result
+        context = Context(self, args, names, call, caller, dispatch)
+        return session.within(call or session.call, self._run, (session, context))
+
+    def _run(self, session: Session, context: Context) -> Raw:
+        if context.dispatch is None and (self.generic or self.group):
+            method = self._method(context)
+            if method is not None:
+                return method.invoke(context.args, context.names, context.written_call, context.env)
+        assert self.implementation is not None
+        values = self.binder.bind(context)
+        session.visible = True
+        result = self.implementation(*values)
+        session.visible = not (type(result) is Invisible or self.binder.returns_nothing)
+        if type(result) is Invisible:
+            result = result.value
+        if type(result) is float or type(result) is bool or type(result) is str:
+            return result
+        return unbox(box(result))
+
+    def _method(self, context: Context) -> Method | None:
+        args, env = context.args, context.env
+        if self.group == "Ops":
+            return operator_method(self.name, [value_of(arg) for arg in args], env)
+        slot = self._subject_position(context)
+        x = NULL if slot == ABSENT or args[slot] is MISSING else value_of(args[slot])
+        if self.implementation is None:
+            return required_method(self.name, x, env)
+        if "class" in x.attrs or self.group is None and self.name[0].isalpha():
+            return find_method(self.name, dispatch_classes(x), env, self.group)
+        return None
+
+    def _subject_position(self, context: Context) -> int:
+        """Where the argument to dispatch on stands. A method may accept names that we do not."""
+        first, names = self.signature.names[0], context.names
+        if first in names:
+            return names.index(first)
+        if None in names and first != "...":
+            return names.index(None)
+        return 0 if names else ABSENT

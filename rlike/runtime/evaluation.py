@@ -1,0 +1,164 @@
+"""Evaluating expressions and calling functions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from rlike.runtime.arguments import DOTS, Argument
+from rlike.runtime.closures import Invocable
+from rlike.runtime.lookup import dots_in, find_function, load
+from rlike.runtime.session import current
+from rlike.values import MISSING, Call, Environment, List, Promise, RError, Symbol, Value, box
+from rlike.values.environment import Raw, Runner
+from rlike.values.language import ArgumentNames, name_of
+from rlike.values.vectors import unbox
+
+
+def evaluate(expr: Value, env: Environment) -> Value:
+    current().visible = True
+    return box(runner(expr)(env))
+
+
+def runner(expr: Value) -> Runner:
+    """The Python function that evaluates an expression. A call makes its own once."""
+    if isinstance(expr, Call):
+        run: Runner | None = expr.compiled.get("expression")
+        if run is None:
+            from rlike.runtime.compiler import compile_expression  # which calls back to here
+
+            run = expr.compiled["expression"] = compile_expression(expr)
+        return run
+    if isinstance(expr, Symbol) and expr is not MISSING:
+        return lambda env: load(env, expr)
+    constant = unbox(expr)
+    return lambda _: constant
+
+
+def deferred(expr: Value) -> Runner:
+    """As `runner`, but it compiles nothing unless it runs: most formulas and branches never do."""
+    if not isinstance(expr, Call):
+        return runner(expr)
+    return expr.compiled.get("expression") or (lambda env: runner(expr)(env))
+
+
+class ArgumentList:
+    """The arguments that a call writes, ready to become promises."""
+
+    __slots__ = ("has_dots", "names", "recipes")
+
+    def __init__(self, args: Sequence[Value], names: ArgumentNames) -> None:
+        self.names = names
+        self.has_dots = any(map(is_dots, args))
+        self.recipes: list[tuple[Value, Runner | None, Raw]] = [
+            (
+                arg,
+                deferred(arg) if isinstance(arg, Symbol | Call) and arg is not MISSING else None,
+                unbox(arg),
+            )
+            for arg in args
+        ]
+
+    def promise(self, env: Environment) -> tuple[list[Argument], ArgumentNames]:
+        args: list[Argument] = []
+        for expr, run, constant in self.recipes:
+            args.append(constant if run is None else Promise(expr, env, run))
+        return self._with_dots(args, env) if self.has_dots else (args, self.names)
+
+    def _with_dots(
+        self, own: list[Argument], env: Environment
+    ) -> tuple[list[Argument], ArgumentNames]:
+        dots = dots_in(env)
+        if dots is None:
+            raise RError("'...' used in an incorrect context")
+        args: list[Argument] = []
+        names: list[str | None] = []
+        for (expr, _, _), arg, name in zip(self.recipes, own, self.names, strict=True):
+            args += dots.args if is_dots(expr) else [arg]
+            names += dots.names if is_dots(expr) else [name]
+        return args, tuple(names)
+
+
+def is_dots(node: Value) -> bool:
+    return isinstance(node, Symbol) and node.name == DOTS
+
+
+def call_site(call: Call) -> Runner:
+    """The runner for an ordinary call: find the function, and hand it promises."""
+    arguments = ArgumentList(call.args, call.names)
+    name = name_of(call.function)
+    symbol = None if name is None else Symbol(name, getattr(call.function, "span", None))
+
+    def run(env: Environment) -> Raw:
+        try:
+            function = find_function(symbol, env) if symbol else runner(call.function)(env)
+            if not isinstance(function, Invocable):
+                hint = "What stands before the ( is not a function. To multiply, write *."
+                raise RError("attempt to apply non-function", hint=hint)
+            args, names = arguments.promise(env)
+        except RError as error:
+            current().report(error, call)
+            raise
+        return function.invoke(args, names, call, env)
+
+    return run
+
+
+class Dots(NamedTuple):
+    """The values that fell into a built-in's `...`."""
+
+    values: list[Value]
+    names: ArgumentNames
+
+    def items(self) -> Iterable[tuple[str | None, Value]]:
+        return zip(self.names, self.values, strict=True)
+
+    def get(self, name: str) -> Value | None:
+        return self.values[self.names.index(name)] if name in self.names else None
+
+    def to_list(self) -> List:
+        names = [name or "" for name in self.names] if any(self.names) else None
+        return List(self.values).with_names(names)
+
+
+class LazyDots(NamedTuple):
+    """The arguments that fell into a built-in's `...`, not yet evaluated."""
+
+    promises: list[Promise]
+    names: ArgumentNames
+
+    def items(self) -> Iterable[tuple[str | None, Promise]]:
+        return zip(self.names, self.promises, strict=True)
+
+    def force(self) -> Dots:
+        return Dots([promise.value() for promise in self.promises], self.names)
+
+
+def call(function: Value | str, /, *args: object, **named: object) -> Value:
+    """Call an R function from Python, with S3 dispatch if it is generic.
+
+    A name means the package's function, whatever the user has defined. Arguments are values,
+    Python scalars, promises, or dots to splice in. Write `na_rm=` for `na.rm =`.
+    """
+    session = current()
+    if isinstance(function, str):
+        function = find_function(Symbol(function), session.base)
+    if not isinstance(function, Invocable):
+        raise RError("attempt to apply non-function")
+    passed: list[Argument] = []
+    names: list[str | None] = []
+    for arg in args:
+        if isinstance(arg, Dots | LazyDots):
+            passed += map(_as_argument, arg[0])
+            names += arg.names
+        else:
+            passed.append(_as_argument(arg))
+            names.append(None)
+    for name, arg in named.items():
+        passed.append(_as_argument(arg))
+        names.append(name.rstrip("_").replace("_", "."))
+    return box(function.invoke(passed, tuple(names), None, session.env))
+
+
+def _as_argument(arg: object) -> Argument:
+    return arg if isinstance(arg, Promise) else unbox(box(arg))

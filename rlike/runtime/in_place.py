@@ -1,0 +1,66 @@
+"""Changing one element of a vector without copying it, when no R code could tell.
+
+Values are shared freely and never changed, with this one exception: it makes `x[i] <- v` in a
+loop cost the same for any length of `x`. Python's reference counts say who else can see a vector.
+"""
+
+from __future__ import annotations
+
+from sys import getrefcount
+from typing import Any
+
+from rlike.runtime.operators import POSITIONS, matrix_position
+from rlike.values import NULL, Character, Double, Integer, List, Logical, Vector, box
+from rlike.values.environment import Raw
+
+_ACCEPTS: dict[type, tuple[type, ...]] = {
+    Logical: (bool,),
+    Integer: (int, bool),
+    Double: (float, int, bool),
+    Character: (str,),
+}
+
+
+def _references(holder: Any, key: str | int) -> tuple[int, int]:
+    vector = holder[key]
+    return getrefcount(vector), getrefcount(vector.data)
+
+
+# Measured, since what `getrefcount` counts differs between versions of Python.
+_UNSHARED = _references({"x": Double([0.0])}, "x")
+
+
+def sole_owner(holder: Any, key: str | int) -> bool:
+    """Whether `holder[key]` is a vector that nothing else refers to, nor to its data."""
+    if type(holder[key]) not in _ACCEPTS and type(holder[key]) is not List:
+        return False
+    if _references(holder, key) != _UNSHARED:
+        return False
+    flags = holder[key].data.flags
+    return bool(flags.owndata and flags.writeable)
+
+
+def overwrite(x: Vector, indices: tuple[Any, ...], value: Raw, *, as_element: bool) -> bool:
+    """Try `x[indices] <- value` on a vector that `sole_owner` has cleared."""
+    if "class" in x.attrs:
+        return False
+    item: object = value
+    if type(x) is List:
+        if not as_element or value is NULL:
+            return False
+        item = box(value)
+    elif type(value) not in _ACCEPTS[type(x)]:
+        return False
+
+    if len(indices) == 2:
+        position = matrix_position(x, *indices)
+        if position is None:
+            return False
+    elif type(indices[0]) in POSITIONS and 1 <= indices[0] <= len(x) + (not x.attrs):
+        position = int(indices[0]) - 1
+        if position == len(x):
+            x.data.resize(position + 1, refcheck=False)  # realloc, which seldom moves the data
+    else:
+        return False
+    x.data[position] = item
+    return True

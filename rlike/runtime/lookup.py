@@ -1,0 +1,81 @@
+"""Finding what a name means."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rlike.runtime.arguments import DOTS, PackedDots
+from rlike.runtime.closures import Invocable, is_missing
+from rlike.runtime.session import current, note
+from rlike.values import MISSING, Environment, Promise, RError, Symbol
+from rlike.values.environment import Raw
+
+
+def load(env: Environment, symbol: Symbol) -> Raw:
+    """The value of a variable."""
+    name, scope = symbol.name, env
+    found: Raw | Promise | None = scope.vars.get(name)
+    while found is None and scope.parent is not None:
+        scope = scope.parent
+        found = scope.vars.get(name)
+    if found is None:
+        if name.startswith("..") and name[2:].isdigit():
+            found = _numbered_dot(env, int(name[2:]))
+        elif scope.holds(name):
+            found = scope.vars[name]
+        else:
+            from rlike.runtime.unknown_names import object_not_found
+
+            raise object_not_found(symbol, env)
+    return found.force() if isinstance(found, Promise) else found
+
+
+def load_subscript(env: Environment, symbol: Symbol) -> Raw:
+    """As `load`, but a missing argument is an empty subscript: `function(x, i, j) x[i, j]`."""
+    return MISSING if is_missing(symbol.name, env, or_defaulted=False) else load(env, symbol)
+
+
+def visible_function(name: str, env: Environment) -> Invocable | None:
+    """The nearest function of this name. Data of the same name is passed over, as in `c <- 1`."""
+    scope: Environment | None = env
+    while scope is not None:
+        found: Any = scope.vars.get(name)
+        if found is None and scope.parent is None and scope.holds(name):
+            found = scope.vars[name]
+        if found is not None:
+            if type(found) is Promise and found.expr is not MISSING:
+                found = found.force()
+            if isinstance(found, Invocable):
+                return found
+        scope = scope.parent
+    return None
+
+
+def find_function(symbol: Symbol, env: Environment) -> Invocable:
+    return visible_function(symbol.name, env) or _unattached_function(symbol, env)
+
+
+def dots_in(env: Environment) -> PackedDots | None:
+    found = env.lookup(DOTS) if any(DOTS in scope.vars for scope in env.chain()) else None
+    return found if isinstance(found, PackedDots) else None
+
+
+def _numbered_dot(env: Environment, number: int) -> Raw | Promise:
+    dots = dots_in(env)
+    if dots is None:
+        raise RError(f"..{number} used in an incorrect context, no ... to look in")
+    if not 1 <= number <= len(dots):
+        raise RError(f"the ... list contains fewer than {number} element{'s' * (number != 1)}")
+    return dots.args[number - 1]
+
+
+def _unattached_function(symbol: Symbol, env: Environment) -> Invocable:
+    session = current()
+    for package in session.catalogue.owners(symbol.name):
+        found = session.catalogue.export(package, symbol.name)
+        if isinstance(found, Invocable) and package not in session.base.attached:
+            note(f"In R, {symbol.name}() needs library({package}) first.")
+            return found
+    from rlike.runtime.unknown_names import function_not_found
+
+    raise function_not_found(symbol, env)

@@ -1,0 +1,306 @@
+"""Turning a call's R arguments into a built-in's Python ones, as its annotations direct."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from functools import cached_property
+from types import NoneType, UnionType
+from typing import Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
+
+from rlike.runtime.arguments import (
+    ABSENT,
+    DOTS,
+    Argument,
+    Signature,
+    expression_of,
+    missing_argument,
+    value_of,
+)
+from rlike.runtime.closures import Definition, Dispatch, Invocable, is_missing
+from rlike.runtime.dispatch import next_method
+from rlike.runtime.evaluation import Dots, LazyDots, deferred
+from rlike.runtime.lookup import visible_function
+from rlike.runtime.session import current
+from rlike.values import (
+    MISSING,
+    NULL,
+    Atomic,
+    Call,
+    Character,
+    Double,
+    Environment,
+    Function,
+    Integer,
+    List,
+    Logical,
+    Promise,
+    RError,
+    Symbol,
+    Unsupported,
+    Value,
+    Vector,
+    box,
+    coerce,
+    unfactor,
+)
+from rlike.values.deparse import deparse_line
+from rlike.values.identity import identical
+from rlike.values.language import ArgumentNames, is_call_to, name_of
+
+
+class Subscripts(Dots):
+    """Dots that may be empty, as in `x[, 1]`. An empty one is MISSING."""
+
+
+class Context(NamedTuple):
+    """The call that a built-in is serving."""
+
+    function: Invocable
+    args: Sequence[Argument]
+    names: ArgumentNames
+    written_call: Call | None
+    env: Environment
+    """The caller's environment."""
+    dispatch: Dispatch | None
+
+    def matched_call(self, name: str | None = None) -> Call:
+        """As `match.call()`: the call with every argument named in full, in the formals' order."""
+        head = self.written_call.function if self.written_call else "FUN"
+        return matched_call(name or head, self.function.signature, self.args, self.names)
+
+    def supplied(self, formal: str) -> bool:
+        signature = self.function.signature
+        slot = signature.match(self.args, self.names).slots[signature.names.index(formal)]
+        return slot != ABSENT and not _is_absent(self.args[slot])
+
+    def next_method(self) -> Value:
+        """As `NextMethod()`, from a built-in that was reached by dispatch."""
+        if self.dispatch is None:
+            raise RError("this method cannot be called directly; call its generic")
+        method = next_method(self.dispatch, self.env)
+        return box(method.invoke(self.args, self.names, self.written_call, self.env))
+
+
+def matched_call(
+    head: Value | str, signature: Signature, args: Sequence[Argument], names: ArgumentNames
+) -> Call:
+    slots, extra, _ = signature.match(args, names)
+    pairs: list[tuple[str | None, Argument]] = []
+    for formal, slot in zip(signature.names, slots, strict=True):
+        if formal == DOTS:
+            pairs += [(names[i], args[i]) for i in extra]
+        elif slot != ABSENT and args[slot] is not MISSING:
+            pairs.append((formal, args[slot]))
+    return Call(head, [expression_of(arg) for _, arg in pairs], [name for name, _ in pairs])
+
+
+def match_choice(value: Value, choices: Sequence[str], what: str = "arg") -> str:
+    """As `match.arg`: an abbreviation will do, and the whole list of choices means the first."""
+    if value is NULL:
+        return choices[0]
+    if not isinstance(value, Character):
+        raise RError(f"'{what}' must be NULL or a character vector")
+    if len(value) != 1:
+        if len(value) == 0 or not set(choices) & set(value.tolist()):
+            raise RError(f"'{what}' must be of length 1")
+        return str(value.data[0]) if value.data[0] in choices else choices[0]
+    text = value.data[0] or "NA"
+    fits = [choice for choice in choices if choice.startswith(text)]
+    if text in choices or len(fits) == 1:
+        return text if text in choices else fits[0]
+    quoted = ", ".join(f"‘{choice}’" for choice in choices)
+    raise RError(f"'{what}' should be {'one of ' if len(choices) > 1 else ''}{quoted}")
+
+
+def as_function(value: Value, env: Environment) -> Invocable:
+    """As `match.fun`: a function, or the name of one."""
+    if isinstance(value, Invocable):
+        return value
+    name = name_of(value)
+    if name is None:
+        raise RError(f"'{deparse_line(value)[:60]}' is not a function, character or symbol")
+    found = visible_function(name, env)
+    if found is None:
+        raise RError(f"object '{name}' of mode 'function' was not found")
+    return found
+
+
+class Binder:
+    """Prepares the arguments of one built-in."""
+
+    def __init__(
+        self, signature: Signature, implementation: Callable[..., object], ignored: Collection[str]
+    ) -> None:
+        self.signature = signature
+        hints = get_type_hints(implementation)
+        self.returns_nothing = hints.pop("return", None) is NoneType
+        code = implementation.__code__
+        taken = code.co_varnames[: code.co_argcount]
+        self.parameters = [self._parameter(name, hints[name]) for name in taken]
+        used = {parameter.formal for parameter in self.parameters}
+        self.refused = [
+            index
+            for index, formal in enumerate(signature.names)
+            if index not in used and formal != DOTS and formal not in ignored
+        ]
+
+    def _parameter(self, name: str, hint: Any) -> _Parameter:
+        if hint is Context:
+            return _Parameter(ABSENT, hint, None, False)
+        formals = self.signature.names
+        if hint in (Dots, LazyDots, Subscripts):
+            return _Parameter(formals.index(DOTS), hint, None, False)
+        index = [python_name(formal) for formal in formals].index(name.rstrip("_"))
+        options = get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
+        kinds = tuple(kind for kind in options if kind is not NoneType)
+        convert = None if kinds == (Promise,) else _converter(kinds, formals[index])
+        return _Parameter(index, kinds[0], convert, NoneType in options)
+
+    def bind(self, context: Context) -> list[object]:
+        args = context.args
+        slots, extra, extra_names = self.signature.match(args, context.names)
+        values: list[object] = []
+        for formal, kind, convert, optional in self.parameters:
+            if convert is None and kind is not Promise:
+                values.append(context if kind is Context else _dots(kind, args, extra, extra_names))
+                continue
+            slot = slots[formal]
+            arg = None if slot == ABSENT else args[slot]
+            if arg is None or (kind is not Promise or optional) and _is_absent(arg):
+                arg = self._default(formal, context, optional)
+            if arg is None:
+                values.append(None)
+            elif convert is None:
+                values.append(_as_promise(arg))
+            elif type(arg) is kind:
+                values.append(arg)
+            else:
+                value = value_of(arg)
+                values.append(None if optional and value is NULL else convert(value, context.env))
+        for formal in self.refused:
+            if slots[formal] != ABSENT:
+                self._refuse(formal, args[slots[formal]], context)
+        return values
+
+    def _default(self, formal: int, context: Context, optional: bool) -> Argument | None:
+        default = self.signature.defaults[formal]
+        if default is MISSING:
+            if optional:
+                return None
+            raise missing_argument(self.signature.names[formal])
+        if not isinstance(default, Symbol | Call):
+            return default
+        if is_call_to(default, "parent.frame"):
+            return context.env
+        scope = Environment(current().base)  # a default may use the other arguments
+        self._definition.bind(scope, context.args, context.names)
+        return Promise(default, scope, deferred(default))
+
+    @cached_property
+    def _definition(self) -> Definition:
+        return Definition(self.signature.formals, NULL, None)
+
+    def _refuse(self, formal: int, arg: Argument, context: Context) -> None:
+        if _is_absent(arg):
+            return
+        default, given = self._default(formal, context, optional=True), value_of(arg)
+        if default is not None and _says_the_same(given, value_of(default)):
+            return
+        name = self.signature.names[formal]
+        raise Unsupported(f"rlike does not support the argument '{name}' here")
+
+
+class _Parameter(NamedTuple):
+    formal: int
+    kind: Any
+    convert: Callable[[Value, Environment], object] | None
+    optional: bool
+
+
+def python_name(formal: str) -> str:
+    """`na.rm` is `na_rm`, `stringsAsFactors` is `strings_as_factors`, and `FUN` is `fun`."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", formal).replace(".", "_").strip("_").lower()
+
+
+def _is_absent(arg: Argument) -> bool:
+    """Whether the argument is empty, or passes on one that its own caller left out."""
+    if type(arg) is not Promise:
+        return arg is MISSING
+    expr = arg.expr
+    return (
+        arg.result is None
+        and type(expr) is Symbol
+        and is_missing(expr.name, arg.env, or_defaulted=False)
+    )
+
+
+def _says_the_same(given: Value, default: Value) -> bool:
+    """Whether an argument only spells out its default, or the first of a default's choices."""
+    if isinstance(default, Atomic) and isinstance(given, Atomic) and len(given) == 1:
+        return default.tolist()[:1] == given.tolist()
+    return identical(default, given)
+
+
+def _as_promise(arg: Argument) -> Promise:
+    return arg if isinstance(arg, Promise) else Promise.kept(box(arg), arg)
+
+
+def _dots(
+    kind: Any, args: Sequence[Argument], extra: Sequence[int], names: ArgumentNames
+) -> object:
+    if kind is LazyDots:
+        return LazyDots([_as_promise(args[i]) for i in extra], names)
+    if kind is Subscripts:
+        return Subscripts(
+            [MISSING if _is_absent(args[i]) else value_of(args[i]) for i in extra], names
+        )
+    for i in extra:
+        if args[i] is MISSING:
+            raise RError(f"argument {i + 1} is empty", hint="There is a comma too many.")
+    return Dots([value_of(args[i]) for i in extra], names)
+
+
+_SCALARS: dict[type, type[Vector]] = {bool: Logical, int: Double, float: Double, str: Character}
+
+
+def _converter(kinds: tuple[Any, ...], formal: str) -> Callable[[Value, Environment], object]:
+    kind = kinds[0]
+    invalid = f"invalid '{formal}' argument"
+
+    def elements(value: Value, scalar: type) -> list[Any]:
+        if not isinstance(value, Vector):
+            raise RError(invalid)
+        vector = coerce(unfactor(value) if scalar is str else value, _SCALARS[scalar])
+        if scalar is not float and vector.has_na():
+            raise RError(invalid)
+        try:
+            return [scalar(item) for item in vector.tolist()]
+        except OverflowError:
+            raise RError(invalid) from None
+
+    def single(value: Value, _: Environment) -> object:
+        if len(value) != 1:
+            raise RError(invalid, hint=f"'{formal}' takes one value, and was given {len(value)}.")
+        return elements(value, kind)[0]
+
+    def checked(value: Value, _: Environment) -> object:
+        if not isinstance(value, kinds):
+            raise RError(f"invalid '{formal}' argument of type '{value.type_name}'")
+        return value
+
+    if len(kinds) > 1:
+        return checked
+    if kind in _SCALARS:
+        return single
+    if get_origin(kind) is list:
+        return lambda value, _: elements(value, get_args(kind)[0])
+    if get_origin(kind) is Literal:
+        return lambda value, _: match_choice(value, get_args(kind))
+    if issubclass(kind, Function):
+        return as_function
+    if kind is Character:
+        return lambda x, _: coerce(unfactor(x) if isinstance(x, Vector) else x, Character)
+    if kind in (Logical, Integer, Double, List):
+        return lambda value, _: value if isinstance(value, kind) else coerce(value, kind)
+    return checked

@@ -1,0 +1,199 @@
+"""The state of one R session, and the functions by which built-ins speak to it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from rlike.runtime.conditions import Conditions, make_condition
+from rlike.runtime.events import Event, Message, Note, Text, Warned
+from rlike.runtime.packages import Catalogue, SearchPath
+from rlike.values import NULL, Call, Environment, RError, Value, box, option
+from rlike.values.deparse import deparse
+from rlike.values.errors import InternalError
+from rlike.values.host import HOST
+from rlike.values.language import span_of
+
+if TYPE_CHECKING:
+    from rlike.runtime.closures import Frame
+
+T = TypeVar("T")
+
+MAX_DEPTH = 5000
+"""Calls in progress at once, as R's `expressions` option."""
+MAX_WARNINGS = 50
+TOO_DEEP = "evaluation nested too deeply: infinite recursion / options(expressions=)?"
+
+_DEFAULT_OPTIONS = {
+    "digits": 7,
+    "scipen": 0,
+    "width": 80,
+    "max.print": 99999,
+    "warn": 0,
+    "OutDec": ".",
+    "keep.source": False,
+    "na.action": "na.omit",
+    "show.signif.stars": True,
+    "useFancyQuotes": True,
+    "rlike.notes": True,
+}
+
+
+class Session:
+    def __init__(self, catalogue: Catalogue, emit: Callable[[Event], None]) -> None:
+        self.catalogue = catalogue
+        self.emit = emit
+        self.base = SearchPath(catalogue)
+        self.globals = Environment(self.base, "R_GlobalEnv")
+        catalogue.add("base", ".GlobalEnv", lambda: self.globals)
+        self.options: dict[str, Value] = {name: box(x) for name, x in _DEFAULT_OPTIONS.items()}
+        self.conditions = Conditions()
+        self.interactive = False
+        self.restricted = False
+        """True for code run to grade an answer or build a question: it may touch no file."""
+
+        self.frames: list[Frame] = []
+        self.depth = 0
+        self.call: Call | None = None
+        """The call to the built-in that is running, which its warnings name."""
+        self.visible = True
+        self.sinks: list[Callable[[str], object]] = []
+        self.pending_warnings: list[Warned] = []
+        self.last_warnings: list[Warned] = []
+        self._notes_given: set[str] = set()
+        self._state: dict[type, Any] = {}
+
+    def state(self, kind: type[T]) -> T:
+        """This session's one instance of a class, such as its random stream."""
+        if kind not in self._state:
+            self._state[kind] = kind()
+        return cast(T, self._state[kind])
+
+    @property
+    def env(self) -> Environment:
+        """The environment of the R function that is running."""
+        return self.frames[-1] if self.frames else self.globals
+
+    @property
+    def frame_call(self) -> Value:
+        return self.frames[-1].call if self.frames else NULL
+
+    def within(self, call: Call | None, action: Callable[..., T], args: Sequence[object]) -> T:
+        """Run Python code on behalf of an R call, which takes the blame for whatever goes wrong."""
+        outer, self.call = self.call, call
+        self.depth += 1
+        try:
+            return action(*args)
+        except Exception as problem:
+            error = _as_r_error(problem, call)
+            self.report(error, call)
+            raise error from error.__cause__
+        finally:
+            self.call = outer
+            self.depth -= 1
+
+    def report(self, error: RError, call: Value | None) -> None:
+        """Note where an error arose and, the first time, show it to the handlers."""
+        if error.span is None and call is not None:
+            error.span = span_of(call)
+        if error.call is None:
+            error.call = call or self.frame_call
+        if error.condition is None:
+            error.condition = make_condition(error.message, error.call, "simpleError", "error")
+            self.conditions.signal(error.condition)
+
+    def warn(self, message: str) -> None:
+        call = self.call or self.frame_call
+        self.signal_warning(
+            make_condition(message, call, "simpleWarning", "warning"), message, call
+        )
+
+    def signal_warning(self, condition: Value, message: str, call: Value) -> None:
+        if self.conditions.is_muffled(condition, "muffleWarning"):
+            return
+        level = option("warn", 0)
+        if level >= 2:
+            raise RError(f"(converted from warning) {message}")
+        if level >= 0 and len(self.pending_warnings) < MAX_WARNINGS:
+            self.pending_warnings.append(Warned(message, call_text(call)))
+
+    def signal_message(self, condition: Value, text: str) -> None:
+        if not self.conditions.is_muffled(condition, "muffleMessage"):
+            self.emit(Message(text))
+
+    def note(self, text: str) -> None:
+        if option("rlike.notes", True) and text not in self._notes_given:
+            self._notes_given.add(text)
+            self.emit(Note(text))
+
+    def end_statement(self) -> None:
+        """Deliver the warnings that a top-level statement put off, as R does."""
+        self._notes_given.clear()
+        if self.pending_warnings:
+            self.last_warnings, self.pending_warnings = self.pending_warnings, []
+            for warning in self.last_warnings:
+                self.emit(warning)
+
+
+current = cast("Callable[[], Session]", HOST.get)
+"""The session that is running R code on this thread."""
+
+
+def write(text: str) -> None:
+    """Send text to R's standard output."""
+    session = current()
+    if session.sinks:
+        session.sinks[-1](text)
+    elif text:
+        session.emit(Text(text))
+
+
+def write_lines(lines: Sequence[str]) -> None:
+    write("".join(f"{line}\n" for line in lines))
+
+
+def message(text: str) -> None:
+    """As R's `message`, but the text brings its own line ending."""
+    session = current()
+    condition = make_condition(text, session.call, "simpleMessage", "message")
+    session.signal_message(condition, text)
+
+
+def note(text: str) -> None:
+    """Tell the student something that R would not. A loop repeats no note."""
+    current().note(text)
+
+
+@contextmanager
+def captured_output() -> Iterator[list[str]]:
+    """Collect the pieces of standard output instead of showing them."""
+    pieces: list[str] = []
+    sinks = current().sinks
+    depth = len(sinks)
+    sinks.append(pieces.append)
+    try:
+        yield pieces
+    finally:
+        del sinks[depth:]
+
+
+def call_text(call: Value | None) -> str | None:
+    """The first line of a call, as an error or a warning quotes it."""
+    return None if call is None or call is NULL else deparse(call)[0]
+
+
+def _as_r_error(problem: Exception, call: Call | None) -> RError:
+    if isinstance(problem, RError):
+        return problem
+    if isinstance(problem, RecursionError):
+        return RError(TOO_DEEP)
+    if isinstance(problem, MemoryError):
+        return RError("cannot allocate a vector of that size", hint="It would not fit in memory.")
+    where = f" in {call.name}()" if call and call.name else ""
+    error = InternalError(
+        f"rlike failed{where}: {type(problem).__name__}: {problem}",
+        hint="Check the arguments. If R accepts them, this is a bug in rlike; please report it.",
+    )
+    error.__cause__ = problem
+    return error
