@@ -1,4 +1,4 @@
-"""What rlike keeps but can rebuild: parser tables, the library's index and compiled kernels."""
+"""The folders in which rlike keeps files: one for what it can rebuild, one for the student's."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from platformdirs import user_cache_path
+from platformdirs import user_cache_path, user_data_path
 
 
 @cache
@@ -32,3 +32,8 @@ def cached_bytes(name: str, version: str, build: Callable[[], bytes]) -> bytes:
         draft.write_bytes(zlib.compress(header + built))
         draft.replace(path)
     return built
+
+
+def home_folder() -> Path:
+    """Where history and progress live. It may not exist yet."""
+    return Path(os.environ.get("RLIKE_HOME") or user_data_path("rlike", appauthor=False))

@@ -1,31 +1,102 @@
-"""The `rlike` command."""
+"""The `rlike` command. Each subcommand imports what it needs, since start-up time is short."""
 
 from __future__ import annotations
 
+import os
 import sys
-import traceback
+from importlib import import_module
+from io import TextIOWrapper
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from rlike.interpreter import Interpreter
-from rlike.runtime.events import Event, Failed, Message, Text
+if TYPE_CHECKING:
+    from argparse import ArgumentParser
+
+_SELF_CONTAINED = {
+    "quiz": ("rlike.console.quiz", "study a topic"),
+}
+"""Subcommands that read their own arguments: the module with a `main(argv)`, and a summary."""
+
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
-def main() -> int:
-    failed = False
+def main(argv: list[str] | None = None) -> int:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):  # Windows would use a legacy code page for pipes
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        status = _dispatch(sys.argv[1:] if argv is None else argv)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        print(file=sys.stderr)
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes again as it exits, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+    return status
 
-    def show(event: Event) -> None:
-        nonlocal failed
-        if isinstance(event, Text | Message):
-            (sys.stdout if isinstance(event, Text) else sys.stderr).write(event.text)
-        elif isinstance(event, Failed):
-            failed, error = True, event.error
-            if error.__cause__:
-                traceback.print_exception(error.__cause__, limit=-4)
-            print("Error:", error.message, error.span and error.span.text[:200], error.hint, file=sys.stderr)
-        else:
-            print(event, file=sys.stderr)
 
-    mode, target = sys.argv[1:3]
-    code = target if mode == "-e" else Path(target).read_text(encoding="utf-8")
-    Interpreter(show).run(code, on_error="continue" if "--keep-going" in sys.argv else "stop")
-    return int(failed)
+def _dispatch(argv: list[str]) -> int:
+    match argv:
+        case [command, *rest] if command in _SELF_CONTAINED:
+            return int(import_module(_SELF_CONTAINED[command][0]).main(rest))
+        case ["run", file] if not file.startswith("-"):  # the usual cases skip argparse's 5 ms
+            return _run_file(file)
+        case ["-e", code]:
+            return _run_code(code)
+        case [file] if file.lower().endswith(".r"):
+            return _run_file(file)
+    options = _parser().parse_args(argv)
+    if options.version:
+        from importlib.metadata import version
+
+        print("rlike", version("rlike"))
+        return 0
+    if options.command == "run":
+        return _run_file(options.file, echo=options.echo, keep_going=options.keep_going)
+    if options.command == "data":
+        from rlike.console.data import main as data
+
+        return data(options.folder)
+    if options.code:
+        return _run_code("\n".join(options.code), echo=options.echo, keep_going=options.keep_going)
+    from rlike.console.repl import repl
+
+    return repl()
+
+
+def _parser() -> ArgumentParser:
+    from argparse import SUPPRESS, ArgumentParser
+
+    parser = ArgumentParser(
+        prog="rlike", description="An R console and tutor. With no command, it opens the console."
+    )
+    parser.add_argument("--version", action="store_true", help="show rlike's version")
+    parser.add_argument("-e", dest="code", action="append", help="run this R code")
+    commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
+    run = commands.add_parser("run", help="run an R script")
+    run.add_argument("file", metavar="FILE", help="the script, or - for standard input")
+    for owner, default in ((parser, False), (run, SUPPRESS)):
+        for flag, summary in (
+            ("--echo", "show each command above its output"),
+            ("--keep-going", "carry on after an error"),
+        ):
+            owner.add_argument(flag, action="store_true", default=default, help=summary)
+    data = commands.add_parser("data", help="list the bundled tables, or write them as CSV")
+    data.add_argument("folder", metavar="FOLDER", nargs="?", type=Path, help="where to write them")
+    for name, (_, summary) in _SELF_CONTAINED.items():
+        commands.add_parser(name, help=summary)
+    return parser
+
+
+def _run_file(file: str, *, echo: bool = False, keep_going: bool = False) -> int:
+    from rlike.console.runner import Runner
+
+    return Runner(echo=echo, keep_going=keep_going).run_file(file)
+
+
+def _run_code(code: str, *, echo: bool = False, keep_going: bool = False) -> int:
+    from rlike.console.runner import Runner
+
+    return Runner(echo=echo, keep_going=keep_going).run_script(code)

@@ -6,14 +6,12 @@ Importing Lark takes a quarter of the start-up budget, so it is imported only to
 from __future__ import annotations
 
 import marshal
-import os
 import zlib
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from rlike.cache import cache_folder
+from rlike.cache import cached_bytes
 
 GRAMMAR = Path(__file__).with_name("r.lark")
 END = "$END"
@@ -33,24 +31,12 @@ class Tables(NamedTuple):
 @cache
 def tables() -> Tables:
     grammar = GRAMMAR.read_text(encoding="utf-8")
-    fingerprint = zlib.crc32(grammar.encode() + repr(Tables._fields).encode())
-    return cached_tables(grammar, cache_folder() / f"grammar-{fingerprint:08x}.bin")
+    version = zlib.crc32(grammar.encode() + repr(Tables._fields).encode())
+    stored = cached_bytes("grammar", f"{version:x}", lambda: marshal.dumps((*_compute(grammar),)))
+    return Tables(*marshal.loads(stored))
 
 
-def cached_tables(grammar: str, path: Path) -> Tables:
-    # zlib's checksum turns a damaged file into an error, where marshal alone might load it.
-    with suppress(OSError, zlib.error, EOFError, ValueError, TypeError):
-        return Tables(*marshal.loads(zlib.decompress(path.read_bytes())))
-    computed = compute_tables(grammar)
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(f".{os.getpid()}")
-        draft.write_bytes(zlib.compress(marshal.dumps(tuple(computed))))
-        draft.replace(path)
-    return computed
-
-
-def compute_tables(grammar: str) -> Tables:
+def _compute(grammar: str) -> Tables:
     from lark import Lark
     from lark.parsers.lalr_analysis import Shift
 

@@ -2,8 +2,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rlike.syntax import ParseError, clean, is_incomplete, parse, parse_expression, statements
-from rlike.syntax.tables import GRAMMAR, cached_tables, tables
+from rlike.syntax import (
+    ParseError,
+    clean,
+    is_incomplete,
+    parse,
+    parse_expression,
+    statements,
+    statements_and_errors,
+)
 from rlike.values import MISSING, NULL, Call, Double, Integer
 from rlike.values.deparse import deparse_line
 from rlike.values.language import walk
@@ -188,9 +195,15 @@ def test_any_text_parses_or_raises_a_parse_error(text):
     assert all(0 <= span.start <= span.end <= len(text) for span in spans)
 
 
-def test_the_cache_may_be_damaged_or_unwritable(tmp_path):
-    grammar, path = GRAMMAR.read_text(encoding="utf-8"), tmp_path / "tables"
-    path.write_bytes(b"damaged")
-    repaired = cached_tables(grammar, path)
-    assert cached_tables("not a grammar, so this must come from the file", path) == repaired
-    assert len(cached_tables(grammar, path / "under a file").actions) == len(tables().actions)
+@pytest.mark.parametrize(
+    "code, outcome",
+    [
+        ("a; b c; d\ne", ["a", None, "e"]),
+        ("f <- function() {\n a b\n launch()\n}\nz", [None, "z"]),
+        ("f(1\ng(2)\nz", [None, "z"]),
+        ("'\\q'\nz\nf(", [None, "z", None]),
+    ],
+)
+def test_reading_resumes_after_a_broken_command(code, outcome):
+    items = statements_and_errors(code)
+    assert [None if isinstance(item, ParseError) else item.span.text for item in items] == outcome

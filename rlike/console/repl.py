@@ -1,0 +1,68 @@
+"""The interactive console: read a command, run it, and outlive any error."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+
+from rlike.console.runner import Runner
+from rlike.runtime.signals import Quit
+from rlike.syntax import clean, is_incomplete
+from rlike.values import box
+
+WELCOME = """\
+rlike: an R console and tutor. Three things to try:
+
+  summary(titanic)                                 look at a table
+  summary(glm(survived ~ age, binomial, titanic))  fit a model
+  ?neuralnet                                       read about a function
+
+Tab completes names. Ctrl-C stops a command. q() quits.
+To be quizzed, quit and run: rlike quiz
+"""
+
+
+def repl() -> int:
+    """Run until `q()` or the end of the input, and give the exit status."""
+    runner = Runner(keep_going=True)
+    session = runner.interpreter.session
+    session.options["keep.source"] = box(True)
+    read: Callable[[], str] = _read_plainly
+    if sys.stdin.isatty() and sys.stdout.isatty():
+        from rlike.console.editor import make_editor
+
+        session.interactive = True
+        read = make_editor(runner.interpreter).prompt
+        print(WELCOME)
+    try:
+        while _take_turn(runner, read):
+            runner.screen.end_line()
+    except Quit as quit:
+        return quit.status
+    return 0
+
+
+def _take_turn(runner: Runner, read: Callable[[], str]) -> bool:
+    try:
+        code = read()
+    except KeyboardInterrupt:
+        return True
+    except EOFError:
+        return False
+    try:
+        runner.run(code)
+    except KeyboardInterrupt:
+        runner.screen.say("\nStopped. Your variables are still here.")
+    return True
+
+
+def _read_plainly() -> str:
+    """One whole command from a pipe or a file."""
+    code = ""
+    while line := sys.stdin.readline():
+        code += line
+        if not is_incomplete(clean(code)):
+            break
+    if not code:
+        raise EOFError
+    return code

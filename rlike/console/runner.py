@@ -1,0 +1,75 @@
+"""Running a piece of code on the screen, one command after another."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+
+from rlike.console.screen import Screen
+from rlike.interpreter import Interpreter
+from rlike.runtime.events import Failed, Text
+from rlike.runtime.signals import Quit
+from rlike.syntax import ParseError, Statement, clean, statements_and_errors
+from rlike.values import RError, Span
+
+
+class Runner:
+    """One workspace and its screen."""
+
+    def __init__(self, *, echo: bool = False, keep_going: bool = False) -> None:
+        self.echo = echo
+        self.keep_going = keep_going
+        self.screen = Screen()
+        self.interpreter = Interpreter(self.screen.show)
+
+    def run_file(self, file: str) -> int:
+        """As `run_script`, where "-" is standard input."""
+        try:
+            code = sys.stdin.read() if file == "-" else Path(file).read_text(encoding="utf-8")
+        except OSError as problem:
+            self.screen.show(Failed(RError(f"cannot open file '{file}': {problem.strerror}")))
+            return 1
+        return self.run_script(code, None if file == "-" else file)
+
+    def run_script(self, code: str, name: str | None = None) -> int:
+        """Run a whole session, and give its exit status."""
+        try:
+            return 0 if self.run(code, name) else 1
+        except Quit as quit:
+            return quit.status
+
+    def run(self, code: str, name: str | None = None) -> bool:
+        """Whether every command succeeded. As in R, those above a syntax error still run."""
+        succeeded, echoed_to = True, 0
+        with self.interpreter.active():  # reading a literal may warn
+            for item in statements_and_errors(clean(code), name):
+                if self.echo and isinstance(item, Statement):
+                    self.screen.show(Text(_as_typed(item.span, echoed_to)))
+                    echoed_to = item.span.end
+                succeeded &= self._execute(item)
+                if not (succeeded or self.keep_going):
+                    break
+        return succeeded
+
+    def _execute(self, item: Statement | ParseError) -> bool:
+        try:
+            if isinstance(item, ParseError):
+                raise item
+            self.interpreter.execute(item)
+        except RError as error:
+            self.screen.show(Failed(error))
+            return False
+        finally:
+            self.screen.show_warnings()
+            sys.stdout.flush()
+        return True
+
+
+def _as_typed(span: Span, since: int) -> str:
+    """A command behind R's prompts, with the comments above it and beside it."""
+    text = span.source.text
+    above = text[since : span.start].split("\n")[1 if since else 0 : -1]
+    beside = text[span.end :].partition("\n")[0]
+    command = span.text + (beside if beside.lstrip().startswith("#") else "")
+    comments = [line for line in above if line.lstrip().startswith("#")]
+    return "".join(f"> {line}\n" for line in [*comments, command.replace("\n", "\n+ ")])

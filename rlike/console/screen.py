@@ -1,0 +1,114 @@
+"""Showing a session's events: results on standard output, everything else on standard error."""
+
+from __future__ import annotations
+
+import os
+import sys
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rlike.runtime.events import Event, Failed, Message, Note, Plot, Text, Warned
+from rlike.values import RError
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_RED, _YELLOW, _CYAN = "31", "33", "36"
+
+
+def wants_colour() -> bool:
+    return not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+class Screen:
+    def __init__(self) -> None:
+        self.is_terminal = sys.stdout.isatty() and sys.stderr.isatty()
+        # Of Windows's consoles, only Windows Terminal is sure to understand colour codes.
+        understood = sys.platform != "win32" or "WT_SESSION" in os.environ
+        self._coloured = self.is_terminal and understood and wants_colour()
+        self._mid_line = False
+        self._warnings: list[Warned] = []
+
+    def show(self, event: Event) -> None:
+        match event:
+            case Text(text):
+                sys.stdout.write(text)
+                self._mid_line = not text.endswith("\n")
+                if self.is_terminal:
+                    sys.stdout.flush()
+            case Message(text):
+                self._write_aside(text)
+            case Note(text):
+                self.say(f"Note: {text}", _CYAN)
+            case Warned():
+                self._warnings.append(event)
+            case Failed(error):
+                self._show_error(error)
+            case Plot(figure):
+                self._save(figure)
+
+    def show_warnings(self, lead: str = "") -> None:
+        """R words a statement's warnings together, so they wait for its end."""
+        if self._warnings:
+            from rlike.console.wording import warning_report
+
+            self.say(lead + warning_report(self._warnings), _YELLOW)
+            self._warnings.clear()
+
+    def say(self, text: str, colour: str | None = None) -> None:
+        """Write whole lines on standard error."""
+        self.end_line()
+        painted = f"\x1b[{colour}m{text}\x1b[0m" if colour and self._coloured else text
+        self._write_aside(painted + "\n")
+
+    def end_line(self) -> None:
+        """On a terminal, move past what `cat("no line break")` left."""
+        if self._mid_line and self.is_terminal:
+            self._write_aside("\n")
+
+    def _write_aside(self, text: str) -> None:
+        sys.stdout.flush()  # both streams may lead to one place, and order matters there
+        sys.stderr.write(text)
+        sys.stderr.flush()
+        self._mid_line = not text.endswith("\n")
+
+    def _show_error(self, error: RError) -> None:
+        from shutil import get_terminal_size
+
+        from rlike.console.wording import error_heading, place
+
+        self.say(error_heading(error), _RED)
+        if error.span:
+            self.say("\n".join(place(error.span, get_terminal_size((120, 24)).columns)))
+        if error.hint:
+            self.say(f"Hint: {error.hint}", _CYAN)
+        if error.__cause__ and os.environ.get("RLIKE_DEBUG"):
+            from traceback import print_exception
+
+            print_exception(error.__cause__)
+        self.show_warnings("In addition: ")
+
+    def _save(self, figure: Figure) -> None:
+        try:
+            self.say(f"Plot saved to {save_plot(figure, Path.cwd())}")
+        except OSError as problem:
+            hint = "Choose a folder that you can write to with setwd(), and plot again."
+            raise RError(f"cannot save the plot: {problem.strerror}", hint=hint) from None
+
+
+def save_plot(figure: Figure, folder: Path) -> Path:
+    """Write the first of Rplot001.png, Rplot002.png, ... that does not exist yet."""
+    from io import BytesIO
+
+    image = BytesIO()
+    figure.savefig(image, format="png")
+    numbers = count(1)
+    while True:
+        path = folder / f"Rplot{next(numbers):03d}.png"
+        try:
+            with path.open("xb") as file:
+                file.write(image.getvalue())
+        except FileExistsError:
+            continue
+        return path
