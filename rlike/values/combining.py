@@ -19,11 +19,11 @@ def combine(
     use_names: bool = True,
 ) -> Vector:
     """One vector of the values' common type. `tags` are the argument names in `c(a = 1)`."""
-    leaves = list(leaves(values)) if recursive else values
-    kind = common_kind(leaves)
+    pieces = list(leaves(values)) if recursive else values
+    kind = common_kind(pieces)
     if kind is Null:
         return NULL
-    parts = [coerce(leaf, kind) if isinstance(leaf, Vector) else List([leaf]) for leaf in leaves]
+    parts = [coerce(x, kind) if isinstance(x, Vector) else List([x]) for x in pieces]
     joined = kind(np.concatenate([part.data for part in parts]))
     if not use_names or not (tags and any(tags) or _any_names(values, recursive)):
         return joined
