@@ -20,7 +20,13 @@ _LEGEND_TITLE = "Signif. codes:  "
 
 
 def format_pvals(
-    p_values: Numbers, digits: int | None = None, eps: float = EPSILON, na: str = "NA"
+    p_values: Numbers,
+    digits: int | None = None,
+    eps: float = EPSILON,
+    na: str = "NA",
+    *,
+    nsmall: int = 0,
+    scipen: int | None = None,
 ) -> list[str]:
     """As `format.pval`: small ones in scientific notation, and those below `eps` as a bound."""
     p = np.asarray(p_values, np.float64)
@@ -29,7 +35,7 @@ def format_pvals(
     shown = p >= eps
     large = p >= (1e-4 if digits > 1 else 1e-3)
     for group in (shown & large, shown & ~large):
-        texts[group] = format_numbers(p[group], digits)
+        texts[group] = format_numbers(p[group], digits, nsmall=nsmall, scipen=scipen)
     texts[p < eps] = _bound(eps, digits, widest(texts[shown]))
     return list(texts)
 
