@@ -40,7 +40,7 @@ def completions(code: str, env: Environment) -> tuple[str, list[str]]:
         for name in typed["owners"].split("$")[:-1]:
             owner = _member(owner, name)
         return stem, [backquote(name) for name in _members(owner) if name.startswith(stem)]
-    visible = sorted(name for scope in env.chain() for name in scope.names()) if stem else []
+    visible = [name for scope in env.chain() for name in sorted(scope.names())] if stem else []
     offers = [*_arguments(code, env), *filter(is_syntactic, visible)]
     return stem, [offer for offer in dict.fromkeys(offers) if offer.startswith(stem)]
 

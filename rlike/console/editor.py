@@ -16,7 +16,7 @@ from prompt_toolkit.formatted_text.utils import split_lines
 from prompt_toolkit.history import FileHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
-from prompt_toolkit.layout.processors import AfterInput
+from prompt_toolkit.layout.processors import AfterInput, TabsProcessor
 from prompt_toolkit.lexers import Lexer
 from prompt_toolkit.output import ColorDepth
 
@@ -47,7 +47,7 @@ def make_editor(interpreter: Interpreter) -> PromptSession[str]:
         lexer=_Colours(),
         completer=WorkspaceCompleter(interpreter),
         complete_while_typing=False,
-        input_processors=[AfterInput(_reminder, _FAINT)],
+        input_processors=[TabsProcessor(char1=" ", char2=" "), AfterInput(_reminder, _FAINT)],
         history=_History(home_folder() / "history"),
         color_depth=None if wants_colour() else ColorDepth.MONOCHROME,
     )
@@ -80,7 +80,7 @@ def _keys() -> KeyBindings:
     @keys.add("tab", filter=Condition(_is_indenting))
     def indent(event: KeyPressEvent) -> None:
         """Some terminals paste by typing, and then a tab must not complete anything."""
-        event.current_buffer.insert_text("\t" if event.key_processor.input_queue else "  ")
+        event.current_buffer.insert_text("\t")
 
     return keys
 

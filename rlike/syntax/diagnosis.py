@@ -101,22 +101,22 @@ def _context(scene: Scene) -> str:
 
 def _unfinished(scene: Scene) -> ParseError:
     if scene.opener:
-        place, hint = scene.opener, _never_closed(scene.opener)
+        place, hint = scene.opener, _not_closed(scene.opener)
     else:
         place, hint = scene.previous, f"Something must follow '{scene.previous.text}'."
     return ParseError("unexpected end of input", place.span, hint=hint, incomplete=True)
 
 
-def _never_closed(opener: Word) -> str:
+def _not_closed(opener: Word) -> str:
     return (
-        f"The '{opener.text}' on line {opener.span.line} is never closed."
+        f"The '{opener.text}' on line {opener.span.line} is not closed."
         f" Add '{_PARTNER[opener.text]}'."
     )
 
 
 def _unclosed_quote(scene: Scene) -> ParseError:
     span = scene.found.span
-    hint = _runaway_string(scene) or f"The quote on line {span.line} is never closed."
+    hint = _runaway_string(scene) or f"The quote on line {span.line} is not closed."
     if scene.rest.rstrip(") ").endswith("\\" + scene.found.text):
         hint += " A backslash hides the quote after it; write paths with forward slashes."
     return ParseError("unexpected INCOMPLETE_STRING", span, hint=hint, incomplete=True)
@@ -153,7 +153,7 @@ def _brackets(scene: Scene) -> str | None:
     if opener is None:
         return f"This '{found.text}' closes nothing. Remove it, or add the bracket that opens it."
     if found.text != _PARTNER[opener.text][0]:
-        return _never_closed(opener)
+        return _not_closed(opener)
     return f"Something is missing between '{scene.previous.text}' and '{found.text}'."
 
 
@@ -222,7 +222,7 @@ def _missing_operator(scene: Scene) -> str | None:
         return None
     between = f"between '{previous.text}' and '{found.text}'"
     if opener and scene.starts_line and re.match(r"[\w.$]+\s*(<-|\()", scene.rest):
-        return f"{_never_closed(opener)} If the command goes on, add a comma {between}."
+        return f"{_not_closed(opener)} If the command goes on, add a comma {between}."
     if previous.kind == "NUMBER" and previous.span.end == found.span.start:
         return f"A name cannot start with a digit. To multiply, write '*' {between}."
     if _in_formula(scene):

@@ -147,8 +147,8 @@ def test_unfinished_code(code):
     [
         ("y ~ age gendernum", 'unexpected symbol in "y ~ age gendernum"', "joined by '+'"),
         ("f(a,\nb,\nc d)", 'unexpected symbol in:\n"b,\nc d"', "between 'c' and 'd'"),
-        ("x <- f(1\ny <- 2", "unexpected symbol", "'(' on line 1 is never closed"),
-        ("1\nf(g(1)", "unexpected end of input", "'(' on line 2 is never closed"),
+        ("x <- f(1\ny <- 2", "unexpected symbol", "'(' on line 1 is not closed"),
+        ("1\nf(g(1)", "unexpected end of input", "'(' on line 2 is not closed"),
         ("x[1)", "unexpected ')'", "Add ']'"),
         ("f(1))", "unexpected ')'", "closes nothing"),
         ("a <- 'x\nb <- 'y'", "unexpected symbol", "starts on line 1"),
