@@ -2,38 +2,37 @@
 
 from __future__ import annotations
 
-import os
+import gc
 import sys
 from importlib import import_module
-from io import TextIOWrapper
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from rlike.console.streams import give_up, use_utf8
+
 if TYPE_CHECKING:
     from argparse import ArgumentParser
+
+    from rlike.console.runner import Runner
+
+_INTERRUPTED = 130
 
 _SELF_CONTAINED = {
     "quiz": ("rlike.console.quiz", "study a topic"),
 }
 """Subcommands that read their own arguments: the module with a `main(argv)`, and a summary."""
 
-_INTERRUPTED, _PIPE_CLOSED = 130, 141
-
 
 def main(argv: list[str] | None = None) -> int:
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if isinstance(stream, TextIOWrapper):  # Windows would use a legacy code page for pipes
-            stream.reconfigure(encoding="utf-8", errors="replace")
+    use_utf8()
     try:
         status = _dispatch(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()
     except KeyboardInterrupt:
         print(file=sys.stderr)
         return _INTERRUPTED
-    except BrokenPipeError:
-        # Python flushes again as it exits, and would complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return _PIPE_CLOSED
+    except OSError as problem:
+        return give_up(problem)
     return status
 
 
@@ -42,11 +41,11 @@ def _dispatch(argv: list[str]) -> int:
         case [command, *rest] if command in _SELF_CONTAINED:
             return int(import_module(_SELF_CONTAINED[command][0]).main(rest))
         case ["run", file] if not file.startswith("-"):  # the usual cases skip argparse's 5 ms
-            return _run_file(file)
+            return _runner().run_file(file)
         case ["-e", code]:
-            return _run_code(code)
+            return _runner().run_script(code)
         case [file] if file.lower().endswith(".r"):
-            return _run_file(file)
+            return _runner().run_file(file)
     options = _parser().parse_args(argv)
     if options.version:
         from importlib.metadata import version
@@ -54,13 +53,14 @@ def _dispatch(argv: list[str]) -> int:
         print("rlike", version("rlike"))
         return 0
     if options.command == "run":
-        return _run_file(options.file, echo=options.echo, keep_going=options.keep_going)
+        return _runner(echo=options.echo, keep_going=options.keep_going).run_file(options.file)
     if options.command == "data":
         from rlike.console.data import main as data
 
         return data(options.folder)
     if options.code:
-        return _run_code("\n".join(options.code), echo=options.echo, keep_going=options.keep_going)
+        runner = _runner(echo=options.echo, keep_going=options.keep_going)
+        return runner.run_script("\n".join(options.code))
     from rlike.console.repl import repl
 
     return repl()
@@ -90,13 +90,11 @@ def _parser() -> ArgumentParser:
     return parser
 
 
-def _run_file(file: str, *, echo: bool = False, keep_going: bool = False) -> int:
+def _runner(*, echo: bool = False, keep_going: bool = False) -> Runner:
+    # Modules live for ever. Looking for garbage among them, now and at exit, would cost 20 ms.
+    gc.disable()
     from rlike.console.runner import Runner
 
-    return Runner(echo=echo, keep_going=keep_going).run_file(file)
-
-
-def _run_code(code: str, *, echo: bool = False, keep_going: bool = False) -> int:
-    from rlike.console.runner import Runner
-
-    return Runner(echo=echo, keep_going=keep_going).run_script(code)
+    gc.freeze()
+    gc.enable()
+    return Runner(echo=echo, keep_going=keep_going)

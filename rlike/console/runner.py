@@ -7,6 +7,7 @@ from pathlib import Path
 
 from rlike.console.screen import Screen
 from rlike.interpreter import Interpreter
+from rlike.library.files.decoding import as_utf8, read_text
 from rlike.runtime.events import Failed, Text
 from rlike.runtime.signals import Quit
 from rlike.syntax import ParseError, Statement, clean, statements_and_errors
@@ -25,9 +26,10 @@ class Runner:
     def run_file(self, file: str) -> int:
         """As `run_script`, where "-" is standard input."""
         try:
-            code = sys.stdin.read() if file == "-" else Path(file).read_text(encoding="utf-8")
-        except OSError as problem:
-            self.screen.show(Failed(RError(f"cannot open file '{file}': {problem.strerror}")))
+            with self.interpreter.active():
+                code = _read_script(file)
+        except RError as error:
+            self.screen.show(Failed(error))
             return 1
         return self.run_script(code, None if file == "-" else file)
 
@@ -63,6 +65,18 @@ class Runner:
             self.screen.show_warnings()
             sys.stdout.flush()
         return True
+
+
+def _read_script(file: str) -> str:
+    if file == "-":
+        return as_utf8(sys.stdin.buffer.read(), "standard input").decode()
+    try:
+        return read_text(file)
+    except OSError as problem:
+        from rlike.library.files.missing import hint_for
+
+        hint = hint_for(file, Path(file), problem, writing=False)
+        raise RError(f"cannot open file '{file}': {problem.strerror}", hint=hint) from None
 
 
 def _as_typed(span: Span, since: int) -> str:

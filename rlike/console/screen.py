@@ -8,7 +8,9 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from rlike.console.streams import give_up
 from rlike.runtime.events import Event, Failed, Message, Note, Plot, Text, Warned
+from rlike.runtime.signals import Quit
 from rlike.values import RError
 
 if TYPE_CHECKING:
@@ -31,6 +33,14 @@ class Screen:
         self._warnings: list[Warned] = []
 
     def show(self, event: Event) -> None:
+        try:
+            self._show(event)
+        except (
+            OSError
+        ) as problem:  # as an error, it could be caught by a `try()` in an endless loop
+            raise Quit(give_up(problem)) from None
+
+    def _show(self, event: Event) -> None:
         match event:
             case Text(text):
                 sys.stdout.write(text)

@@ -1,0 +1,132 @@
+import io
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from rlike.console.cli import main
+from rlike.console.screen import save_plot
+
+COMMAND = [sys.executable, "-m", "rlike"]
+
+
+@pytest.fixture
+def rlike(capsys, monkeypatch):
+    def run(*argv, stdin=""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
+        return main(list(argv)), *capsys.readouterr()
+
+    return run
+
+
+def script(code, encoding="utf-8"):
+    Path("script.R").write_bytes(code.encode(encoding))
+    return "script.R"
+
+
+def test_results_and_messages_use_different_streams(rlike):
+    assert rlike("-e", "1", "-e", "message('hi')") == (0, "[1] 1\n", "hi\n")
+
+
+def test_an_error_shows_message_place_and_hint(rlike):
+    status, out, err = rlike("run", script("total <- 1\ntotal\n  2 * totl\ntotal"))
+    assert (status, out) == (1, "[1] 1\n")
+    assert err.splitlines() == [
+        "Error: object 'totl' not found",
+        "  script.R, line 3:",
+        "  2 * totl",
+        "      ^^^^",
+        "Hint: Did you mean 'total'?",
+    ]
+
+
+def test_carets_stay_under_the_fault_in_a_long_line(rlike):
+    _, _, err = rlike("-e", "1 + " * 60 + "oops" + " + 1" * 60)
+    code, carets = err.splitlines()[1:3]
+    assert len(code) < 200
+    assert code.index("oops") == carets.index("^^^^")
+
+
+def test_code_above_a_syntax_error_runs(rlike):
+    assert rlike("run", script("1\na b\n2"))[:2] == (1, "[1] 1\n")
+    assert rlike("run", "--keep-going", script("1\na b\nstop()\n2"))[:2] == (1, "[1] 1\n[1] 2\n")
+
+
+def test_echo(rlike):
+    _, out, _ = rlike("run", script("# sums\n\n1 +\n  2 # three\n4; 5"), "--echo")
+    assert out == "> # sums\n> 1 +\n+   2 # three\n[1] 3\n> 4\n[1] 4\n> 5\n[1] 5\n"
+
+
+@pytest.mark.parametrize(
+    "code, report",
+    [
+        ("f('a')", 'Warning message:\nIn f("a") : a\n'),
+        ("{f('a'); f('b')}", 'Warning messages:\n1: In f("a") : a\n2: In f("b") : b\n'),
+        ("for (i in 1:11) f(i)", "There were 11 warnings (use warnings() to see them)\n"),
+        ("{f('a'); stop()}", 'In addition: Warning message:\nIn f("a") : a\n'),
+    ],
+)
+def test_warnings_are_worded_as_in_r(rlike, code, report):
+    assert rlike("-e", f"f <- function(x) warning(x); {code}")[2].endswith(report)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+def test_scripts_saved_on_windows(rlike, encoding):
+    assert rlike("run", script("x <- “café”\r\nx\r\n", encoding)) == (0, '[1] "café"\n', "")
+
+
+def test_a_missing_script(rlike):
+    status, _, err = rlike("run", "absent.R")
+    assert status == 1
+    assert "absent.R" in err
+
+
+def test_standard_input_as_a_script(rlike):
+    assert rlike("run", "-", stdin="1\nq(status = 3)\n2") == (3, "[1] 1\n", "")
+
+
+def test_the_piped_console_outlives_errors(rlike):
+    status, out, err = rlike(stdin="> x <- c(1,\n+ 2)\noops\na b\nx\nf(")
+    assert (status, out) == (0, "[1] 1 2\n")
+    assert err.count("Error") == 3
+
+
+def test_version(rlike):
+    assert rlike("--version")[1].startswith("rlike 0.")
+
+
+def test_a_plot_overwrites_nothing(tmp_path):
+    class Figure:
+        def savefig(self, file, format):
+            file.write(b"new")
+
+    (tmp_path / "Rplot001.png").write_bytes(b"old")
+    assert save_plot(Figure(), tmp_path).name == "Rplot002.png"
+    assert [path.read_bytes() for path in sorted(tmp_path.glob("*.png"))] == [b"old", b"new"]
+
+
+def test_output_is_utf8_whatever_the_locale(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    done = subprocess.run([*COMMAND, "-e", r"cat('\u03b2')"], capture_output=True)
+    assert done.stdout == "β".encode()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows reports a closed pipe differently")
+def test_a_closed_pipe_ends_quietly():
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*COMMAND, "-e", "repeat try(cat('line\\n'))"], **pipes) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        try:
+            assert process.wait(20) == 141
+        finally:
+            process.kill()
+        assert process.stderr.read() == b""
+
+
+def test_a_script_loads_nothing_slow():
+    probe = "from rlike.console.cli import main; main(['-e', '1']); import sys; print(*sys.modules)"
+    for _ in range(2):  # the first run may have to fill the cache
+        loaded = subprocess.check_output([sys.executable, "-c", probe], text=True).split()
+    assert not {"prompt_toolkit", "pandas", "scipy", "numba", "argparse"} & set(loaded)
