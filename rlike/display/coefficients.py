@@ -68,8 +68,8 @@ def significance_legend() -> list[str]:
 
 def coefficient_lines(
     table: Array,
-    row_labels: Sequence[str],
-    column_labels: Sequence[str],
+    row_labels: Sequence[str] | None,
+    column_labels: Sequence[str] | None,
     digits: int | None = None,
     *,
     has_p: bool | None = None,
@@ -91,8 +91,9 @@ def coefficient_lines(
     digits = max(3, option("digits", 7) - 2) if digits is None else digits
     if statistic_digits is None:
         statistic_digits = max(1, min(5, digits - 1))
+    labels = list(column_labels or (f"[,{j + 1}]" for j in range(table.shape[1])))
     if has_p is None:
-        has_p = table.shape[1] >= 4 and column_labels[-1].startswith(("Pr(", "p-value"))
+        has_p = table.shape[1] >= 4 and labels[-1].startswith(("Pr(", "p-value"))
     numbers = np.array(table[:, : table.shape[1] - has_p], np.float64)
     if statistics is None:
         statistics = [numbers.shape[1] - 1] if has_p or numbers.shape[1] > 2 else []
@@ -111,7 +112,7 @@ def coefficient_lines(
     texts[vanished] = format_numbers(numbers[vanished], max(1, digits - 1))
     texts[np.isnan(numbers)] = _gaps(numbers[np.isnan(numbers)], na)
 
-    columns, labels = texts.T.tolist(), list(column_labels)
+    columns = texts.T.tolist()
     starred = False
     if has_p:
         p = np.asarray(table[:, -1], np.float64)

@@ -26,15 +26,20 @@ class Margins(NamedTuple):
 
 def grid_lines(
     columns: Sequence[Sequence[str]],
-    row_labels: Sequence[str],
-    column_labels: Sequence[str],
+    row_labels: Sequence[str] | None,
+    column_labels: Sequence[str] | None,
     *,
     right: bool = True,
     gap: int = 1,
 ) -> list[str]:
     """Columns of ready text, as `print(m, quote = FALSE, right = TRUE)` lays them out."""
     margins = Margins(row_labels, column_labels)
-    return layout(columns, len(row_labels), margins, Style(right=right, gap=gap))
+    return layout(
+        columns,
+        len(columns[0] if columns else row_labels or ()),
+        margins,
+        Style(right=right, gap=gap),
+    )
 
 
 def matrix_lines(x: Vector, style: Style = DEFAULT_STYLE) -> list[str]:
@@ -105,7 +110,7 @@ def _slice_lines(x: Vector, grid: Array, shown_rows: int, style: Style) -> list[
         columns = [
             [pad(text, widest(c), _side(x, style)) for text in c[:shown_rows]] for c in columns
         ]
-    row_labels, column_labels = (_axis_labels(x, axis) for axis in (0, 1))
+    row_labels, column_labels = (axis_labels(x, axis) for axis in (0, 1))
     margins = Margins(row_labels, column_labels and column_labels[:column_count], _titles(x))
     return layout(columns, row_count, margins, style._replace(right=_side(x, style) == "right"))
 
@@ -114,7 +119,8 @@ def _side(x: Vector, style: Style) -> Justify:
     return "left" if isinstance(x, Character | List) and not style.right else "right"
 
 
-def _axis_labels(x: Vector, axis: int) -> list[str] | None:
+def axis_labels(x: Vector, axis: int) -> list[str] | None:
+    """The row names (axis 0) or column names (axis 1) as they are printed."""
     labels = x.axis_labels(axis)
     return None if labels is None else labels_of(labels)
 
@@ -139,7 +145,7 @@ def _array_lines(x: Vector, style: Style) -> list[str]:
     count = math.prod(outer)
     if count == 0:
         heading = f"<{' x '.join(map(str, x.array.shape))} array of {x.type_name}>"
-        margins = Margins(_axis_labels(x, 0), _axis_labels(x, 1), _titles(x))
+        margins = Margins(axis_labels(x, 0), axis_labels(x, 1), _titles(x))
         first, *rest = layout([[""] * rows] * columns, rows, margins, style._replace(right=True))
         return [heading, first, *map(str.rstrip, rest), ""]
     slices = x.data.reshape((rows, columns, count), order="F")

@@ -50,7 +50,7 @@ def print_(
     """Show a value."""
     if digits is not None and not 1 <= digits <= 22:
         raise RError(
-            f"invalid printing digits {digits}" if digits == 0 else "invalid digits argument",
+            f"invalid printing digits {digits}",
             hint="digits counts significant digits, from 1 to 22. For decimals, use round().",
         )
     if max_ is not None and max_ < 0:
