@@ -1,0 +1,81 @@
+"""The one gate to the user's files, and whole reads and writes through it."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+
+from rlike.library.files.missing import hint_for
+from rlike.runtime import current
+from rlike.values import RError, Unsupported, warn
+
+
+def check_allowed() -> None:
+    if current().restricted:
+        raise RError(
+            "files cannot be used here",
+            hint="The course's tables are there by name, such as titanic.",
+        )
+
+
+def user_path(name: str) -> Path:
+    """The path that R code names, if this session may touch files at all."""
+    check_allowed()
+    if re.match(r"(?:https?|ftps?)://", name, re.IGNORECASE):
+        raise Unsupported(
+            f"rlike does not read or write URLs, such as '{name}'",
+            hint="Download the file in your browser, and give its path instead.",
+        )
+    if "\0" in name:
+        raise RError("invalid 'description' argument")
+    return Path(expand_home(name))
+
+
+def expand_home(name: str) -> str:
+    return os.path.expanduser(name)  # noqa: PTH111 (Path would also tidy the rest)
+
+
+def read_bytes(name: str, what: str = "file") -> bytes:
+    try:
+        return user_path(name).read_bytes()
+    except OSError as problem:
+        raise _cannot_open(what, name, problem, writing=False) from None
+
+
+def write_bytes(name: str, data: bytes, *, append: bool = False) -> None:
+    path = user_path(name)
+    try:
+        if append:
+            with path.open("ab") as file:
+                file.write(data)
+        else:
+            replace_file(path, data)
+    except OSError as problem:
+        raise _cannot_open("file", name, problem, writing=True) from None
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    """Write a whole file, or else raise OSError and leave the old one as it was."""
+    exists = path.exists()
+    if exists and not (path.is_file() and os.access(path, os.W_OK)):
+        path.write_bytes(data)  # a device takes the bytes; a folder or a read-only file refuses
+        return
+    target = path.resolve()  # write through a link, not over it
+    draft = target.with_name(f".rlike-{os.urandom(6).hex()}.tmp")
+    try:
+        draft.write_bytes(data)
+        if exists:
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _cannot_open(what: str, name: str, problem: OSError, *, writing: bool) -> RError:
+    if what == "file":
+        warn(f"cannot open file '{name}': {problem.strerror}")
+    else:
+        warn(f"cannot open {what} '{name}', probable reason '{problem.strerror}'")
+    hint = hint_for(name, user_path(name), problem, writing=writing)
+    return RError("cannot open the connection", hint=hint)

@@ -1,0 +1,85 @@
+"""From the text of a column's cells to a typed vector: the one set of rules for types and NA."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rlike.values import Array, Character, Double, Integer, Logical, RError, Vector
+from rlike.values.coercion import LOGICAL_WORDS
+from rlike.values.numerals import parse_number
+from rlike.values.vectors import MAX_INTEGER
+
+_WHOLE = re.compile(r"\s*[-+]?0*[0-9]{1,10}")
+_EXPECTED: dict[type[Vector], str] = {Logical: "a logical", Integer: "an integer", Double: "a real"}
+
+
+class Notation(NamedTuple):
+    na_strings: Collection[str] = ("NA",)
+    dec: str = "."
+
+    def checked(self) -> Notation:
+        if len(self.dec) != 1:
+            raise RError("invalid decimal separator")
+        return self
+
+    def read(self, text: str, kind: type[Vector]) -> Any:
+        """The element that the text spells, or None if it is not of this kind."""
+        if kind is Logical:
+            return LOGICAL_WORDS.get(text.strip())
+        if kind is Integer:
+            return int(text) if _WHOLE.fullmatch(text) and abs(int(text)) <= MAX_INTEGER else None
+        if self.dec != ".":
+            text = "?" if "." in text else text.replace(self.dec, ".")
+        return None if text.strip() == "NA" else parse_number(text)
+
+
+class Cells(NamedTuple):
+    """A column as text. With `codes`, the texts are its distinct cells, and the codes its rows."""
+
+    texts: Sequence[str | None]
+    codes: Array | None = None
+
+    def guess(self, notation: Notation) -> Vector:
+        """As the first of logical, integer, double and character that fits every cell."""
+        present = self.present(notation)
+        for kind in _EXPECTED:
+            if (found := self._as_kind(kind, present, notation)) is not None:
+                return found
+        return self.as_text(notation)
+
+    def convert(self, kind: type[Vector], notation: Notation) -> Vector:
+        if kind is Character:
+            return self.as_text(notation)
+        trimmed = Cells([text and text.strip() for text in self.texts], self.codes)
+        present = trimmed.present(notation)
+        found = trimmed._as_kind(kind, present, notation)
+        if found is None:
+            misfit = next(text for text in present if notation.read(text, kind) is None)
+            raise RError(f"scan() expected '{_EXPECTED[kind]}', got '{misfit}'")
+        return found
+
+    def as_text(self, notation: Notation) -> Vector:
+        data = np.array(self.texts, object)
+        for missing in notation.na_strings:
+            data[data == missing] = None
+        return self._by_row(Character(data))
+
+    def present(self, notation: Notation) -> list[str]:
+        """The distinct cells that are neither missing nor blank, in order of appearance."""
+        distinct, missing = dict.fromkeys(self.texts), notation.na_strings
+        return [text for text in distinct if text and text not in missing and not text.isspace()]
+
+    def _as_kind(self, kind: type[Vector], present: list[str], notation: Notation) -> Vector | None:
+        elements: dict[str | None, Any] = {}
+        for text in present:
+            if (element := notation.read(text, kind)) is None:
+                return None
+            elements[text] = element
+        return self._by_row(kind([elements.get(text, kind.na) for text in self.texts]))
+
+    def _by_row(self, vector: Vector) -> Vector:
+        return vector if self.codes is None else vector.like(vector.data[self.codes])

@@ -1,0 +1,192 @@
+"""Connections: where R code reads text from, and writes it to.
+
+To R a connection is a number with a class. The session's `Connections` holds what it stands for.
+"""
+
+from __future__ import annotations
+
+import sys
+from io import BytesIO
+from itertools import count
+
+from rlike.library.files.access import check_allowed, read_bytes, write_bytes
+from rlike.library.files.decoding import as_utf8, codec_for
+from rlike.runtime import current, write
+from rlike.runtime.events import Message
+from rlike.values import Character, Environment, Integer, RError, Unsupported, Value, as_character
+
+
+class Connection:
+    """Reading gives UTF-8 with "\\n" ending the lines. An open connection keeps its place."""
+
+    r_class = "terminal"
+
+    def __init__(self, description: str, mode: str = "") -> None:
+        self.description = description
+        self.mode = mode
+        """"r", "w", "a" or "w+" while it is open, and otherwise empty."""
+        self._stream: BytesIO | None = None
+
+    def open(self, mode: str) -> None:
+        self.mode = mode
+
+    def reader(self) -> BytesIO:
+        if self.mode in ("w", "a"):
+            raise RError("cannot read from connection")
+        if self._stream is None or not self.mode:
+            self._stream = BytesIO(self._contents())
+        return self._stream
+
+    def write(self, text: str, append: bool = True) -> None:
+        raise RError("cannot write to this connection")
+
+    def close(self) -> None:
+        self.mode = ""
+
+    def _contents(self) -> bytes:
+        raise RError("cannot read from connection")
+
+
+class StandardInput(Connection):
+    def _contents(self) -> bytes:
+        check_allowed()
+        return sys.stdin.read().encode()
+
+
+class StandardOutput(Connection):
+    def write(self, text: str, append: bool = True) -> None:
+        write(text)
+
+
+class StandardError(Connection):
+    def write(self, text: str, append: bool = True) -> None:
+        current().emit(Message(text))
+
+
+class File(Connection):
+    r_class = "file"
+
+    def __init__(self, name: str, encoding: str = "") -> None:
+        if name.startswith("clipboard"):
+            raise Unsupported("rlike cannot use the clipboard", hint="Save the data as CSV.")
+        super().__init__(name)
+        self.encoding = "" if encoding in ("native.enc", "unknown") else encoding
+
+    def open(self, mode: str) -> None:
+        if mode == "r":
+            self._stream = BytesIO(self._contents())
+        else:
+            write_bytes(self.description, self._encoded(""), append=mode == "a")
+        self.mode = mode
+
+    def write(self, text: str, append: bool = True) -> None:
+        if self.mode == "r":
+            raise RError("cannot write to this connection")
+        data, append = self._encoded(text), append or bool(self.mode)
+        if append:  # a byte order mark belongs only at the start
+            data = data.removeprefix(self._encoded(""))
+        write_bytes(self.description, data, append=append)
+
+    def _encoded(self, text: str) -> bytes:
+        try:
+            return text.encode(codec_for(self.encoding or "utf-8"))
+        except UnicodeEncodeError as problem:
+            raise RError(
+                f"'{text[problem.start]}' cannot be written in the encoding {self.encoding}",
+                hint="Leave the encoding out, to write UTF-8.",
+            ) from None
+
+    def _contents(self) -> bytes:
+        return as_utf8(read_bytes(self.description), self.description, self.encoding)
+
+
+class TextInput(Connection):
+    r_class = "textConnection"
+
+    def __init__(self, description: str, lines: Value) -> None:
+        super().__init__(description, "r")
+        self._text = "".join(f"{line}\n" for line in spelled(as_character(lines)))
+
+    def _contents(self) -> bytes:
+        return self._text.replace("\r\n", "\n").encode()
+
+
+class TextOutput(Connection):
+    """Collects lines, and keeps the finished ones in a variable if it is given one."""
+
+    r_class = "textConnection"
+
+    def __init__(self, variable: str | None, env: Environment) -> None:
+        super().__init__(variable or "NULL", "w")
+        self._variable, self._env = variable, env
+        self._lines: list[str] = []
+        self._unfinished = ""
+        self.write("")
+
+    def lines(self) -> Character:
+        return Character(self._lines + [self._unfinished] * bool(self._unfinished))
+
+    def write(self, text: str, append: bool = True) -> None:
+        *finished, self._unfinished = (self._unfinished + text).split("\n")
+        self._lines += finished
+        if self._variable:
+            self._env.set(self._variable, Character(self._lines))
+
+    def close(self) -> None:
+        if self._unfinished:
+            self.write("\n")
+
+
+class Connections(dict[int, Connection]):
+    def __init__(self) -> None:
+        standard = StandardInput("stdin", "r"), StandardOutput("stdout", "w")
+        super().__init__(enumerate([*standard, StandardError("stderr", "w")]))
+
+    def add(self, connection: Connection) -> Integer:
+        number = next(number for number in count() if number not in self)
+        self[number] = connection
+        return self.handle(number)
+
+    def handle(self, number: int) -> Integer:
+        return Integer([number]).with_class(self[number].r_class, "connection")
+
+
+def connections() -> Connections:
+    return current().state(Connections)
+
+
+def number_of(con: Value) -> int:
+    if not (isinstance(con, Integer) and con.inherits("connection") and len(con) == 1):
+        raise RError("'con' is not a connection")
+    if con.data[0] not in connections():
+        raise RError("invalid connection", hint="It has been closed.")
+    return int(con.data[0])
+
+
+def connection_for(file: Value, encoding: str = "", *, writing: bool = False) -> Connection:
+    """What a `file` argument stands for: a connection, a path, or "" for the console."""
+    if file.inherits("connection"):
+        return connections()[number_of(file)]
+    if not isinstance(file, Character):
+        raise RError(
+            "'file' must be a character string or connection",
+            hint='Give the name of the file in quotes, such as "sales.csv".',
+        )
+    if len(file) != 1 or file.has_na():
+        raise RError("invalid 'description' argument", hint="Give the name of one file.")
+    name = file.data[0]
+    if name == "" or name == "stdin" and not writing:
+        return connections()[1 if writing else 0]
+    if name.startswith("|"):
+        raise Unsupported("rlike cannot start programs")
+    return File(name, encoding)
+
+
+def write_text(text: str, file: Value, append: bool, encoding: str = "") -> None:
+    """Send text where a `file` argument says. A file that is replaced is replaced atomically."""
+    connection_for(file, encoding, writing=True).write(text, append)
+
+
+def spelled(texts: Character) -> list[str]:
+    """The strings, with NA spelled out."""
+    return ["NA" if text is None else text for text in texts.tolist()]

@@ -1,0 +1,81 @@
+"""Finding the table in a file that a spreadsheet saved: its separator, and where its header is.
+
+Only a sample from the top of the file is looked at, and R's reading stands unless it is bad.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from itertools import islice
+from typing import NamedTuple
+
+from rlike.library.files.fields import Dialect, Row, split_rows
+
+SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "vertical bars"}
+_SAMPLE_ROWS = 60
+_NUMBER = re.compile(r"\s*[-+]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?\s*")
+
+
+class Layout(NamedTuple):
+    sep: str
+    skip: int
+    """The lines above the header."""
+    fit: tuple[int, int]
+    """How many rows have the table's width, and that width. A greater fit is a better one."""
+
+
+def find_layout(head: str, dialect: Dialect, *, any_sep: bool, titles: bool) -> Layout:
+    usual = _layout(head, dialect, titles)
+    if not any_sep:
+        return usual
+    others = [sep for sep in SEPARATORS if sep != dialect.sep and sep in head]
+    rivals = (_layout(head, dialect._replace(sep=sep), titles, rival=True) for sep in others)
+    return max([usual, *rivals], key=lambda layout: layout.fit)
+
+
+def is_blank(row: Row) -> bool:
+    return not "".join(row.fields).strip()
+
+
+def _layout(head: str, dialect: Dialect, titles: bool, *, rival: bool = False) -> Layout:
+    sample = islice(split_rows(head, dialect, tell=False), _SAMPLE_ROWS)
+    rows = [row for row in sample if not is_blank(row)]
+    widths = Counter(len(row.fields) for row in reversed(rows))
+    width = widths.most_common(1)[0][0] if rows else 0
+    if width < 2:
+        return Layout(dialect.sep, 0, (0, 1))
+    first = _header_position(rows, width) if titles else 0
+    fitting = sum(len(row.fields) == width for row in rows[first:])
+    # One column of text may hold semicolons too, but then its header has none.
+    if rival and (len(rows[first].fields) != width or first and not _has_numbers(rows[first:])):
+        fitting = 0
+    return Layout(dialect.sep, rows[first].line - 1 if first else 0, (fitting, fitting and width))
+
+
+def _header_position(rows: list[Row], width: int) -> int:
+    """Past any rows that are much emptier than the table's, if what follows reads as a header."""
+    fullest = max(map(_filled, rows))
+    first = next((i for i, row in enumerate(rows) if _filled(row) > max(fullest / 2, 1)), 0)
+    above, header = rows[:first], rows[first].fields
+    if first == 0 or len(header) != width or first == len(rows) - 1:
+        return 0
+    if _has_numbers(rows[first:], under_text=True):
+        return first
+    lone_titles = all(_filled(row) == 1 for row in above) and len(above[0].fields) != width - 1
+    return first if width > 2 and lone_titles and not _NUMBER.fullmatch(header[0]) else 0
+
+
+def _filled(row: Row) -> int:
+    return sum(bool(field.strip()) for field in row.fields)
+
+
+def _has_numbers(rows: list[Row], *, under_text: bool = False) -> bool:
+    """Whether some column is numeric below the first row, and perhaps is not so in that row."""
+    header, *body = (row.fields for row in rows)
+    for position, name in enumerate(header):
+        cells = {fields[position] for fields in body if position < len(fields)} - {"", "NA"}
+        named = name not in ("", "NA") and not _NUMBER.fullmatch(name)
+        if cells and all(map(_NUMBER.fullmatch, cells)) and (named or not under_text):
+            return True
+    return False
