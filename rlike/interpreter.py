@@ -110,13 +110,15 @@ class Interpreter:
     @contextmanager
     def active(self) -> Iterator[None]:
         """Make this the current session, so that Python code can call R functions directly."""
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), _PYTHON_DEPTH))
+        usual_depth = sys.getrecursionlimit()
+        sys.setrecursionlimit(max(usual_depth, _PYTHON_DEPTH))
         token = HOST.set(self.session)
         try:
             with np.errstate(all="ignore"):  # Inf and NaN are answers in R
                 yield
         finally:
             HOST.reset(token)
+            sys.setrecursionlimit(usual_depth)
 
     def _top_level(self, action: Callable[[Value, Environment], Value], expr: Value) -> Value:
         session = self.session
