@@ -1,0 +1,64 @@
+"""Turning any text into names that are valid and distinct."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from rlike.runtime import builtin
+from rlike.values import Character, RError, Value
+from rlike.values.deparse_text import RESERVED
+
+
+def syntactic_names(names: Sequence[str | None], unique: bool = False) -> list[str]:
+    """As `make.names`."""
+    made = [_syntactic(name) for name in names]
+    if not unique:
+        return made
+    # A name that was valid already has the first claim: c("a b", "a.b") gives "a.b.1", "a.b".
+    order = sorted(range(len(made)), key=lambda i: made[i] != names[i])
+    for position, name in zip(order, unique_names([made[i] for i in order]), strict=True):
+        made[position] = name
+    return made
+
+
+def unique_names(names: Sequence[str], sep: str = ".") -> list[str]:
+    """As `make.unique`: each repeat takes the lowest number that gives an unused name."""
+    taken = set(names)
+    result = list(names)
+    next_number: dict[str, int] = {}
+    for position, name in enumerate(names):
+        if name not in next_number:
+            next_number[name] = 1
+            continue
+        while (numbered := f"{_spelled(name)}{sep}{next_number[name]}") in taken:
+            next_number[name] += 1
+        taken.add(numbered)
+        result[position] = numbered
+    return result
+
+
+def _spelled(name: str | None) -> str:
+    return "NA" if name is None else name
+
+
+def _syntactic(name: str | None) -> str:
+    name = _spelled(name)
+    if not re.match(r"[^\W\d_]|\.(?!\d)", name):
+        name = f"X{name}"
+    name = re.sub(r"\W", ".", name)
+    return f"{name}." if name in RESERVED else name
+
+
+@builtin("make.names(names, unique = FALSE, allow_ = TRUE)")
+def make_names(names: Character, unique: bool) -> Character:
+    """Names that need no backticks: "ZIP Code" becomes "ZIP.Code", and "2nd" becomes "X2nd"."""
+    return Character(syntactic_names(names.tolist(), unique))
+
+
+@builtin('make.unique(names, sep = ".")')
+def make_unique(names: Value, sep: str) -> Character:
+    """Number the repeats, so that no two names are the same."""
+    if not isinstance(names, Character):
+        raise RError("'names' must be a character vector")
+    return Character(unique_names(names.tolist(), sep))
