@@ -74,6 +74,12 @@ class Context(NamedTuple):
         slot = signature.match(self.args, self.names).slots[signature.names.index(formal)]
         return slot != ABSENT and not _is_absent(self.args[slot])
 
+    def given(self, formal: str) -> Value | None:
+        """An argument's value, for a family of built-ins whose formals differ. None if left out."""
+        signature = self.function.signature
+        slot = signature.match(self.args, self.names).slots[signature.names.index(formal)]
+        return None if slot == ABSENT or _is_absent(self.args[slot]) else value_of(self.args[slot])
+
     def next_method(self) -> Value:
         """As `NextMethod()`, from a built-in that was reached by dispatch."""
         if self.dispatch is None:

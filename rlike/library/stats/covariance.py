@@ -1,0 +1,313 @@
+"""Variances, covariances and correlations."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import product
+from typing import Literal
+
+import numpy as np
+
+from rlike.library.stats.samples import (
+    Table,
+    midranks,
+    numbers_of,
+    precise_mean,
+    table_of,
+    variance,
+    why_not_numeric,
+    without_na,
+)
+from rlike.runtime import builtin, call, note
+from rlike.values import (
+    NA_REAL,
+    NULL,
+    Array,
+    Character,
+    Double,
+    List,
+    RError,
+    Value,
+    as_double,
+    is_factor,
+    is_frame,
+    warn,
+)
+
+Method = Literal["pearson", "kendall", "spearman"]
+_USES = ("all.obs", "complete.obs", "pairwise.complete.obs", "everything", "na.or.complete")
+_ARGUMENTS = '(x, y = NULL, use = "everything", method = c("pearson", "kendall", "spearman"))'
+_Measure = Callable[[Array, Array], Array]
+
+
+@builtin("var(x, y = NULL, na.rm = FALSE, use)")
+def var(x: Value, y: Value | None, na_rm: bool, use: str | None) -> Value | float:
+    """The sample variance, which divides by n - 1; for a table, the covariance matrix."""
+    if x is NULL:
+        raise RError("'x' is NULL", hint=why_not_numeric(x))
+    if y is None and use is None and "dim" not in x.attrs and not isinstance(x, List):
+        return _variance(x, na_rm)
+    use = use or ("na.or.complete" if na_rm else "everything")
+    if isinstance(x, List) and is_frame(x) and any(map(_is_text, x.data)):
+        warn("NAs introduced by coercion")
+        x = x.like([Double.all_na(len(c)) if _is_text(c) else c for c in x.data], x.attrs)
+    return _association(x, y, use, covariances, "is.atomic({}) is not TRUE")
+
+
+def _is_text(column: Value) -> bool:
+    return isinstance(column, Character) or is_factor(column)
+
+
+def _variance(x: Value, na_rm: bool) -> float:
+    if is_factor(x):
+        raise RError(
+            "Calling var(x) on a factor x is defunct.\n"
+            "  Use something like 'all(duplicated(x)[-1L])' to test for a constant vector.",
+            hint=why_not_numeric(x),
+        )
+    try:
+        data = as_double(x).data
+    except RError as error:
+        error.hint = why_not_numeric(x)
+        raise
+    return variance(without_na(data) if na_rm else data)
+
+
+@builtin("sd(x, na.rm = FALSE)")
+def sd(x: Value, na_rm: bool) -> float:
+    """The sample standard deviation, which divides by n - 1."""
+    return float(np.sqrt(_variance(x, na_rm)))
+
+
+@builtin("cov" + _ARGUMENTS)
+def cov(x: Value, y: Value | None, use: str, method: Method) -> Value | float:
+    """The covariance of two variables, or of each pair of columns."""
+    measure = {"pearson": covariances, "spearman": _on_ranks(covariances), "kendall": _concordance}
+    complaint = "is.numeric({0}) || is.logical({0}) is not TRUE"
+    return _association(x, y, use, measure[method], complaint, needs_pair=True)
+
+
+@builtin("cor" + _ARGUMENTS)
+def cor(x: Value, y: Value | None, use: str, method: Method) -> Value | float:
+    """The correlation of two variables, or of each pair of columns.
+
+    With missing values, use = "complete.obs" drops the rows that have any.
+    """
+    measure = {"pearson": correlations, "spearman": _on_ranks(correlations), "kendall": _taus}
+    constant = False
+
+    def measured(a: Array, b: Array) -> Array:
+        nonlocal constant
+        result = measure[method](a, b)
+        if np.isnan(result).any():
+            undefined = np.logical_or.outer(_is_constant(a), _is_constant(b))
+            result[undefined] = NA_REAL
+            constant |= undefined.any()
+        return result
+
+    result = _association(
+        x, y, use, measured, "'{}' must be numeric", needs_pair=True, unit_diagonal=True
+    )
+    if constant:
+        warn("the standard deviation is zero")
+    return result
+
+
+def _is_constant(data: Array) -> Array:
+    return np.asarray((data == data[0]).all(axis=0))
+
+
+def _association(
+    x: Value,
+    y: Value | None,
+    use: str,
+    measure: _Measure,
+    complaint: str,
+    *,
+    needs_pair: bool = False,
+    unit_diagonal: bool = False,
+) -> Value | float:
+    uses = [name for name in _USES if name.startswith(use)]
+    if len(uses) != 1:
+        raise RError("invalid 'use' argument", hint='To skip missing rows: use = "complete.obs".')
+    if needs_pair and y is None and "dim" not in x.attrs and not is_frame(x):
+        raise RError("supply both 'x' and 'y' or a matrix-like 'x'")
+    a = table_of(x, complaint.format("x"))
+    b = a if y is None else table_of(y, complaint.format("y"))
+    if len(a.data) != len(b.data):
+        hint = f"'x' has {len(a.data)} observations and 'y' has {len(b.data)}."
+        raise RError("incompatible dimensions", hint=hint)
+    if uses == ["pairwise.complete.obs"]:
+        result = _pairwise(a.data, b.data, measure)
+    else:
+        first, second = _usable_rows(a.data, b.data, uses[0])
+        result = _whole_columns(first, second, measure)
+        if unit_diagonal and y is None and len(first) > 1:
+            np.fill_diagonal(result, 1)
+    if a.is_vector and b.is_vector:
+        return float(result[0, 0])
+    return Double.from_array(result).with_dimnames(a.columns, b.columns)
+
+
+def _usable_rows(x: Array, y: Array, use: str) -> tuple[Array, Array]:
+    if use == "everything":
+        return x, y
+    complete = ~(np.isnan(x).any(axis=1) | np.isnan(y).any(axis=1))
+    if use == "all.obs" and not complete.all():
+        raise RError("missing observations in cov/cor")
+    if use == "complete.obs" and not complete.any():
+        raise RError("no complete element pairs")
+    kept = x[complete]
+    return kept, kept if y is x else y[complete]
+
+
+def _whole_columns(x: Array, y: Array, measure: _Measure) -> Array:
+    """The measure between the columns that have no NA, and NA elsewhere."""
+    result = np.full((x.shape[1], y.shape[1]), NA_REAL)
+    if len(x) < 2:
+        return result
+    rows = ~np.isnan(x).any(axis=0)
+    columns = rows if y is x else ~np.isnan(y).any(axis=0)
+    if rows.all() and columns.all():
+        return measure(x, y)
+    result[np.ix_(rows, columns)] = measure(x[:, rows], y[:, columns])
+    return result
+
+
+def _pairwise(x: Array, y: Array, measure: _Measure) -> Array:
+    x_known, y_known = ~np.isnan(x), ~np.isnan(y)
+    result = _whole_columns(x, y, measure)
+    for i, j in product(range(x.shape[1]), range(y.shape[1])):
+        if y is x and j < i:
+            result[i, j] = result[j, i]
+        elif np.isnan(result[i, j]) and (both := x_known[:, i] & y_known[:, j]).sum() > 1:
+            result[i, j] = measure(x[both, i, None], y[both, j, None])[0, 0]
+    return result
+
+
+def _centred(x: Array, y: Array) -> tuple[Array, Array]:
+    centred = x - precise_mean(x)
+    return centred, centred if y is x else y - precise_mean(y)
+
+
+def covariances(x: Array, y: Array) -> Array:
+    """Between each column of `x` and each column of `y`."""
+    x, y = _centred(x, y)
+    return np.asarray(x.T @ y / (len(x) - 1))
+
+
+def correlations(x: Array, y: Array) -> Array:
+    """Pearson's, between each column of `x` and each column of `y`."""
+    x, y = _centred(x, y)
+    products = x.T @ y
+    squares = [products.diagonal() if y is x else np.einsum("ij,ij->j", z, z) for z in (x, y)]
+    return np.asarray(np.clip(products / np.sqrt(np.outer(*squares)), -1, 1))
+
+
+def _on_ranks(measure: _Measure) -> _Measure:
+    def ranked(data: Array) -> Array:
+        return np.array([midranks(column).ranks for column in data.T]).reshape(-1, len(data)).T
+
+    def on_ranks(x: Array, y: Array) -> Array:
+        ranks = ranked(x)
+        return measure(ranks, ranks if y is x else ranked(y))
+
+    return on_ranks
+
+
+def kendall_score(x: Array, y: Array) -> float:
+    """The concordant pairs less the discordant ones."""
+    if len(x) <= 2000:
+        return float((np.sign(x[:, None] - x) * np.sign(y[:, None] - y)).sum() / 2)
+    from scipy.stats import kendalltau
+
+    scale = np.sqrt(_untied_pairs(x) * _untied_pairs(y))
+    return float(np.rint(kendalltau(x, y).statistic * scale)) if scale else 0.0
+
+
+def _untied_pairs(x: Array) -> float:
+    return float(len(x) ** 2 - (midranks(x).ties ** 2).sum()) / 2
+
+
+def _concordance(x: Array, y: Array) -> Array:
+    scores = [2 * kendall_score(a, b) for a, b in product(x.T, y.T)]
+    return np.reshape(scores, (x.shape[1], y.shape[1]))
+
+
+def _taus(x: Array, y: Array) -> Array:
+    pairs = [[_untied_pairs(column) for column in data.T] for data in (x, y)]
+    return np.asarray(_concordance(x, y) / 2 / np.sqrt(np.outer(*pairs)))
+
+
+@builtin("cov2cor(V)")
+def cov2cor(v: Value) -> Value:
+    """Scale a covariance matrix into correlations."""
+    complaint = "'V' is not a square numeric matrix"
+    numbers_of(v, complaint)
+    matrix = as_double(v)
+    if matrix.array.ndim != 2 or len(set(matrix.array.shape)) != 1:
+        raise RError(complaint)
+    scale = np.sqrt(1 / matrix.array.diagonal())
+    if not np.isfinite(scale).all():
+        warn("diag(V) had non-positive or NA entries; the non-finite result may be dubious")
+    scaled = scale[:, None] * matrix.array * scale
+    np.fill_diagonal(scaled, 1)
+    return Double(scaled.ravel(order="F"), matrix.attrs)
+
+
+@builtin("mahalanobis(x, center, cov, inverted = FALSE, ...)")
+def mahalanobis(x: Value, center: Double, cov: Value, inverted: bool) -> Value:
+    """Each row's squared distance from a centre, allowing for the covariance of the columns."""
+    table = table_of(x, "requires numeric/complex matrix/vector arguments")
+    data = table.data.T if table.is_vector else table.data
+    precision = table_of(cov if inverted else call("solve", cov), "'cov' must be numeric").data
+    if data.shape[1] != len(precision) or len(center) not in (1, len(precision)):
+        raise RError("non-conformable arguments")
+    centred = data - center.data
+    distances = Double((centred @ precision * centred).sum(axis=1))
+    return distances.with_names(None if table.is_vector else table.rows)
+
+
+@builtin("scale(x, center = TRUE, scale = TRUE)", package="base", generic=True)
+def scale_(x: Value, center: Value, scale: Value) -> Value:
+    """Standardise each column: subtract its mean, and divide by its standard deviation."""
+    table = table_of(x, "'x' must be numeric")
+    data, attrs = table.data, {}
+    centres = _column_setting(table, data, center, "center", _column_means)
+    if centres is not None:
+        data, attrs["scaled:center"] = data - centres.data, centres
+    scales = _column_setting(table, data, scale, "scale", _root_mean_squares)
+    if scales is not None:
+        data, attrs["scaled:scale"] = data / scales.data, scales
+        _note_constant_columns(table, scales)
+    scaled = Double.from_array(data).with_dimnames(table.rows, table.columns)
+    kept = {} if table.is_vector or is_frame(x) else x.attrs
+    return scaled.with_attrs({**scaled.attrs, **kept, **attrs})
+
+
+def _column_setting(
+    table: Table, data: Array, given: Value, what: str, estimate: Callable[[Array], Array]
+) -> Double | None:
+    """What `center` or `scale` stands for: one number a column, or None for FALSE."""
+    numbers = as_double(given)
+    if given.type_name == "logical" and len(given) == 1:
+        return Double(estimate(data)).with_names(table.columns) if numbers.data[0] else None
+    if len(given) != data.shape[1]:
+        raise RError(f"length of '{what}' must equal the number of columns of 'x'")
+    return Double(numbers.data, numbers.keeping("names"))
+
+
+def _column_means(data: Array) -> Array:
+    return np.array([precise_mean(without_na(column)) for column in data.T])
+
+
+def _root_mean_squares(data: Array) -> Array:
+    known = map(without_na, data.T)
+    return np.sqrt([float((x * x).sum(dtype=np.longdouble)) / max(1, len(x) - 1) for x in known])
+
+
+def _note_constant_columns(table: Table, scales: Double) -> None:
+    constant = np.flatnonzero(scales.data == 0)
+    if len(constant) and table.columns and len(table.data) > 1:
+        name = table.columns.data[constant[0]]
+        note(f"'{name}' never varies, so scaling it gives NaN. Leave that column out.")
