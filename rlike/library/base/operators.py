@@ -63,13 +63,13 @@ def get_member(x: Value, name: Promise) -> Value:
 @builtin("`[<-`(x, ..., value)", generic=True)
 def set_subset(x: Value, dots: Subscripts, value: Promise | None) -> Value:
     """Replace elements, rows or columns."""
-    return replace_subset(x, *_indices_and_value(dots, value))
+    return replace_subset(x, *indices_and_value(dots, value))
 
 
 @builtin("`[[<-`(x, ..., value)", generic=True)
 def set_element(x: Value, dots: Subscripts, value: Promise | None) -> Value:
     """Replace one element. In a list, NULL removes it."""
-    return replace_element(x, *_indices_and_value(dots, value))
+    return replace_element(x, *indices_and_value(dots, value))
 
 
 @builtin("`$<-`(x, name, value)", generic=True)
@@ -116,7 +116,7 @@ def _member_name(name: Promise) -> str:
     return found if found is not None else str(as_character(name.value()).data[0])
 
 
-def _indices_and_value(dots: Subscripts, value: Promise | None) -> tuple[list[Value], Value]:
+def indices_and_value(dots: Subscripts, value: Promise | None) -> tuple[list[Value], Value]:
     """Called as a plain function, the replacement comes last and need not be named."""
     if value is not None:
         return dots.values, value.value()

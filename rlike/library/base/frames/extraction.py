@@ -1,0 +1,129 @@
+"""Taking rows, columns and cells of a data frame."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from rlike.library.base.frames.labels import column_hint, counted
+from rlike.runtime import Subscripts, builtin, call, note
+from rlike.values import (
+    MISSING,
+    NULL,
+    Array,
+    Character,
+    Integer,
+    List,
+    Logical,
+    RError,
+    Value,
+    as_logical,
+    row_count,
+    row_labels,
+    warn,
+)
+from rlike.values.distinct import unique_names
+from rlike.values.extraction import element
+from rlike.values.frames import take_rows
+from rlike.values.subscripts import NO_POSITION, positions
+
+
+def row_positions(frame: List, index: Value) -> Array:
+    """The rows that `frame[index, ]` reads. A row's name may be abbreviated."""
+    if not isinstance(index, Character):
+        return positions(index, row_count(frame))
+    labels = row_labels(frame)
+    found = positions(index, len(labels), labels)
+    for i in np.flatnonzero(found == NO_POSITION):
+        if start := index.data[i]:
+            longer = [row for row, label in enumerate(labels.tolist()) if label.startswith(start)]
+            found[i] = longer[0] if len(longer) == 1 else NO_POSITION
+    return found
+
+
+def _column_positions(frame: List, index: Value) -> Array:
+    return positions(index, len(frame), frame.names_vector)
+
+
+def _undefined(frame: List, index: Value, where: Array) -> str | None:
+    """Why some of the columns asked for do not exist; None if they all do."""
+    absent = [i for i, at in enumerate(where.tolist()) if not 0 <= at < len(frame)]
+    if not absent:
+        return None
+    if isinstance(index, Character):
+        return column_hint(index.data[absent[0]], frame)
+    if isinstance(index, Logical) and len(index) == row_count(frame):
+        return "To choose rows, put a comma after the condition: d[condition, ]."
+    if where[absent[0]] == NO_POSITION:
+        return "One of the columns asked for is NA."
+    return f"You asked for column {where[absent[0]] + 1} of {counted(len(frame), 'column')}."
+
+
+def take_columns(frame: List, index: Value) -> List:
+    """`frame[index]`."""
+    where = _column_positions(frame, index)
+    if hint := _undefined(frame, index, where):
+        raise RError("undefined columns selected", hint=hint)
+    attrs = {"row.names": frame.attrs["row.names"], "class": frame.attrs["class"]}
+    if names := frame.names_vector:
+        attrs = {"names": Character(unique_names(names.data[where].tolist())), **attrs}
+    return List(frame.data[where], attrs)
+
+
+def class_last(frame: List) -> List:
+    """The order in which R lists the attributes of a frame that has been indexed or changed."""
+    return frame.with_attrs({**frame.without("class").attrs, **frame.keeping("class")})
+
+
+def _one_column(frame: List, i: Value, j: Value, where: Array) -> Value:
+    if hint := _undefined(frame, j, where):
+        note(f"{hint} R gives NULL for it.")
+        return NULL
+    column = frame.data[where[0]]
+    if "dim" in column.attrs or "row.names" in column.attrs:
+        rows = row_positions(frame, i)
+        return (
+            take_rows(column, rows)
+            if len(column.dim or ()) != 1
+            else call("[", column, _as_index(rows))
+        )
+    taken: Value = take_rows(column, row_positions(frame, i))
+    return taken
+
+
+def _as_index(where: Array) -> Integer:
+    return Integer.masked(where + 1, where < 0)
+
+
+@builtin("`[.data.frame`(x, ..., drop)")
+def subset_frame(x: List, dots: Subscripts, drop: bool | None) -> Value:
+    """Take rows and columns: `d[rows, columns]`, or `d[columns]`."""
+    if len(dots.values) < 2:
+        if drop is not None:
+            warn("'drop' argument will be ignored")
+        index = dots.values[0] if dots.values else MISSING
+        if len(index.attr("dim") or NULL) == 2:
+            return call("[", call("as.matrix", x), index)
+        return x if index is MISSING else take_columns(x, index)
+    i, j, *others = dots.values
+    if others and others[0] is not MISSING:
+        drop = bool(as_logical(others[0]).is_true().all())
+    if i is not MISSING and j is not MISSING and drop is not False:
+        where = _column_positions(x, j)
+        if len(where) == 1:
+            return _one_column(x, i, j, where)
+    part = x if j is MISSING else take_columns(x, j)
+    if i is not MISSING:
+        part = class_last(take_rows(part, row_positions(x, i)))
+    if len(part) == 1 and drop is not False:
+        return part.item(0)
+    return part.without("row.names", "class") if drop and row_count(part) == 1 else part
+
+
+@builtin("`[[.data.frame`(x, ..., exact = TRUE)")
+def frame_element(x: List, dots: Subscripts, exact: bool) -> Value:
+    """Take one column, `d[["name"]]`, or one cell, `d[[row, column]]`."""
+    if len(dots.values) != 2:
+        return element(x, dots.values, exact=exact)
+    i, j = dots.values
+    row = _as_index(row_positions(x, i)) if isinstance(i, Character) else i
+    return call("[[", element(x, [j], exact=exact), row)

@@ -1,0 +1,255 @@
+"""Replacing rows, columns and cells of a data frame."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rlike.library.base.frames.extraction import class_last
+from rlike.library.base.frames.labels import counted
+from rlike.library.base.frames.making import as_column, stretched
+from rlike.library.base.operators import indices_and_value
+from rlike.runtime import Dots, Subscripts, builtin, call
+from rlike.values import (
+    MISSING,
+    NULL,
+    Array,
+    Character,
+    Double,
+    Integer,
+    List,
+    Logical,
+    Numeric,
+    Promise,
+    RError,
+    Value,
+    Vector,
+    as_character,
+    is_frame,
+    row_count,
+    row_labels,
+    unfactor,
+    warn,
+)
+from rlike.values.combining import combine
+from rlike.values.distinct import unique_names
+from rlike.values.extraction import element, subsettable
+from rlike.values.frames import (
+    AutomaticRowNames,
+    columns_of,
+    has_automatic_row_names,
+    row_names,
+    take_rows,
+)
+from rlike.values.language import name_of
+from rlike.values.replacement import recycle, replace_element, replace_subset
+from rlike.values.subscripts import coordinate_positions, growing_positions
+
+_HOLES = "new columns would leave holes after existing columns"
+
+
+def _misfit(given: int, needed: int) -> RError:
+    hint = None
+    if given == 0:
+        hint = "The right-hand side is empty. Check the spelling of the columns that it uses."
+    return RError(f"replacement has {counted(given, 'row')}, data has {needed}", hint=hint)
+
+
+def _fits(column: Value, rows: int) -> bool:
+    own = row_count(column)
+    is_flat = len(column.attr("dim") or NULL) < 2 and not is_frame(column)
+    return own == rows or 0 < own < rows and rows % own == 0 and is_flat
+
+
+def _fitted(value: Value, rows: int) -> Vector:
+    column = subsettable(as_column(value))
+    if not _fits(column, rows):
+        raise _misfit(row_count(column), rows)
+    return stretched(column, rows)
+
+
+def with_column(frame: List, which: Value, value: Value) -> List:
+    """`frame[[which]] <- value`."""
+    if isinstance(which, Numeric) and len(which) == 1 and which.data[0] > len(frame) + 1:
+        raise RError(_HOLES)
+    column = value if value is NULL else _fitted(value, row_count(frame))
+    result = replace_element(frame, [which], column)
+    assert isinstance(result, List)
+    names = result.names or []
+    if len(result) > len(frame) and not isinstance(which, Character):
+        result = result.with_names([*(frame.names or []), f"V{len(result)}"])
+    elif len(result) > len(frame) and len(set(names)) < len(names):
+        result = result.with_names(unique_names(names))
+    return class_last(result)
+
+
+@builtin("`$<-.data.frame`(x, name, value)")
+def set_member(x: List, name: Promise, value: Value) -> List:
+    """Add or replace a column. NULL removes it."""
+    return with_column(
+        x, Character([name_of(name.expr)]) if name_of(name.expr) else name.value(), value
+    )
+
+
+@builtin("`[[<-.data.frame`(x, ..., value)")
+def set_element(x: List, dots: Subscripts, value: Value) -> List:
+    """Add or replace a column, or replace one cell."""
+    if len(dots.values) == 1:
+        return with_column(x, dots.values[0], value)
+    if len(dots.values) != 2 or any(index is MISSING for index in dots.values):
+        raise RError("only valid calls are x[[j]] <- value or x[[i,j]] <- value")
+    i, j = dots.values
+    x, rows = _grown_to_hold(x, i)
+    column = element(x, [j])
+    if column is NULL:
+        raise RError(f"replacing element in non-existent column: {as_character(j).data[0]}")
+    if len(rows) != 1:
+        raise RError("only a single element should be replaced")
+    return with_column(x, j, call("[[<-", column, Integer(rows + 1), value=value))
+
+
+@builtin("`[<-.data.frame`(x, ..., value)")
+def set_subset(x: List, dots: Subscripts, value: Promise | None) -> List:
+    """Replace rows, columns or cells, adding any that are not there yet."""
+    indices, new = indices_and_value(dots, value)
+    if len(indices) > 2:
+        raise RError("need 0, 1, or 2 subscripts")
+    i, j = [MISSING, MISSING, *indices][-2:]
+    if len(indices) == 1 and isinstance(j, Vector) and len(j.dim or ()) == 2:
+        return _set_cells(x, j, subsettable(new))
+    return replace_block(x, i, j, new)
+
+
+def replace_block(frame: List, i: Value, j: Value, value: Value) -> List:
+    """`frame[i, j] <- value`."""
+    for index in (i, j):
+        if isinstance(index, Vector) and index.has_na():
+            raise RError(
+                "missing values are not allowed in subscripted assignments of data frames",
+                hint="The condition is NA for some rows. Wrap it in which() to skip them.",
+            )
+    rows = None
+    if i is not MISSING:
+        frame, rows = _grown_to_hold(frame, i)
+    value = as_column(value)
+    where, names = _target_columns(frame, j, value)
+    if not where or rows is not None and len(rows) == 0 and max(where) < len(frame):
+        return frame
+    parts = _shared_out(value, row_count(frame) if rows is None else len(rows), len(where))
+    columns = columns_of(frame) + [NULL] * (len(names) - len(frame))
+    for at, part in zip(where, parts, strict=True):
+        if rows is not None:
+            blank = columns[at] is NULL
+            old = take_rows(part, np.full(row_count(frame), -1)) if blank else columns[at]
+            columns[at] = put_rows(old, rows, part)
+        elif part is NULL or row_count(part) == row_count(frame):
+            columns[at] = part
+        else:
+            columns[at] = take_rows(part, np.full(row_count(frame), -1))
+    kept = [at for at, column in enumerate(columns) if column is not NULL]
+    attrs = {**frame.attrs, "names": Character([names[at] for at in kept])}
+    return class_last(List([columns[at] for at in kept], attrs))
+
+
+def put_rows(column: Vector, rows: Array, part: Value) -> Vector:
+    """The column, which may be a matrix or a frame, with some of its rows replaced."""
+    indices: list[Value] = [Integer(rows + 1)]
+    if len(column.dim or ()) == 2 or is_frame(column):
+        indices.append(MISSING)
+    if not column.classes:
+        return subsettable(replace_subset(column, indices, part))
+    return subsettable(call("[<-", column, Dots(indices, (None,) * len(indices)), value=part))
+
+
+def _grown_to_hold(frame: List, index: Value) -> tuple[List, Array]:
+    """The frame with any rows that the index adds, and the positions that it addresses."""
+    count = row_count(frame)
+    labels = row_labels(frame) if isinstance(index, Character) else None
+    rows, added = growing_positions(index, count, labels)
+    needed = int(rows.max()) + 1 if len(rows) else 0
+    if needed <= count:
+        return frame, rows
+    if has_automatic_row_names(frame) and not added:
+        longer: Vector = AutomaticRowNames(needed)
+    else:
+        new = Character(added) if added else Integer(np.arange(count, needed) + 1)
+        longer = combine([row_names(frame), new])
+        if len(set(longer.tolist())) < needed:
+            longer = Character(unique_names(as_character(longer).tolist()))
+    columns = [take_rows(column, np.arange(needed)) for column in columns_of(frame)]
+    return List(columns, {**frame.attrs, "row.names": longer}), rows
+
+
+def _target_columns(frame: List, index: Value, value: Value) -> tuple[list[int], list[str]]:
+    """The positions of the columns to write, and the names of all the columns afterwards."""
+    found, added = growing_positions(index, len(frame), frame.names_vector)
+    where: list[int] = found.tolist()
+    if len(set(where)) < len(where):
+        raise RError("duplicate subscripts for columns")
+    if "" in added:
+        raise RError('column name "" cannot match any column')
+    new = [at for at in where if at >= len(frame)]
+    if new and not added:
+        if max(new) >= len(frame) + len(new):
+            raise RError(_HOLES)
+        own = value.names if isinstance(value, List) else None
+        added = [own[where.index(at) % len(own)] if own else f"V{at + 1}" for at in sorted(new)]
+    names = frame.names or [""] * len(frame)
+    return where, unique_names(names + added) if added else names
+
+
+def _shared_out(value: Value, rows: int, columns: int) -> Sequence[Vector]:
+    """The value as one part for each column."""
+    if isinstance(value, List):
+        parts = [_list_part(part, k, rows) for k, part in enumerate(value.tolist(), 1)] or [NULL]
+        if len(parts) > columns:
+            warn(f"provided {len(parts)} variables to replace {columns} variables")
+        return [parts[k % len(parts)] for k in range(columns)]
+    value = subsettable(value)
+    if value is NULL:
+        return [value] * columns
+    if columns == 1:
+        if len(value) == 0 and rows:
+            raise RError("replacement has length zero")
+        return [value if rows == 0 and len(value) == 1 else _fitted(value, rows)]
+    needed = rows * columns
+    if len(value) < needed and (len(value) == 0 or needed % len(value)):
+        raise RError(f"replacement has {counted(len(value), 'item')}, need {needed}")
+    if len(value) > max(needed, 1):
+        warn(f"data length differs from size of matrix: [{len(value)} != {rows} x {columns}]")
+    flat = unfactor(value)
+    return [flat.like(part) for part in np.split(recycle(flat.data, needed), columns)]
+
+
+def _list_part(value: Value, number: int, rows: int) -> Vector:
+    part = subsettable(as_column(value))
+    own = row_count(part)
+    if own > rows:
+        warn(f"replacement element {number} has {counted(own, 'row')} to replace {rows} rows")
+    elif own and not _fits(part, rows):
+        raise RError(f"replacement element {number} has {counted(own, 'row')}, need {rows}")
+    return stretched(part, rows) if own else part
+
+
+def _set_cells(frame: List, index: Vector, value: Vector) -> List:
+    """`frame[matrix] <- value`, where the matrix flags the cells or lists their coordinates."""
+    shape = (row_count(frame), len(frame))
+    if isinstance(index, Logical) and index.dim == shape:
+        cells = np.flatnonzero(index.is_true())
+    elif isinstance(index, Integer | Double) and index.array.shape[1] == 2:
+        cells = coordinate_positions(index, Logical([], {"dim": Integer(shape)}))
+    else:
+        raise RError("unsupported matrix index in replacement")
+    if len(cells) == 0:
+        return frame
+    if len(value) == 0 or len(cells) % len(value):
+        raise RError("'value' is the wrong length")
+    owners, rows = np.divmod(cells, shape[0])
+    columns = columns_of(frame)
+    for at in np.unique(owners).tolist():
+        own = np.flatnonzero(owners == at)
+        columns[at] = put_rows(
+            columns[at], rows[own], take_rows(value.without("dim", "dimnames"), own % len(value))
+        )
+    return List(columns, frame.attrs)
