@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from rlike.runtime.conditions import Conditions, make_condition
 from rlike.runtime.events import Event, Message, Note, Text, Warned
 from rlike.runtime.packages import Catalogue, SearchPath
-from rlike.values import NULL, Call, Environment, RError, Value, box, option
+from rlike.values import NULL, Call, Character, Environment, RError, Value, box, option
 from rlike.values.deparse import deparse
 from rlike.values.errors import InternalError
 from rlike.values.host import HOST
@@ -34,6 +34,7 @@ _DEFAULT_OPTIONS = {
     "OutDec": ".",
     "keep.source": False,
     "na.action": "na.omit",
+    "contrasts": Character.named({"unordered": "contr.treatment", "ordered": "contr.poly"}),
     "show.signif.stars": True,
     "useFancyQuotes": True,
     "rlike.notes": True,

@@ -1,0 +1,180 @@
+"""Codings for factors, and orthogonal polynomials."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from rlike.modeling.contrasts import checked_contrast, contrast_matrix, contrast_of
+from rlike.runtime import Dots, builtin
+from rlike.values import (
+    Array,
+    Double,
+    Integer,
+    List,
+    Logical,
+    Numeric,
+    RError,
+    Unsupported,
+    Value,
+    Vector,
+    as_character,
+    as_double,
+    is_factor,
+    levels_of,
+    make_factor,
+    unfactor,
+)
+
+
+def _factor(x: Value) -> Vector:
+    if isinstance(x, Logical):
+        return make_factor(x.data.astype(np.int64), ["FALSE", "TRUE"])
+    if not isinstance(x, Integer) or not is_factor(x):
+        hint = "Convert the column first, with factor()."
+        raise RError("contrasts apply only to factors", hint=hint)
+    return x
+
+
+@builtin("contrasts(x, contrasts = TRUE, sparse = FALSE)")
+def contrasts_(x: Value, contrasts: bool) -> Double:
+    """How a model turns the levels of this factor into columns."""
+    factor = _factor(x)
+    levels = levels_of(factor)
+    return contrast_matrix(contrast_of(factor), levels) if contrasts else _indicators(levels)
+
+
+@builtin("`contrasts<-`(x, how.many = NULL, value)")
+def set_contrasts(x: Value, how_many: int | None, value: Value | None) -> Value:
+    """Choose how models code this factor, as in `contrasts(f) <- contr.sum(3)`."""
+    factor = _factor(x)
+    return factor.with_attr("contrasts", value and checked_contrast(factor, value, how_many))
+
+
+def _levels(n: Vector) -> list[str]:
+    """A count of levels, or the levels themselves."""
+    counted = len(n) == 1 and isinstance(n, Numeric) and not n.has_na()
+    labels = Integer(np.arange(int(n.data[0])) + 1) if counted else unfactor(n)
+    if len(labels) < 2:
+        raise RError("not enough degrees of freedom to define contrasts")
+    return as_character(labels).tolist()
+
+
+def _indicators(levels: list[str]) -> Double:
+    return Double.from_array(np.eye(len(levels)), levels, levels)
+
+
+@builtin("contr.treatment(n, base = 1, contrasts = TRUE, sparse = FALSE)")
+def contr_treatment(n: Vector, base: int, contrasts: bool) -> Double:
+    """Dummy coding: each level is compared with the base level. This is the default."""
+    levels = _levels(n)
+    if not contrasts:
+        return _indicators(levels)
+    if not 1 <= base <= len(levels):
+        raise RError("baseline group number out of range")
+    kept = [i for i in range(len(levels)) if i != base - 1]
+    return Double.from_array(np.eye(len(levels))[:, kept], levels, [levels[i] for i in kept])
+
+
+@builtin("contr.SAS(n, contrasts = TRUE, sparse = FALSE)")
+def contr_sas(n: Vector, contrasts: bool) -> Double:
+    """Dummy coding with the last level as the base."""
+    return contr_treatment(n, len(_levels(n)), contrasts)
+
+
+@builtin("contr.sum(n, contrasts = TRUE, sparse = FALSE)")
+def contr_sum(n: Vector, contrasts: bool) -> Double:
+    """Effect coding, as JMP uses: each level is compared with the mean of all levels."""
+    levels = _levels(n)
+    matrix = np.eye(len(levels), len(levels) - 1)
+    matrix[-1] = -1
+    return Double.from_array(matrix, levels, None) if contrasts else _indicators(levels)
+
+
+@builtin("contr.helmert(n, contrasts = TRUE, sparse = FALSE)")
+def contr_helmert(n: Vector, contrasts: bool) -> Double:
+    """Each level is compared with the mean of those before it."""
+    levels = _levels(n)
+    matrix = np.diag(np.arange(len(levels))) - np.tri(len(levels), k=-1).T
+    return Double.from_array(matrix[:, 1:], levels, None) if contrasts else _indicators(levels)
+
+
+@builtin("contr.poly(n, scores, contrasts = TRUE, sparse = FALSE)")
+def contr_poly(n: Vector, scores: Double | None, contrasts: bool) -> Double:
+    """Linear, quadratic and higher trends across the levels: the default for ordered factors."""
+    count = len(_levels(n))
+    points = np.arange(1.0, count + 1) if scores is None else scores.data
+    if len(points) != count:
+        raise RError("'scores' argument is of the wrong length")
+    basis = _unit_columns(_monic_basis(points, count - 1))
+    labels = ["^0", ".L", ".Q", ".C", *(f"^{power}" for power in range(4, count))][:count]
+    basis[:, 0] = 1
+    return Double.from_array(basis[:, int(contrasts) :], None, labels[int(contrasts) :])
+
+
+def _monic_basis(x: Array, degree: int) -> Array:
+    """The polynomials of degree 0 upwards, with leading coefficient 1, orthogonal over `x`."""
+    q, r = np.linalg.qr(np.vander(x - x.mean(), degree + 1, increasing=True))
+    return np.asarray(q * np.diag(r))
+
+
+def _unit_columns(basis: Array) -> Array:
+    return np.asarray(basis / np.sqrt((basis**2).sum(axis=0)))
+
+
+@builtin("poly(x, ..., degree = 1, coefs = NULL, raw = FALSE, simple = FALSE)")
+def poly(x: Double, dots: Dots, degree: int, coefs: List | None, raw: bool, simple: bool) -> Value:
+    """The powers of `x` up to a degree, made uncorrelated unless `raw = TRUE`.
+
+    Example:
+    lm(mpg ~ poly(hp, 2), mtcars)
+    """
+    if len(dots.values) > 1 or any(len(v) != 1 for v in dots.values) or (x.dim or ())[1:] > (1,):
+        raise Unsupported("rlike has no polynomials in several variables")
+    degree = int(as_double(dots.values[0]).data[0]) if dots.values else degree
+    if degree < 1:
+        raise RError("'degree' must be at least 1")
+    if is_factor(x):
+        raise RError("'x' must be numeric", hint="poly() needs numbers, and this is a factor.")
+    powers = np.arange(1, degree + 1)
+    if raw:
+        columns, coefs = x.data[:, None] ** powers, None
+    elif coefs is None:
+        columns, coefs = _fitted_polynomials(x, degree)
+    else:
+        columns = _polynomials_from(coefs, x.data, degree)
+    matrix = Double.from_array(columns, None, list(map(str, powers)))
+    if simple:
+        return matrix
+    matrix = matrix.with_attr("coefs", coefs).with_attr("degree", Integer(powers))
+    return matrix.with_class("poly", "matrix")
+
+
+def _fitted_polynomials(x: Double, degree: int) -> tuple[Array, List]:
+    if x.has_na():
+        raise RError("missing values are not allowed in 'poly'", hint="Drop them with na.omit().")
+    if degree >= len(np.unique(x.data)):
+        raise RError("'degree' must be less than number of unique points")
+    basis = _monic_basis(x.data, degree)
+    norms = (basis**2).sum(axis=0)
+    centres = (x.data @ basis**2 / norms)[:degree]
+    coefs = List.named({"alpha": Double(centres), "norm2": Double(np.append(1, norms))})
+    return _unit_columns(basis)[:, 1:], coefs
+
+
+def _polynomials_from(coefs: List, x: Array, degree: int) -> Array:
+    """The same polynomials at new points, by their three-term recurrence."""
+    centres, norms = (coefs.field(name, Double).data for name in ("alpha", "norm2"))
+    columns = [np.zeros(len(x)), np.ones(len(x))]
+    for k in range(degree):
+        columns.append((x - centres[k]) * columns[-1] - norms[k + 1] / norms[k] * columns[-2])
+    return np.asarray(np.column_stack(columns[2:]) / np.sqrt(norms[2 : degree + 2]))
+
+
+@builtin("predict.poly(object, newdata, ...)")
+def predict_poly(object_: Double, newdata: Double | None) -> Value:
+    """The same polynomials at new values."""
+    if newdata is None:
+        return object_
+    coefs = object_.attr("coefs")
+    learnt = coefs if isinstance(coefs, List) else None
+    return poly(newdata, Dots([], ()), object_.array.shape[1], learnt, not learnt, simple=True)

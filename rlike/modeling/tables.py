@@ -1,0 +1,90 @@
+"""The tables that models of every family return: tests, intervals and log-likelihoods."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from rlike.display import coefficient_lines, format_numbers
+from rlike.values import (
+    Array,
+    Character,
+    Double,
+    Integer,
+    List,
+    RError,
+    Vector,
+    as_double,
+    as_integer,
+    box,
+    closest,
+    make_frame,
+    row_labels,
+)
+from rlike.values.extraction import subset
+from rlike.values.vectors import NA_REAL
+
+
+def anova_table(
+    columns: Mapping[str, Array | Sequence[float | None]], rows: Sequence[str], *heading: str
+) -> List:
+    """A data frame that prints as an analysis of variance. None and NaN print as blanks."""
+    numbers = {name: np.array(column, np.float64) for name, column in columns.items()}
+    cells = {name: Double(np.where(np.isnan(x), NA_REAL, x)) for name, x in numbers.items()}
+    table = make_frame(cells, Character(rows)).with_class("anova", "data.frame")
+    return table.with_attr("heading", Character(heading) if heading else None)
+
+
+def log_likelihood(value: float, df: float, nobs: int) -> Double:
+    """What `logLik` returns, and `AIC` and `BIC` read."""
+    return Double([value], {"nobs": box(nobs), "df": box(df)}).with_class("logLik")
+
+
+def tails(level: float) -> Array:
+    """The probabilities at the two ends of a confidence interval."""
+    return np.array([1 - level, 1 + level]) / 2
+
+
+def interval_table(limits: Array, names: Sequence[str], level: float) -> Double:
+    """What `confint` returns, from a row of two limits for each name."""
+    percents = format_numbers(100 * tails(level), 3, scipen=100)
+    return Double.from_array(limits, names, [f"{percent.strip()} %" for percent in percents])
+
+
+def chosen_positions(names: Sequence[str], parm: Vector | None) -> list[int]:
+    """The coefficients that `parm` picks, by name or by number."""
+    if parm is None:
+        return list(range(len(names)))
+    found = as_integer(subset(Integer(np.arange(len(names))).with_names(names), [parm]))
+    if found.has_na():
+        wrong = str(parm.tolist()[int(found.is_na().argmax())])
+        near = closest(wrong, names)
+        hint = f"Did you mean '{near}'?" if near else "names(coef(model)) lists them."
+        raise RError(f"the model has no coefficient '{wrong}'", hint=hint)
+    return found.tolist()
+
+
+def anova_lines(table: List, digits: int, *, stars: bool, legend: bool = True) -> list[str]:
+    """The body of an analysis of variance, where a column's name decides its format."""
+    names = table.names or []
+    has_p = bool(names) and names[-1].startswith(("Pr(", "P("))
+    tested = [i for i, name in enumerate(names) if name[1:7] == " value" or name in ("Cp", "Chisq")]
+    zapped = [
+        i
+        for i, name in enumerate(names)
+        if name.startswith(("Sum ", "Mean ", "Deviance")) or name.endswith("Df")
+    ]
+    return coefficient_lines(
+        np.column_stack([as_double(column).data for column in table.tolist()]),
+        row_labels(table).tolist(),
+        names,
+        digits,
+        has_p=has_p,
+        estimates=(),
+        statistics=tested,
+        zapped=zapped,
+        stars=stars,
+        legend=legend,
+        na="",
+    )
