@@ -14,6 +14,7 @@ from rlike.values.numerals import parse_number
 from rlike.values.vectors import MAX_INTEGER
 
 _WHOLE = re.compile(r"\s*[-+]?0*[0-9]{1,10}")
+_NOT_IN_FILES = re.compile(r"\s*(?:NA\s*|[-+.\d]+[dD].*)")
 _EXPECTED: dict[type[Vector], str] = {Logical: "a logical", Integer: "an integer", Double: "a real"}
 
 
@@ -29,12 +30,13 @@ class Notation(NamedTuple):
     def read(self, text: str, kind: type[Vector]) -> Any:
         """The element that the text spells, or None if it is not of this kind."""
         if kind is Logical:
-            return LOGICAL_WORDS.get(text.strip())
+            return LOGICAL_WORDS.get(text)
         if kind is Integer:
             return int(text) if _WHOLE.fullmatch(text) and abs(int(text)) <= MAX_INTEGER else None
         if self.dec != ".":
             text = "?" if "." in text else text.replace(self.dec, ".")
-        return None if text.strip() == "NA" else parse_number(text)
+        # as.numeric is laxer: it takes " NA", and "1d3" for 1e3.
+        return None if _NOT_IN_FILES.fullmatch(text) else parse_number(text)
 
 
 class Cells(NamedTuple):
@@ -46,7 +48,8 @@ class Cells(NamedTuple):
     def guess(self, notation: Notation) -> Vector:
         """As the first of logical, integer, double and character that fits every cell."""
         present = self.present(notation)
-        for kind in _EXPECTED:
+        capitals = all(map(str.isupper, present))  # "true" is a logical only on request
+        for kind in (Logical, Integer, Double) if capitals else (Integer, Double):
             if (found := self._as_kind(kind, present, notation)) is not None:
                 return found
         return self.as_text(notation)

@@ -8,6 +8,7 @@ from __future__ import annotations
 import sys
 from io import BytesIO
 from itertools import count
+from typing import BinaryIO
 
 from rlike.library.files.access import check_allowed, read_bytes, write_bytes
 from rlike.library.files.decoding import as_utf8, codec_for
@@ -24,13 +25,13 @@ class Connection:
     def __init__(self, description: str, mode: str = "") -> None:
         self.description = description
         self.mode = mode
-        """"r", "w", "a" or "w+" while it is open, and otherwise empty."""
+        """"r", "w" or "a" while it is open, and otherwise empty."""
         self._stream: BytesIO | None = None
 
     def open(self, mode: str) -> None:
         self.mode = mode
 
-    def reader(self) -> BytesIO:
+    def reader(self) -> BinaryIO:
         if self.mode in ("w", "a"):
             raise RError("cannot read from connection")
         if self._stream is None or not self.mode:
@@ -48,9 +49,12 @@ class Connection:
 
 
 class StandardInput(Connection):
-    def _contents(self) -> bytes:
+    def reader(self) -> BinaryIO:
         check_allowed()
-        return sys.stdin.read().encode()
+        return sys.stdin.buffer
+
+    def close(self) -> None:
+        """It stays open: `file("stdin")` is only another name for it."""
 
 
 class StandardOutput(Connection):
@@ -125,6 +129,9 @@ class TextOutput(Connection):
 
     def lines(self) -> Character:
         return Character(self._lines + [self._unfinished] * bool(self._unfinished))
+
+    def text(self) -> str:
+        return "\n".join([*self._lines, self._unfinished])
 
     def write(self, text: str, append: bool = True) -> None:
         *finished, self._unfinished = (self._unfinished + text).split("\n")

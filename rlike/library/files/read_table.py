@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from io import BytesIO
 from itertools import islice
+from typing import BinaryIO
 
 from rlike.library.files.cells import Cells, Notation
 from rlike.library.files.connections import TextInput, connection_for, spelled
+from rlike.library.files.decoding import as_utf8
 from rlike.library.files.fields import Dialect
 from rlike.library.files.grid import Grid, Shape, head_of, read_grid
 from rlike.library.files.layout import SEPARATORS, find_layout
@@ -88,6 +90,8 @@ def read_table(
     dialect = Dialect(sep, quote or "", comment_char, strip_white, blank_lines_skip).checked()
     notation = Notation(spelled(na_strings), dec).checked()
     stream = input_stream(file, text, file_encoding)
+    if not isinstance(stream, BytesIO):  # the console, where there is no going back
+        stream = BytesIO(as_utf8(stream.read(), "stdin"))
     skip_lines(stream, skip)
     if sep:
         any_sep, titles = not said("sep"), header and not said("skip") and blank_lines_skip
@@ -114,7 +118,7 @@ def read_table(
     )
 
 
-def input_stream(file: Promise | None, text: Value | None, encoding: str = "") -> BytesIO:
+def input_stream(file: Promise | None, text: Value | None, encoding: str = "") -> BinaryIO:
     if file is not None:
         return connection_for(file_argument(file), encoding).reader()
     if text is None:
@@ -132,7 +136,7 @@ def file_argument(file: Promise) -> Value:
     return file.value()
 
 
-def skip_lines(stream: BytesIO, count: int) -> None:
+def skip_lines(stream: BinaryIO, count: int) -> None:
     for _ in islice(stream, max(count, 0)):
         pass
 
