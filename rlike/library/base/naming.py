@@ -8,6 +8,9 @@ from collections.abc import Sequence
 from rlike.runtime import builtin
 from rlike.values import Character, RError, Value
 from rlike.values.deparse_text import RESERVED
+from rlike.values.distinct import unique_names
+
+__all__ = ["syntactic_names", "unique_names"]
 
 
 def syntactic_names(names: Sequence[str | None], unique: bool = False) -> list[str]:
@@ -22,28 +25,8 @@ def syntactic_names(names: Sequence[str | None], unique: bool = False) -> list[s
     return made
 
 
-def unique_names(names: Sequence[str], sep: str = ".") -> list[str]:
-    """As `make.unique`: each repeat takes the lowest number that gives an unused name."""
-    taken = set(names)
-    result = list(names)
-    next_number: dict[str, int] = {}
-    for position, name in enumerate(names):
-        if name not in next_number:
-            next_number[name] = 1
-            continue
-        while (numbered := f"{_spelled(name)}{sep}{next_number[name]}") in taken:
-            next_number[name] += 1
-        taken.add(numbered)
-        result[position] = numbered
-    return result
-
-
-def _spelled(name: str | None) -> str:
-    return "NA" if name is None else name
-
-
 def _syntactic(name: str | None) -> str:
-    name = _spelled(name)
+    name = "NA" if name is None else name
     if not re.match(r"[^\W\d_]|\.(?!\d)", name):
         name = f"X{name}"
     name = re.sub(r"\W", ".", name)

@@ -1,0 +1,197 @@
+"""Making dates and times from text, numbers and each other."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from rlike.library.base.dates.moments import (
+    Moments,
+    make_date,
+    make_fields,
+    make_time,
+    moments_of,
+    names_of,
+    zone_of,
+)
+from rlike.library.base.dates.reading import fitting_format, read_moments
+from rlike.library.base.dates.zones import DAY
+from rlike.library.base.strings import as_text
+from rlike.runtime import Context, Dots, builtin, call
+from rlike.values import (
+    Character,
+    Double,
+    Integer,
+    List,
+    Logical,
+    Null,
+    RError,
+    Value,
+    Vector,
+    as_double,
+    coerce,
+    is_factor,
+    unfactor,
+)
+from rlike.values.arithmetic import binary
+from rlike.values.deparse import deparse_line
+
+_DATE_FORMATS = ["%Y-%m-%d", "%Y/%m/%d"]
+_TIME_FORMATS = [day + time for time in (" %H:%M:%OS", " %H:%M", "") for day in _DATE_FORMATS]
+
+
+def _is_text(x: Value) -> bool:
+    return isinstance(x, Character) or is_factor(x)
+
+
+def _is_numbers(x: Value) -> bool:
+    """Plain numbers, or nothing but NA."""
+    if isinstance(x, Logical | Null):
+        return bool(x.is_na().all())
+    return isinstance(x, Integer | Double) and not x.inherits("difftime")
+
+
+def _inconvertible(context: Context, kind: str) -> RError:
+    subject = deparse_line(context.matched_call().args[0])
+    return RError(f"do not know how to convert '{subject}' to class “{kind}”")
+
+
+def _guessed_format(sample: Character, formats: list[str], optional: bool) -> Character:
+    found = fitting_format(sample, formats)
+    if found is None and not optional:
+        odd = next(
+            (t for t in sample.tolist() if not fitting_format(Character([t]), formats)), None
+        )
+        raise RError(
+            "character string is not in a standard unambiguous format",
+            hint=f'Say how "{odd or sample.data[0]}" is written, as in format = "%m/%d/%Y".',
+        )
+    return Character([found])
+
+
+def _days(moments: Moments) -> Double:
+    return make_date(np.where(moments.missing, moments.instants, moments.days))
+
+
+@builtin("as.Date(x, ...)", generic=True)
+def as_date(x: Value, dots: Dots, context: Context) -> Value:
+    """Convert to dates. Text that is not like "2024-03-15" needs a format, such as "%m/%d/%Y"."""
+    if x.inherits("Date"):
+        return x
+    if _is_text(x):
+        return call("as.Date.character", x, dots)
+    if _is_numbers(x):
+        return call("as.Date.numeric", x, dots)
+    raise _inconvertible(context, "Date")
+
+
+@builtin("as.Date.character(x, format, tryFormats, optional = FALSE, ...)")
+def date_from_text(
+    x: Character, format_: Character | None, try_formats: list[str] | None, optional: bool
+) -> Double:
+    """Read dates from text. The first one decides the format, unless you give it."""
+    if format_ is None:
+        first = next(filter(None, x.tolist()), None)
+        format_ = _guessed_format(Character([first]), try_formats or _DATE_FORMATS, optional)
+    dates = _days(read_moments(x, format_.tolist(), "UTC"))
+    return dates.with_names(x.names_vector if len(dates) == len(x) else None)
+
+
+@builtin("as.Date.numeric(x, origin, ...)")
+def date_from_number(x: Vector, origin: Value | None, dots: Dots) -> Vector:
+    """The dates so many days after an origin. Excel counts from "1899-12-30"."""
+    days = x if isinstance(x, Integer) else as_double(x)
+    if origin is not None:
+        days = binary("+", days, as_double(call("as.Date", origin, dots)).bare())
+    return days.with_class("Date")
+
+
+@builtin("as.Date.POSIXt(x, tz, ...)")
+def date_from_time(x: Vector, tz: str | None) -> Double:
+    """The date on which each time falls."""
+    if isinstance(x, List):
+        tz = None
+    elif tz is None:
+        tz = zone_of(x) if x.attr("tzone") else "UTC"
+    return _days(moments_of(x, tz)).with_names(names_of(x))
+
+
+@builtin('strptime(x, format, tz = "")')
+def strptime(x: Value, format_: Character, tz: str) -> List:
+    """Read dates and times from text in a format, such as "%d/%m/%Y %H:%M"."""
+    text = coerce(unfactor(x), Character) if isinstance(x, Integer) else as_text(x)
+    moments = read_moments(text, format_.tolist(), tz)
+    return make_fields(moments, text.names_vector if len(text) == len(moments.instants) else None)
+
+
+_CONVERTER = '(x, tz = "", format, tryFormats, optional = FALSE, origin, ...)'
+
+
+@builtin(f"as.POSIXct{_CONVERTER}", generic=True)
+def as_time(
+    x: Value,
+    tz: str,
+    format_: Character | None,
+    try_formats: list[str] | None,
+    optional: bool,
+    origin: Value | None,
+    context: Context,
+) -> Vector:
+    """Convert to date-times, which are stored as seconds since 1970."""
+    if not isinstance(x, Vector) or not (_is_text(x) or _is_numbers(x) or x.inherits("POSIXt")):
+        raise _inconvertible(context, "POSIXct")
+    if _is_text(x):
+        text = as_text(x)
+        format_ = format_ or _guessed_format(text, try_formats or _TIME_FORMATS, optional)
+        time = make_time(read_moments(text, format_.tolist(), tz).instants, tz)
+    elif x.inherits("POSIXlt") and tz:  # the same reading of the clock, in another zone
+        time = make_time(moments_of(x.with_attr("tzone", Character([tz]))).instants, tz)
+    elif x.inherits("POSIXct") and not context.supplied("tz"):
+        return x
+    else:
+        start = 0 if origin is None else as_double(call("as.POSIXct", origin, tz="GMT")).data
+        time = make_time(moments_of(x).instants + start, tz or zone_of(x))
+    return time.with_names(names_of(x))
+
+
+@builtin(f"as.POSIXlt{_CONVERTER}", generic=True)
+def as_fields(
+    x: Value,
+    tz: str,
+    format_: Character | None,
+    try_formats: list[str] | None,
+    optional: bool,
+    origin: Value | None,
+    context: Context,
+) -> Value:
+    """Convert to date-times whose parts can be read: $year (from 1900), $mon (from 0), $mday."""
+    if x.inherits("POSIXlt"):
+        return x
+    time = as_time(x, tz, format_, try_formats, optional, origin, context)
+    moments = moments_of(time, tz or zone_of(x))
+    if x.inherits("Date"):
+        moments = Moments.at_wall(moments.instants // DAY * DAY, moments.zone)
+    return make_fields(moments, time.names_vector)
+
+
+@builtin(
+    'ISOdatetime(year, month, day, hour, min, sec, tz = "")',
+    'ISOdate(year, month, day, hour = 12, min = 0, sec = 0, tz = "GMT")',
+)
+def iso_date(
+    year: Value, month: Value, day: Value, hour: Value, min_: Value, sec: Value, tz: str
+) -> Double:
+    """Date-times from their parts, given as numbers."""
+    text = as_text(call("paste", year, month, day, hour, min_, sec, recycle0=True))
+    return make_time(read_moments(text, ["%Y %m %d %H %M %OS"], tz).instants, tz)
+
+
+@builtin('.Date(xx, cl = "Date")')
+def bare_date(xx: Vector) -> Vector:
+    """Mark days since 1970 as dates."""
+    return xx.with_class("Date")
+
+
+@builtin(".POSIXct(xx, tz = NULL)")
+def bare_time(xx: Double, tz: str | None) -> Double:
+    """Mark seconds since 1970 as date-times."""
+    return make_time(xx.data, tz).with_names(xx.names_vector)

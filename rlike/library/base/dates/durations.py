@@ -1,0 +1,214 @@
+"""Lengths of time, and arithmetic on dates and times."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+import numpy as np
+
+from rlike.library.base.dates.moments import SECONDS_IN, period_start
+from rlike.library.base.dates.reading import read_moments
+from rlike.runtime import Context, Dots, Invisible, builtin, call, generic, write
+from rlike.values import (
+    NULL,
+    Character,
+    Double,
+    Integer,
+    Logical,
+    RError,
+    Value,
+    Vector,
+    as_character,
+    as_double,
+    box,
+    is_factor,
+)
+from rlike.values.arithmetic import binary, unary
+from rlike.values.extraction import SHAPE
+
+Units = Literal["auto", "secs", "mins", "hours", "days", "weeks"]
+_COMPARISONS = ("==", "!=", "<", ">", "<=", ">=")
+
+
+def make_duration(numbers: Vector, units: str) -> Vector:
+    return numbers.with_class("difftime").with_attr("units", box(units))
+
+
+def plain(x: Value) -> Value:
+    """The numbers behind dates, times or durations, with their names and shape."""
+    x = call("as.POSIXct", x) if x.inherits("POSIXlt") else x
+    return x.with_attrs(x.keeping(*SHAPE)) if x.attrs and not is_factor(x) else x
+
+
+def amount(x: Value, units: str) -> Value:
+    """A duration as a plain number of these units. Anything else is taken to be in them."""
+    if not x.inherits("difftime") or units_of(x) == units:
+        return plain(x)
+    return binary("*", plain(x), box(SECONDS_IN[units_of(x)] / SECONDS_IN[units]))
+
+
+def _from_seconds(seconds: Vector, units: str) -> Vector:
+    if units == "auto":
+        sizes = np.abs(as_double(seconds).data)
+        least = min(sizes[np.isfinite(sizes)].min(initial=np.inf), np.finfo(float).max)
+        fitting = [name for name in ("mins", "hours", "days") if SECONDS_IN[name] <= least]
+        units = fitting[-1] if fitting and np.isfinite(sizes).any() else "secs"
+    return make_duration(binary("/", seconds, box(SECONDS_IN[units])), units)
+
+
+@builtin('difftime(time1, time2, tz, units = "auto")')
+def difftime(time1: Value, time2: Value, tz: str | None, units: Units) -> Vector:
+    """The time from time2 to time1, in "secs", "mins", "hours", "days" or "weeks"."""
+    end, start = (plain(call("as.POSIXct", time, tz=tz or "")) for time in (time1, time2))
+    return _from_seconds(binary("-", end, start), units)
+
+
+@builtin('as.difftime(tim, format = "%X", units = "auto", tz = "UTC")')
+def as_difftime(tim: Vector, format_: list[str], units: Units, tz: str) -> Vector:
+    """Durations from numbers and their units, or from text such as "01:30:00"."""
+    if tim.inherits("difftime"):
+        return tim
+    if isinstance(tim, Character):
+        times = read_moments(tim, format_, tz)
+        seconds = Double(times.instants - period_start(times, "days").instants)
+        return _from_seconds(seconds.with_names(tim.names_vector), units)
+    if not isinstance(tim, Integer | Double):
+        raise RError("'tim' is not character or numeric")
+    if units == "auto":
+        raise RError("need explicit units for numeric conversion")
+    return make_duration(as_double(tim), units)
+
+
+@generic("units(x)", "`units<-`(x, value)")
+def units() -> None:
+    """The units of a duration. Setting them converts it."""
+
+
+@builtin("units.difftime(x)")
+def units_of(x: Value) -> str:
+    """The units of a duration."""
+    found = as_character(x.attr("units") or NULL).tolist()
+    if not found or found[0] not in SECONDS_IN:
+        raise RError("invalid units specified")
+    return str(found[0])
+
+
+@builtin("`units<-.difftime`(x, value)")
+def set_units(x: Vector, value: str) -> Vector:
+    """Convert a duration to other units."""
+    if value not in SECONDS_IN:
+        raise RError("invalid units specified", hint=f"Choose from {', '.join(SECONDS_IN)}.")
+    return make_duration(as_double(amount(x, value)), value)
+
+
+@builtin(
+    'as.double.difftime(x, units = "auto", ...)', 'as.numeric.difftime(x, units = "auto", ...)'
+)
+def duration_as_number(x: Vector, units: str) -> Double:
+    """A duration as a plain number, in its own units or in others."""
+    return as_double(x if units == "auto" else set_units(x, units)).bare()
+
+
+@builtin("format.difftime(x, ..., with.units = TRUE)")
+def format_duration(x: Vector, dots: Dots, with_units: bool) -> Value:
+    """A duration as text, such as "3 days"."""
+    numbers = call("format", plain(x), dots)
+    if not with_units:
+        return numbers
+    return call("paste", numbers, units_of(x), recycle0=True).with_attrs(numbers.keeping("names"))
+
+
+@builtin("print.difftime(x, digits = NULL, ...)")
+def print_duration(x: Vector, digits: int | None) -> Invisible:
+    """Show durations, with their units."""
+    if not len(x):
+        write("difftime of length 0\n")
+    elif len(x) > 1 or x.dim:
+        write(f"Time differences in {units_of(x)}\n")
+        call("print", x.without("class", "units"), digits=digits)
+    else:
+        number = as_character(call("format", x.bare(), digits=digits)).data[0]
+        write(f"Time difference of {number} {units_of(x)}\n")
+    return Invisible(x)
+
+
+def generic_name(context: Context) -> str:
+    """Which member of a group, such as Ops, a method is serving."""
+    if context.dispatch is None:
+        raise RError("this method cannot be called directly; call its generic")
+    return context.dispatch.generic
+
+
+@builtin("Ops.difftime(e1, e2)")
+def operate_on_durations(e1: Value, e2: Value | None, context: Context) -> Vector:
+    """Add, subtract, scale and compare durations."""
+    operator = generic_name(context)
+    if e2 is None and not context.supplied("e2"):
+        if operator not in "+-":
+            raise RError(f"unary '{operator}' not defined for \"difftime\" objects")
+        return unary(operator, e1)
+    e2 = e2 or NULL
+    found = [units_of(x) for x in (e1, e2) if x.inherits("difftime")]
+    both, units = len(found) == 2, found[0] if len(set(found)) == 1 else "secs"
+    if operator == "*" and both:
+        raise RError('both arguments of * cannot be "difftime" objects')
+    if operator == "/" and not e1.inherits("difftime"):
+        raise RError('second argument of / cannot be a "difftime" object')
+    if operator not in ("+", "-", "*", "/", *_COMPARISONS):
+        hint = "Turn it into a number first, with as.numeric()."
+        raise RError(f"'{operator}' not defined for \"difftime\" objects", hint=hint)
+    result = binary(operator, amount(e1, units), amount(e2, units))
+    is_ratio = operator == "/" and both
+    return result if is_ratio or isinstance(result, Logical) else make_duration(result, units)
+
+
+def _declare_arithmetic(kind: str, converter: str, unit: str) -> None:
+    def shifted(operator: str, time: Value, by: Value) -> Vector:
+        step = amount(by, unit)
+        if kind == "Date" and by.inherits("difftime"):
+            step = call("round", step)
+        time = call(converter, time)
+        return _with_attributes(binary(operator, plain(time), step), time)
+
+    @builtin(f"`+.{kind}`(e1, e2)", doc=f"A later time: add a duration, or a number of {unit}.")
+    def add(e1: Value, e2: Value | None, context: Context) -> Value:
+        if not context.supplied("e2"):
+            return e1
+        e2 = e2 or NULL
+        if e1.inherits(kind) and e2.inherits(kind):
+            plus = "+" if kind == "Date" else "'+'"
+            raise RError(f'binary {plus} is not defined for "{kind}" objects')
+        return shifted("+", e1, e2) if e1.inherits(kind) else shifted("+", e2, e1)
+
+    @builtin(f"`-.{kind}`(e1, e2)", doc="An earlier time, or the duration between two.")
+    def subtract(e1: Value, e2: Value | None, context: Context) -> Value:
+        if not e1.inherits(kind):
+            raise RError(f'can only subtract from "{kind}" objects')
+        if not context.supplied("e2"):
+            minus = "-" if kind == "Date" else "'-'"
+            raise RError(f'unary {minus} is not defined for "{kind}" objects')
+        e2 = e2 or NULL
+        if not e2.inherits(kind):
+            return shifted("-", e1, e2)
+        gap = as_double(binary("-", plain(e1), plain(e2)))
+        return make_duration(gap, unit) if kind == "Date" else _from_seconds(gap, "auto")
+
+    @builtin(f"Ops.{kind}(e1, e2)", doc="Compare dates or times, with each other or with text.")
+    def compare(e1: Value, e2: Value | None, context: Context) -> Vector:
+        operator = generic_name(context)
+        if operator not in _COMPARISONS:
+            shown = operator if kind == "Date" else f"'{operator}'"
+            arity = "" if context.supplied("e2") else "unary "
+            raise RError(f'{arity}{shown} not defined for "{kind}" objects')
+        left, right = (
+            plain(call(converter, x) if isinstance(x, Character) else x) for x in (e1, e2 or NULL)
+        )
+        return binary(operator, left, right)
+
+
+def _with_attributes(numbers: Vector, model: Value) -> Vector:
+    return numbers.with_attrs({**numbers.attrs, **model.keeping("class", "tzone")})
+
+
+_declare_arithmetic("Date", "as.Date", "days")
+_declare_arithmetic("POSIXt", "as.POSIXct", "secs")
