@@ -7,6 +7,7 @@ import math
 import numpy as np
 
 from rlike.library.stats.random_stream import RandomStream
+from rlike.library.stats.samples import numbers_of
 from rlike.library.stats.weighted_sampling import weighted_sample
 from rlike.runtime import Invisible, builtin, call, current
 from rlike.values import (
@@ -134,3 +135,21 @@ def _check_weights(prob: Double, n: int, needed: int) -> None:
         raise RError("negative probability")
     if np.count_nonzero(prob.data) < max(needed, 1):
         raise RError("too few positive probabilities")
+
+
+@builtin("jitter(x, factor = 1, amount = NULL)")
+def jitter(x: Vector, factor: float, amount: float | None) -> Value:
+    """Add a little noise to numbers, so that equal ones do not hide each other in a plot."""
+    if len(x) == 0:
+        return x
+    data = numbers_of(x, "'x' must be numeric")
+    finite = data[np.isfinite(data)] if np.isfinite(data).any() else np.zeros(1)
+    span = np.ptp(finite) or abs(finite[0]) or 1
+    if amount is None:
+        distinct = np.unique(finite.round(3 - math.floor(math.log10(span))))
+        gap = np.diff(distinct).min() if len(distinct) > 1 else (distinct[0] or span) / 10
+        amount = factor / 5 * abs(gap)
+    elif amount == 0:
+        amount = factor * span / 50
+    noise = current().state(RandomStream).uniform(len(x)) * 2 * amount - amount
+    return Double(data + noise, x.attrs)

@@ -15,7 +15,6 @@ from rlike.values import (
     Array,
     Character,
     Double,
-    Integer,
     List,
     Mask,
     RError,
@@ -185,12 +184,6 @@ def format_dist(x: Double, dots: Dots) -> Value:
 def dist_labels(object_: Value) -> Value | None:
     """The names of the objects that the distances compare."""
     return object_.attr("Labels")
-
-
-@builtin("dim.dist(x)")
-def dist_dim(x: Value) -> Value:
-    """The shape of the full matrix of distances."""
-    return Integer([dist_size(x)] * 2)
 
 
 @builtin(

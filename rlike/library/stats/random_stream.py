@@ -30,7 +30,7 @@ _LN2_SERIES = np.array([*accumulate(_LN2**k / math.factorial(k) for k in range(1
 
 
 class RandomStream:
-    """The Mersenne Twister, seeded as R seeds it. A session's is `current().state(RandomStream)`."""
+    """R's Mersenne Twister. The session's is `current().state(RandomStream)`."""
 
     def __init__(self) -> None:
         self.rounding = False

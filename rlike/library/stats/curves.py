@@ -1,0 +1,190 @@
+"""Functions made from points: interpolation and the empirical distribution."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from rlike.library.stats.samples import numbers_of, table_of, without_na
+from rlike.runtime import Context, Dots, Invisible, as_function, builtin, call, current, write
+from rlike.runtime.builtins import Builtin
+from rlike.values import (
+    NA_REAL,
+    NULL,
+    Array,
+    Character,
+    Double,
+    Environment,
+    Function,
+    Integer,
+    List,
+    RError,
+    Value,
+    as_character,
+    as_double,
+    warn,
+)
+from rlike.values.deparse import deparse_line
+
+Method = Literal["linear", "constant"]
+_ARGUMENTS = "yleft, yright, rule = 1, f = 0, ties = mean, na.rm = TRUE"
+
+
+class Curve(NamedTuple):
+    x: Array
+    y: Array
+    outside: tuple[float, float]
+    """The values to the left of the points, and to their right."""
+    step: float | None = None
+    """For a step function, the weight of the right-hand point in the value between two."""
+
+    def at(self, v: Array) -> Array:
+        if self.step is None:
+            return np.where(np.isnan(v), v, np.interp(v, self.x, self.y, *self.outside))
+        left = (self.x.searchsorted(v, "right") - 1).clip(0)
+        right = np.minimum(left + (self.x[left] != v), len(self.x) - 1)
+        inner = self.y[left]
+        if self.step:
+            inner = inner * (1 - self.step) + self.y[right] * self.step
+        return np.select([np.isnan(v), v < self.x[0], v > self.x[-1]], [v, *self.outside], inner)
+
+    def as_function(self, **extras: Value) -> Builtin:
+        """An R function whose environment holds the points, as `knots` and `plot` expect."""
+
+        def evaluate(v: Double) -> Value:
+            return Double(self.at(v.data))
+
+        function = Builtin("curve(v)", evaluate)
+        function.env = Environment(current().base)
+        for name, value in {"x": Double(self.x), "y": Double(self.y), **extras}.items():
+            function.env.set(name, value)
+        return function
+
+
+def _curve(x: Value, y: Value | None, method: str, context: Context) -> Curve:
+    """The curve that the arguments of `approx` and `approxfun` describe."""
+
+    def setting(name: str, default: float) -> Array:
+        given = context.given(name)
+        return as_double(given).data if given and len(given) else np.full(1, default)
+
+    across, up = _coordinates(x, y)
+    known = ~(np.isnan(across) | np.isnan(up) & bool(setting("na.rm", 1)[0]))
+    order = np.argsort(across[known], kind="stable")
+    across, up = _without_ties(across[known][order], up[known][order], context)
+    if len(across) < 2 and method == "linear":
+        raise RError("need at least two non-NA values to interpolate")
+    if len(across) == 0:
+        raise RError("zero non-NA points")
+    left, right = np.where(setting("rule", 1)[[0, -1]] == 2, up[[0, -1]], NA_REAL)
+    outside = setting("yleft", left)[0], setting("yright", right)[0]
+    return Curve(across, up, outside, setting("f", 0)[0] if method == "constant" else None)
+
+
+def _coordinates(x: Value, y: Value | None) -> tuple[Array, Array]:
+    if y is not None:
+        if len(x) != len(y):
+            raise RError("'x' and 'y' lengths differ")
+        return as_double(x).data, as_double(y).data
+    if isinstance(x, List) and x.get("x") and x.get("y"):
+        return _coordinates(x.field("x", Value), x.field("y", Value))
+    table = table_of(x, "'x' is a list, but does not have components 'x' and 'y'").data
+    return (np.arange(1.0, len(table) + 1), table[:, 0]) if len(table.T) == 1 else (*table.T[:2],)
+
+
+def _without_ties(x: Array, y: Array, context: Context) -> tuple[Array, Array]:
+    distinct, starts = np.unique(x, return_index=True)
+    ties = context.given("ties")
+    if len(distinct) == len(x) or isinstance(ties, Character) and ties.tolist() == ["ordered"]:
+        return x, y
+    if ties is None:
+        warn("collapsing to unique 'x' values")
+        return distinct, np.add.reduceat(y, starts) / np.diff(starts, append=len(y))
+    merge = as_function(ties, context.env)
+    merged = List([call(merge, Double(run)) for run in np.split(y, starts[1:])])
+    return distinct, as_double(merged).data
+
+
+_SETTINGS = ["yleft", "yright", "rule", "f", "ties", "na.rm"]
+
+
+@builtin(f'approx(x, y = NULL, xout, method = "linear", n = 50, {_ARGUMENTS})', ignore=_SETTINGS)
+def approx(
+    x: Value, y: Value | None, xout: Value | None, method: Method, n: int, context: Context
+) -> Value:
+    """Interpolate between points, at xout or else at n evenly spaced places."""
+    curve = _curve(x, y, method, context)
+    if xout is None and n <= 0:
+        raise RError("'approx' requires n >= 1")
+    places = xout or Double(np.linspace(curve.x[0], curve.x[-1], n))
+    return List.named({"x": places, "y": Double(curve.at(as_double(places).data))})
+
+
+@builtin(f'approxfun(x, y = NULL, method = "linear", {_ARGUMENTS})', ignore=_SETTINGS)
+def approxfun(x: Value, y: Value | None, method: Method, context: Context) -> Value:
+    """A function that interpolates between points."""
+    return _curve(x, y, method, context).as_function()
+
+
+@builtin("ecdf(x)")
+def ecdf(x: Value, context: Context) -> Value:
+    """A function that gives the share of x at or below a value."""
+    data = without_na(numbers_of(x, "'x' must be numeric"))
+    if len(data) == 0:
+        raise RError("'x' must have 1 or more non-missing values")
+    values, counts = np.unique(data, return_counts=True)
+    curve = Curve(values, counts.cumsum() / len(data), (0, 1), step=0)
+    function = curve.as_function(nobs=Integer([len(data)]))
+    return function.with_class("ecdf", "stepfun", "function").with_attr(
+        "call", context.written_call
+    )
+
+
+def _kept(function: Function, name: str) -> Array:
+    found = function.env and function.env.get(name)
+    if found is None:
+        raise RError("this is not a function that ecdf() made")
+    return as_double(found).data
+
+
+@builtin("knots(Fn, ...)", generic=True)
+def knots(fn: Function) -> Value:
+    """Where a step function jumps."""
+    return Double(_kept(fn, "x"))
+
+
+@builtin("quantile.ecdf(x, ...)")
+def ecdf_quantile(x: Function, dots: Dots) -> Value:
+    """The quantiles of the data behind an empirical distribution."""
+    counts = np.diff(np.rint(_kept(x, "y") * _kept(x, "nobs")), prepend=0).astype(int)
+    return call("quantile", Double(np.repeat(_kept(x, "x"), counts)), dots)
+
+
+@builtin('print.ecdf(x, digits = getOption("digits") - 2, ...)')
+def print_ecdf(x: Function, digits: int) -> Invisible:
+    """Show the first and last steps of an empirical distribution."""
+    steps = _kept(x, "x")
+    shown = [f"{step:{digits + 1}.{digits}g}" for step in (*steps[:3], *steps[3:][-2:])]
+    if len(steps) > 5:
+        shown.insert(3, " ...")
+    write(f"Empirical CDF \nCall: {deparse_line(x.attr('call') or NULL)}\n")
+    write(f" x[1:{len(steps)}] = {', '.join(shown)}\n")
+    return Invisible(x)
+
+
+@builtin("summary.ecdf(object, ...)")
+def ecdf_summary(object_: Function, dots: Dots) -> Value:
+    """Summarise where an empirical distribution jumps."""
+    steps = _kept(object_, "x")
+    header = f"Empirical CDF:\t  {len(steps)} unique values with summary\n"
+    summary = call("summary", Double(steps), dots)
+    return summary.with_attr("header", Character([header])).with_class("summary.ecdf")
+
+
+@builtin("print.summary.ecdf(x, ...)")
+def print_ecdf_summary(x: Value, dots: Dots) -> Invisible:
+    """Show the summary of an empirical distribution."""
+    write("".join(as_character(x.attr("header") or NULL).tolist()))
+    call("print", x.without("header").with_class("summaryDefault", "table"), dots)
+    return Invisible(x)
