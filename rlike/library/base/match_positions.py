@@ -57,7 +57,7 @@ class _Search(NamedTuple):
     pattern: Pattern[str]
     perl: bool
     units: dict[str, Value]
-    """The attributes that say what the positions count."""
+    """The attributes that say what the positions count. R gives them only for ASCII text."""
 
     def every(self, text: str) -> list[Match[str]]:
         return [m for m in all_matches(self.pattern, text) if m.start() < len(text) or not text]
@@ -83,9 +83,9 @@ def _locator(name: str) -> Callable[[Callable[[_Search, Character], Vector]], No
         def run(pattern: Value, text: Value, ignore_case: bool, perl: bool, fixed: bool) -> Vector:
             compiled, strings = user_pattern(pattern, ignore_case, perl, fixed), as_text(text)
             if compiled is None:
-                raise RError("regular expression is invalid")
-            in_bytes = "".join(filter(None, [compiled.pattern, *strings.tolist()])).isascii()
-            units = {"index.type": box("chars"), "useBytes": box(in_bytes)}
+                raise RError("invalid 'pattern' argument")
+            is_ascii = "".join(filter(None, [compiled.pattern, *strings.tolist()])).isascii()
+            units = {"index.type": box("chars"), "useBytes": box(True)} if is_ascii else {}
             return locate(_Search(compiled, perl, units), strings)
 
     return declare

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+import numpy as np
+
 from rlike.runtime import builtin
 from rlike.values import Character, RError, Value
 from rlike.values.deparse_text import RESERVED
@@ -44,4 +46,6 @@ def make_unique(names: Value, sep: str) -> Character:
     """Number the repeats, so that no two names are the same."""
     if not isinstance(names, Character):
         raise RError("'names' must be a character vector")
-    return Character(unique_names(names.tolist(), sep))
+    spelled = np.where(names.is_na(), "NA", names.data)
+    made = np.array(unique_names(spelled.tolist(), sep), object)
+    return Character(np.where(made == spelled, names.data, made))

@@ -22,6 +22,15 @@ _TOKEN = r"""(?sx)
 """
 _REWRITTEN = {"$": r"\Z", r"\<": r"\m", r"\>": r"\M", r"\e": "\x1b"}
 _SHARED_ESCAPES = "abBdDfnrsStwWx123456789"
+_ASCII_CLASSES = {
+    r"\w": "A-Za-z0-9_",
+    r"\d": "0-9",
+    "[:alpha:]": "A-Za-z",
+    "[:alnum:]": "A-Za-z0-9",
+    "[:upper:]": "A-Z",
+    "[:lower:]": "a-z",
+    "[:punct:]": r"!-/:-@\[-`{-~",
+}
 _UNFINISHED = {
     "[": "Missing ']'",
     "{": "Invalid contents of {}",
@@ -81,7 +90,7 @@ def _compiled(pattern: str, fixed: bool, perl: bool, ignore_case: bool) -> Patte
 def _from_extended(tokens: list[str]) -> Iterator[str]:
     depth, can_repeat = 0, False
     for position, token in enumerate(tokens):
-        if token == "{" and re.fullmatch(r"[\d,]+", "".join(tokens[position + 1 :])):
+        if token == "{" and re.fullmatch(r"[\d,]*", "".join(tokens[position + 1 :])):
             raise _BadPattern("Missing '}'")
         if token in _UNFINISHED:
             raise _BadPattern(_UNFINISHED[token])
@@ -114,17 +123,18 @@ def _literal(token: str) -> str:
 
 
 def _from_perl(pattern: str) -> str:
-    """Perl's \\w and \\d know only ASCII."""
-    ascii_only = {r"\w": "A-Za-z0-9_", r"\d": "0-9"}
+    """Perl's classes of characters know only ASCII."""
 
     def rewrite(found: re.Match[str]) -> str:
         token = found[0]
         if token[0] == "[":
-            return re.sub(r"\\.", lambda escape: ascii_only.get(escape[0], escape[0]), token)
+            return re.sub(
+                r"\\.|\[:\w+:\]", lambda part: _ASCII_CLASSES.get(part[0], part[0]), token
+            )
         if token.startswith((r"\Q", r"\x{")):
             return _literal(token)
-        if token.lower() in ascii_only:
-            return f"[{'^' * token.isupper()}{ascii_only[token.lower()]}]"
+        if token.lower() in _ASCII_CLASSES:
+            return f"[{'^' * token.isupper()}{_ASCII_CLASSES[token.lower()]}]"
         return {r"\z": r"\Z", r"\Z": r"(?=\n?\Z)"}.get(token, token)
 
     brackets = r"\[\^?+\]?+(?:\[:\w+:\]|\\.|[^]])*+\]"

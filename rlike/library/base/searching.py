@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
-from itertools import cycle, islice
+from itertools import cycle
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -112,11 +112,13 @@ def _declare_replacer(name: str, limit: int | None, doc: str) -> None:
         expand = _expander(new.replace("\\", "\\\\") if fixed else new, compiled.groups, perl)
 
         def rewrite(item: str) -> str:
-            matches = islice(all_matches(compiled, item), limit)
+            matches = all_matches(compiled, item)
             return splice(item, [(match.start(), match.end(), expand(match)) for match in matches])
 
-        # Deleting is the commonest use, and there R's rule for empty matches changes nothing.
-        return map_text(text, rewrite if new else lambda item: compiled.sub("", item, limit or 0))
+        if new and limit is None and re.search("[*?|{]", compiled.pattern):
+            return map_text(text, rewrite)  # only here can R's rule for empty matches matter
+        template = expand if "\\" in new else new
+        return map_text(text, lambda item: compiled.sub(template, item, limit or 0))
 
 
 _declare_replacer("sub", 1, "Replace the first match of a pattern in each string.")

@@ -23,6 +23,8 @@ from rlike.values import (
 )
 from rlike.values.extraction import SHAPE
 
+_SAMPLE_SIZE = 2000
+
 
 def as_text(x: Value) -> Character:
     """Text as it is, and anything else as `as.character` gives it, with dispatch."""
@@ -32,8 +34,11 @@ def as_text(x: Value) -> Character:
 
 
 def each_string(x: Character, function: Callable[[str], Any], missing: Any = None) -> list[Any]:
-    """The function's result for each string, worked out once for each distinct one."""
+    """The function's result for each string, worked out once if the strings repeat."""
     texts = x.tolist()
+    sample = texts[:: len(texts) // _SAMPLE_SIZE + 1]
+    if len(set(sample)) == len(sample):
+        return [missing if text is None else function(text) for text in texts]
     results = {text: missing if text is None else function(text) for text in set(texts)}
     return list(map(results.__getitem__, texts))
 
@@ -119,7 +124,7 @@ def nchar(x: Value, type_: str, keep_na: Logical) -> Integer:
 def nzchar(x: Value, keep_na: bool) -> Logical:
     """Which strings are not empty."""
     text = _measurable(x, "nzchar")
-    return Logical.masked(text.data != "", text.is_na() & keep_na, x.keeping(*SHAPE))
+    return Logical.masked(text.data != "", text.is_na() & keep_na)
 
 
 def _check_positions(x: Vector, start: Vector, stop: Vector) -> None:
@@ -266,6 +271,6 @@ def strtrim(x: Value, width: Integer) -> Character:
         return text[: sum(end <= limit for end in accumulate(map(display_width, text)))]
 
     text = as_text(x)
-    if len(text) and (not len(width) or len(text) % len(width) or (width.data < 0).any()):
+    if len(text) and (not len(width) or (width.data < 0).any()):
         raise RError("invalid 'width' argument")
     return Character(_map_recycled(fit, len(text), text, width), text.attrs)

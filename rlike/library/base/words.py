@@ -39,8 +39,7 @@ def _shortened(text: str, length: int) -> str:
                 if excess > 0 and can_go(word[position], position == len(word) - 1):
                     del word[position]
                     excess -= 1
-    spaces = max(-excess, 0)  # as many as there is room for
-    return "".join(" " * (0 < i <= spaces) + "".join(word) for i, word in enumerate(words))
+    return "".join(map("".join, words))
 
 
 @builtin(
@@ -66,7 +65,7 @@ def abbreviate(names_arg: Value, minlength: int, dot: bool, strict: bool, named:
 
 def _title_word(found: re.Match[str]) -> str:
     word, before = found[0], found.string[: found.start()]
-    if len(word) == 1 and word != "A" and before or word in _WORDS_LEFT_ALONE and before:
+    if len(word) == 1 and word != "A" or word in _WORDS_LEFT_ALONE:
         return word
     if word.lower() in _MINOR_WORDS and before and not re.search(r'[-:] +$|"$', before):
         return word.lower()

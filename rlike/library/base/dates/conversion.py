@@ -16,7 +16,7 @@ from rlike.library.base.dates.moments import (
 from rlike.library.base.dates.reading import fitting_format, read_moments
 from rlike.library.base.dates.zones import DAY
 from rlike.library.base.strings import as_text
-from rlike.runtime import Context, Dots, builtin, call
+from rlike.runtime import Context, Dots, builtin, call, note
 from rlike.values import (
     Character,
     Double,
@@ -99,20 +99,23 @@ def date_from_text(
 @builtin("as.Date.numeric(x, origin, ...)")
 def date_from_number(x: Vector, origin: Value | None, dots: Dots) -> Vector:
     """The dates so many days after an origin. Excel counts from "1899-12-30"."""
-    days = x if isinstance(x, Integer) else as_double(x)
+    days: Vector = x if isinstance(x, Integer) else as_double(x)
     if origin is not None:
         days = binary("+", days, as_double(call("as.Date", origin, dots)).bare())
     return days.with_class("Date")
 
 
-@builtin("as.Date.POSIXt(x, tz, ...)")
-def date_from_time(x: Vector, tz: str | None) -> Double:
+@builtin('as.Date.POSIXt(x, tz = "UTC", ...)')
+def date_from_time(x: Vector, tz: str, context: Context) -> Double:
     """The date on which each time falls."""
-    if isinstance(x, List):
-        tz = None
-    elif tz is None:
-        tz = zone_of(x) if x.attr("tzone") else "UTC"
-    return _days(moments_of(x, tz)).with_names(names_of(x))
+    shown = moments_of(x)
+    moments = shown if isinstance(x, List) else Moments(shown.instants, tz)
+    if not context.supplied("tz") and (moments.days != shown.days).any():
+        note(
+            "as.Date() gives the date in UTC, which for some of these times is not the date shown."
+            f' To keep that one, add tz = "{shown.zone}".'
+        )
+    return _days(moments).with_names(names_of(x))
 
 
 @builtin('strptime(x, format, tz = "")')

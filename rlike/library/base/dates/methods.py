@@ -146,8 +146,8 @@ def extremes(dots: Dots, na_rm: bool, finite: bool, context: Context) -> Value:
 def mathematics(x: Value, dots: Dots, context: Context) -> Value:
     """Durations can be rounded, and have a size and a sign."""
     name = generic_name(context)
-    allowed = ("abs", "sign", "floor", "ceiling", "trunc", "round", "signif", "cumsum")
-    if not x.inherits("difftime") or name not in (*allowed, "cummax", "cummin"):
+    allowed = ("abs", "sign", "floor", "ceiling", "trunc", "round", "signif")
+    if not x.inherits("difftime") or name not in allowed:
         raise _undefined(name, x)
     return restored(call(name, plain(x), dots), x)
 

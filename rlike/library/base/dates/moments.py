@@ -31,6 +31,9 @@ from rlike.values import (
     box,
 )
 
+MONTHS_IN = {"months": 1, "quarters": 3, "years": 12}
+SECONDS_IN = {"secs": 1, "mins": 60, "hours": 3600, "days": DAY, "weeks": 7 * DAY}
+
 _FARTHEST = 1e16
 """Seconds beyond which the year would not fit in an R integer."""
 
@@ -82,11 +85,11 @@ class Moments:
 
     @property
     def year(self) -> Array:
-        return self.months // 12 + 1970
+        return np.asarray(self.months // 12 + 1970)
 
     @property
     def month(self) -> Array:
-        return self.months % 12 + 1
+        return np.asarray(self.months % 12 + 1)
 
     @property
     def day(self) -> Array:
@@ -99,15 +102,15 @@ class Moments:
     @property
     def weekday(self) -> Array:
         """Sunday is 0."""
-        return (self.days + 4) % 7
+        return np.asarray((self.days + 4) % 7)
 
     @property
     def hour(self) -> Array:
-        return (self.wall % DAY // 3600).astype(np.int64)
+        return np.asarray(self.wall % DAY // 3600, np.int64)
 
     @property
     def minute(self) -> Array:
-        return (self.wall % 3600 // 60).astype(np.int64)
+        return np.asarray(self.wall % 3600 // 60, np.int64)
 
     @property
     def second(self) -> Array:
@@ -215,7 +218,3 @@ def period_start(moments: Moments, unit: str, week_start: int = 1) -> Moments:
     elif unit in MONTHS_IN:
         days = month_start(moments.months // MONTHS_IN[unit] * MONTHS_IN[unit])
     return Moments.at_wall(np.where(moments.missing, moments.instants, days * DAY), moments.zone)
-
-
-MONTHS_IN = {"months": 1, "quarters": 3, "years": 12}
-SECONDS_IN = {"secs": 1, "mins": 60, "hours": 3600, "days": DAY, "weeks": 7 * DAY}

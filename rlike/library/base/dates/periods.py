@@ -63,7 +63,7 @@ class Step(NamedTuple):
         """Every step that does not pass the end, and then `beyond` more."""
         span = end - start.instants[0]
         if span and not self.size:
-            raise RError("invalid '(to - from)/by' in seq(.)")
+            raise RError("invalid '(to - from)/by'")
         if span * self.size < 0:
             raise RError("wrong sign in 'by' argument")
         most = int(span / self.least_seconds + 1e-10) if span else 0
@@ -131,7 +131,8 @@ def sequence(
     anchor = start or end
     if anchor is None or bool(start and end) == (count is not None) or not (by or is_date):
         raise RError(
-            "exactly three of 'to', 'from', 'by' and 'length.out' / 'along.with' must be specified"
+            "given 'by', exactly two of 'to', 'from' and 'length.out' / 'along.with'"
+            " must be specified"
         )
     if by is None:
         step = Step(-1 if start and end and end.instants < start.instants else 1, "days")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from time import time
 
 import numpy as np
 
@@ -85,8 +86,6 @@ def _fields(texts: list[str | None], layout: str) -> tuple[dict[str, Array], Arr
 
 def _midnights(fields: dict[str, Array], count: int, zone: str) -> Array:
     """The wall seconds at which each date begins. What the text leaves out is today's."""
-    from time import time
-
     today, zero = Moments(np.array([time()]), zone), np.zeros(count)
     year = fields.get("year", today.year) + zero
     new_year = wall_seconds(year, zero + 1, zero + 1, zero)

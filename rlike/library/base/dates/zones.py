@@ -98,7 +98,9 @@ def from_wall(wall: Array, zone: str, is_summer: Array | None = None) -> Array:
     """
     before, after = zone_rules(wall - DAY, zone), zone_rules(wall + DAY, zone)
     early, late = wall - before.offset, wall - after.offset
-    early_fits = zone_rules(early, zone).offset == before.offset
+    if not (early != late)[np.isfinite(wall)].any():
+        return np.asarray(early)
+    prefer_late = to_wall(early, zone) != wall
     if is_summer is not None:
-        early_fits &= ~((is_summer == 0) & before.is_summer & (to_wall(late, zone) == wall))
-    return np.where(early_fits, early, late)
+        prefer_late |= (is_summer == 0) & before.is_summer
+    return np.where(prefer_late & (to_wall(late, zone) == wall), late, early)
