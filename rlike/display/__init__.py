@@ -22,7 +22,6 @@ from rlike.display.coefficients import (
     format_pvals,
     significance_legend,
     significance_stars,
-    zap_small,
 )
 from rlike.display.matrices import grid_lines, matrix_lines
 from rlike.display.numbers import format_number, format_numbers
@@ -35,6 +34,7 @@ from rlike.display.printer import (
 )
 from rlike.display.text import align, display_width, escape, pad, single_quoted, widest, wrap
 from rlike.display.vectors import named_lines, vector_lines
+from rlike.values.rounding import zap_small
 
 __all__ = [
     "Style",

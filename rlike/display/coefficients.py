@@ -12,6 +12,7 @@ from rlike.display.matrices import grid_lines
 from rlike.display.numbers import Numbers, format_number, format_numbers
 from rlike.display.text import align, single_quoted, widest, wrap
 from rlike.values import Array, option
+from rlike.values.rounding import round_numbers, zap_small
 
 EPSILON = sys.float_info.epsilon
 
@@ -66,6 +67,10 @@ def significance_legend() -> list[str]:
     return ["---", _LEGEND_TITLE + key] if fits else ["---", _LEGEND_TITLE, key]
 
 
+def ends_with_p_values(column_labels: Sequence[str]) -> bool:
+    return len(column_labels) >= 4 and column_labels[-1].startswith(("Pr(", "p-value"))
+
+
 def coefficient_lines(
     table: Array,
     row_labels: Sequence[str] | None,
@@ -93,10 +98,10 @@ def coefficient_lines(
         statistic_digits = max(1, min(5, digits - 1))
     labels = list(column_labels or (f"[,{j + 1}]" for j in range(table.shape[1])))
     if has_p is None:
-        has_p = table.shape[1] >= 4 and labels[-1].startswith(("Pr(", "p-value"))
+        has_p = ends_with_p_values(labels)
     numbers = np.array(table[:, : table.shape[1] - has_p], np.float64)
     if statistics is None:
-        statistics = [numbers.shape[1] - 1] if has_p or numbers.shape[1] > 2 else []
+        statistics = [numbers.shape[1] - 1]
     if estimates is None:
         estimates = range(numbers.shape[1] - len(statistics))
     for j in zapped:
@@ -128,18 +133,6 @@ def coefficient_lines(
     return lines + significance_legend() if starred and legend else lines
 
 
-def zap_small(numbers: Array, digits: int) -> Array:
-    """As `zapsmall`: round to `digits` significant digits of the largest."""
-    largest = np.abs(numbers[np.isfinite(numbers)]).max(initial=0)
-    decimals = max(0, math.floor(digits - math.log10(largest) + 0.5)) if largest else digits
-    return _rounded(numbers, decimals)
-
-
-def _rounded(numbers: Array, decimals: int) -> Array:
-    flat = [round(x, decimals) if math.isfinite(x) else x for x in numbers.ravel().tolist()]
-    return np.array(flat, np.float64).reshape(numbers.shape)
-
-
 def _estimate_decimals(estimates: Array, digits: int) -> int:
     """Enough to give the smallest estimate or error its `digits`."""
     sizes = np.abs(estimates[np.isfinite(estimates) & (estimates != 0)])
@@ -148,7 +141,7 @@ def _estimate_decimals(estimates: Array, digits: int) -> int:
 
 def _fill(texts: Array, numbers: Array, columns: Sequence[int], decimals: int, digits: int) -> None:
     """Round these columns, and give them one format."""
-    block = _rounded(numbers[:, columns], decimals)
+    block = round_numbers(numbers[:, columns], decimals)
     texts[:, columns] = np.array(format_numbers(block.ravel(), digits), object).reshape(block.shape)
 
 

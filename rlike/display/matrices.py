@@ -111,6 +111,8 @@ def _slice_lines(x: Vector, grid: Array, shown_rows: int, style: Style) -> list[
             [pad(text, widest(c), _side(x, style)) for text in c[:shown_rows]] for c in columns
         ]
     row_labels, column_labels = (axis_labels(x, axis) for axis in (0, 1))
+    if column_labels is None and isinstance(x, Character):
+        column_labels = [pad(f"[,{j + 1}]", widest(column)) for j, column in enumerate(columns)]
     margins = Margins(row_labels, column_labels and column_labels[:column_count], _titles(x))
     return layout(columns, row_count, margins, style._replace(right=_side(x, style) == "right"))
 

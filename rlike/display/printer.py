@@ -123,6 +123,7 @@ class _Printer:
             hidden.add("levels")
         elif is_frame(value):
             hidden.add("row.names")
+        tag = tag if tag.endswith(")") else ""  # only an attribute's own attributes name it
         for name, attribute in value.attrs.items():
             if name not in hidden:
                 self._show_part(attribute, f'{tag}attr(,"{name}")')

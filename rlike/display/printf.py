@@ -6,7 +6,6 @@ import math
 import re
 from typing import NamedTuple
 
-from rlike.display.text import pad
 from rlike.values.numerals import number_text, significant_digits
 
 
@@ -22,7 +21,7 @@ class Conversion(NamedTuple):
         return f"%{self.flags}{self.width or ''}{precision}{self.letter}"
 
     def padded(self, text: str) -> str:
-        return pad(text, self.width, "left" if "-" in self.flags else "right")
+        return text.ljust(self.width) if "-" in self.flags else text.rjust(self.width)
 
     def of_texts(self, texts: list[str | None]) -> list[str]:
         cut = [("NA" if text is None else text)[: self.precision] for text in texts]

@@ -61,7 +61,7 @@ def wrap(text: str, width: float | None = None, indent: int = 0, exdent: int = 0
     """As `strwrap`: lines shorter than `width`, with an empty one between paragraphs."""
     limit = 0.9 * option("width", 80) if width is None else width
     lines: list[str] = []
-    for paragraph in re.split(_PARAGRAPH_BREAK, text):
+    for paragraph in re.split(_PARAGRAPH_BREAK, text.rstrip()):
         lines += [*_wrap_paragraph(paragraph, limit, indent, exdent), ""]
     return lines[:-1]
 

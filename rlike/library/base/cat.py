@@ -44,7 +44,7 @@ def cat(
         text = _filled(words, separators, width, _texts(labels) if labels else [])
     else:
         text = _joined(words, separators)
-    if width or "\n" in separators:
+    if width or "\n" in "".join(separators):
         text += "\n"
     if isinstance(file, Character) and file.tolist() == [""]:
         write(text)

@@ -163,7 +163,9 @@ def format_as_is(x: Vector, width: int, dots: Dots) -> Value:
     plain = without_class(x, "AsIs")
     if not isinstance(plain, List):
         return call("format", plain, dots)
-    texts = [_shortened(Format().joined(item), width) for item in plain.data]
+    texts = [
+        "" if item is NULL else _shortened(Format().joined(item), width) for item in plain.data
+    ]
     return Character(align(texts, "right"), x.keeping("dim", "dimnames"))
 
 

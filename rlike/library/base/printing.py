@@ -28,7 +28,7 @@ from rlike.values import (
 from rlike.values.combining import combine
 
 _STYLE_FORMALS = ("digits", "quote", "right", "na_print", "print_gap", "max", "width")
-_LEVELS_MARGIN = 10  # what the line of levels leaves free for its title and its dots
+_LEVELS_MARGIN = 15  # what the line of levels leaves free for its title and its dots
 
 
 @builtin(

@@ -181,14 +181,14 @@ def _convert(conversion: Conversion, x: Vector) -> list[str]:
 
 
 @builtin(
-    f'formatC(x, width = 0, digits = NULL, format = NULL, flag = "", mode = NULL, {MARK_FORMALS},'
+    f'formatC(x, digits = NULL, width = NULL, format = NULL, flag = "", mode = NULL, {MARK_FORMALS},'
     ' preserve.width = "individual", zero.print = NULL, replace.zero = TRUE,'
     " drop0trailing = FALSE)"
 )
 def format_c(
     x: Vector,
-    width: int,
     digits: int | None,
+    width: int | None,
     format_: str | None,
     flag: str,
     mode: str | None,
@@ -205,19 +205,19 @@ def format_c(
     """Format each number by itself: "f" for fixed decimals, "d" for whole numbers, and so on."""
     if not re.fullmatch("[-+ #0']*", flag):
         raise RError("'flag' should contain only characters [0+- #'I]")
-    flags = flag.replace("'", "") + "-" * (width < 0)
+    flags = flag.replace("'", "") + "-" * ((width or 0) < 0)
     shape = x.keeping(*SHAPE)
     if format_ == "s" and not isinstance(x, Character):
         warn('coercing argument to "character" for format="s"')
         x = as_character(x)
     if isinstance(x, Character):
-        return Character(_convert(Conversion("s", flags, abs(width)), x), shape)
+        return Character(_convert(Conversion("s", flags, abs(width or 0)), x), shape)
     whole = isinstance(x, Integer | Logical) if mode is None else mode == "integer"
     letter = format_ or ("d" if whole else "g")
     if letter not in ("d", "o", "x", "X", "f", "e", "E", "g", "G", "fg"):
         raise RError("""'format' must be one of {"f","e","E","g","G", "fg", "s"}""")
     digits = None if digits is None or digits < 0 else digits
-    width = abs(width) or (0 if digits is None else digits + 1)
+    width = abs(width or (0 if digits is None else digits + 1))
     texts = _c_numerals(x, Conversion(letter, flags, width, digits))
     marks = Marks(
         big_mark, big_interval, small_mark, small_interval, decimal_mark, zero_print, drop0trailing

@@ -31,6 +31,7 @@ from rlike.values import (
     option,
 )
 from rlike.values.coercion import mode_of
+from rlike.values.rounding import signif_numbers
 
 V = TypeVar("V", bound=Vector)
 
@@ -68,7 +69,7 @@ def _six_numbers(x: Vector, digits: int | None, quantile_type: int = 7) -> Doubl
         quartiles = quantiles(known, np.linspace(0, 1, 5), quantile_type)
     numbers = Double(np.insert(quartiles, 3, as_double(call("mean", Double(known))).data[0]))
     if digits is not None:
-        numbers = as_double(call("signif", numbers, digits))
+        numbers = Double(signif_numbers(numbers.data, digits))
     return numbers.with_names(_QUARTERS)
 
 
@@ -123,7 +124,7 @@ def format_summary(x: Vector, digits: int | None, zdigits: int) -> Character:
         texts = as_character(call("format", plain, **precision)).with_names(x.names)
     if missing is None:
         return texts
-    return _with_missing(texts, f"{as_double(missing).data[0]:.0f}")
+    return _with_missing(texts, as_character(missing).data[0])
 
 
 def _summary_digits() -> int:

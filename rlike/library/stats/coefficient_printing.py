@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rlike.display import coefficient_lines
-from rlike.display.coefficients import EPSILON
+from rlike.display.coefficients import EPSILON, ends_with_p_values
 from rlike.display.matrices import axis_labels
 from rlike.library.base.formatting import checked_digits
 from rlike.runtime import Context, Invisible, builtin, call, write_lines
@@ -32,7 +32,7 @@ def print_coefficients(
     context: Context,
 ) -> Invisible:
     """Show estimates, their errors and their p-values, with significance stars."""
-    table = as_double(call("data.matrix", x) if is_frame(x) else x)
+    table = as_double(call("as.matrix", x) if is_frame(x) else x)
     if len(table.dim or ()) != 2 or table.array.shape[1] == 0:
         raise RError("'x' must be coefficient matrix/data frame")
 
@@ -42,12 +42,20 @@ def print_coefficients(
         return list(axis_positions(index or NULL, table, 1).tolist())
 
     row_labels, column_labels = (axis_labels(table, axis) for axis in (0, 1))
+    numbers = table.array
+    if has_pvalue is None:
+        has_pvalue = ends_with_p_values(column_labels or [])
+    if p_values and not has_pvalue:
+        raise RError("'P.values' is TRUE, but 'has.Pvalue' is not")
+    if has_pvalue and p_values is False:
+        numbers, has_pvalue = numbers[:, :-1], False
+        column_labels = column_labels and column_labels[:-1]
     lines = coefficient_lines(
-        table.array,
+        numbers,
         row_labels,
         column_labels,
         checked_digits(digits),
-        has_p=p_values if has_pvalue is None else has_pvalue and p_values is not False,
+        has_p=has_pvalue,
         estimates=columns("cs.ind", cs_ind),
         statistics=columns("tst.ind", tst_ind),
         zapped=columns("zap.ind", zap_ind) or (),

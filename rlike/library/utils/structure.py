@@ -58,7 +58,7 @@ class _Outline(NamedTuple):
     """The settings of `str` at one depth."""
 
     max_level: float
-    count: float | None
+    vec_len: float | None
     """None lets text fill the line."""
     digits: int
     longest_text: int
@@ -98,7 +98,7 @@ class _Outline(NamedTuple):
 
     def _part(self, label: str, x: Value) -> Iterator[str]:
         inner = self._replace(
-            count=self.count or _USUAL_COUNT, level=self.level + 1, indent=self.indent + " .."
+            vec_len=self.vec_len or _USUAL_COUNT, level=self.level + 1, indent=self.indent + " .."
         )
         lines = inner.lines(x)
         yield self.indent + label + next(lines)
@@ -129,7 +129,7 @@ class _Outline(NamedTuple):
         if isinstance(x, Symbol):
             return f" symbol {x.name}"
         if isinstance(x, Expression):
-            shown = round(0.75 * (self.count or _USUAL_COUNT))
+            shown = round(0.75 * (self.vec_len or _USUAL_COUNT))
             first = Expression(x.data[:shown]).with_names(x.names and x.names[:shown])
             return f"  {deparse_line(first)}" + " ..." * (len(x) > shown)
         if not isinstance(x, Vector):
@@ -155,10 +155,10 @@ class _Outline(NamedTuple):
         return f"{kind}(0)" if len(x) == 0 and self.length else kind
 
     def _first_elements(self, x: Vector, head: str) -> str:
-        count = self.count or _USUAL_COUNT
+        count = self.vec_len or _USUAL_COUNT
         if isinstance(x, Character):
             room = self.width - 3 * self.level - len(head) - 2
-            shown = round(count) if self.count else _fitting(x, room)
+            shown = round(count) if self.vec_len else _fitting(x, room)
             texts = [self._quoted(text) for text in x.data[:shown]]
         elif isinstance(x, Double):
             many = round(2.5 * count)
@@ -175,10 +175,10 @@ class _Outline(NamedTuple):
         first = call("[", x, Integer(np.arange(1, min(size, self.width) + 1)))
         texts = as_character(call("format", first))
         head = x.classes[0] + (f"[1:{size}]" if self.length else "")
-        if self.count is None:
+        if self.vec_len is None:
             shown = _fitting(texts, self.width - len(head))
         else:
-            shown = round(self.count / 2 if self.level else self.count)
+            shown = round(self.vec_len / 2 if self.level else self.vec_len)
         quoted = " ".join(map(self._quoted, texts.data[:shown]))
         return f" {head}, format: {quoted}" + " ..." * (size > shown)
 
@@ -260,7 +260,7 @@ def structure(
     width = width or option("width", 80)
     outline = _Outline(
         max_level=max_level,
-        count=vec_len,
+        vec_len=vec_len,
         digits=digits_d,
         longest_text=nchar_max,
         attributes=give_attr,
