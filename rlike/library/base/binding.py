@@ -1,0 +1,104 @@
+"""Joining vectors and matrices side by side, or one above the other."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from rlike.runtime import Context, LazyDots, builtin
+from rlike.runtime.dispatch import find_method
+from rlike.values import (
+    NULL,
+    Array,
+    Character,
+    RError,
+    Symbol,
+    Value,
+    Vector,
+    box,
+    coerce,
+    common_kind,
+    warn,
+)
+from rlike.values.deparse import deparse_line
+from rlike.values.replacement import recycle
+
+_SIDES = ("rows", "columns")
+
+
+def _is_matrix(x: Vector) -> bool:
+    return len(x.dim or ()) == 2
+
+
+def _label(name: str | None, expr: Value, deparse_level: int) -> str:
+    if name:
+        return name
+    if isinstance(expr, Symbol) and deparse_level >= 1:
+        return expr.name
+    return deparse_line(expr) if deparse_level == 2 else ""
+
+
+def _shared_extent(parts: list[Vector], across: int) -> int:
+    """How many rows `cbind` gives, or how many columns `rbind` does."""
+    extents = [(n, x.array.shape[across]) for n, x in enumerate(parts, start=1) if _is_matrix(x)]
+    for number, extent in extents:
+        if extent != extents[0][1]:
+            raise RError(
+                f"number of {_SIDES[across]} of matrices must match (see arg {number})",
+                hint=f"One has {extents[0][1]} {_SIDES[across]} and another has {extent}.",
+            )
+    shared: int = extents[0][1] if extents else max(map(len, parts))
+    for number, x in enumerate(parts, start=1):
+        if not _is_matrix(x) and len(x) and (shared % len(x) or len(x) > shared):
+            warn(
+                f"number of {_SIDES[across]} of result is not a multiple of vector length"
+                f" (arg {number})"
+            )
+            break
+    return shared
+
+
+def _shared_labels(parts: list[Vector], across: int, extent: int) -> Character | None:
+    found = [x.axis_labels(across) for x in parts if _is_matrix(x)]
+    found += [x.names_vector for x in parts if not _is_matrix(x) and len(x) == extent]
+    return next(filter(None, found), None)
+
+
+def bind(values: list[Value], labels: list[str], axis: int) -> Vector:
+    """Join along an axis: 0 for `rbind`, 1 for `cbind`. The labels name the plain vectors."""
+    kind = common_kind(values)
+    if all(value is NULL for value in values):
+        return NULL
+    parts = [coerce(value, kind) for value in values]
+    across = 1 - axis
+    extent = _shared_extent(parts, across)
+    blocks: list[Array] = []
+    names: list[str] = []
+    for x, label in zip(parts, labels, strict=True):
+        if _is_matrix(x):
+            blocks.append(x.array.T if axis else x.array)
+            own = x.axis_labels(axis)
+            names += own.tolist() if own else [""] * len(blocks[-1])
+        elif len(x) or not extent:
+            blocks.append(recycle(x.data, extent)[None, :])
+            names.append(label)
+    joined = np.concatenate(blocks)
+    axes = names if any(names) else None, _shared_labels(parts, across, extent)
+    return kind.from_array(joined.T, *axes[::-1]) if axis else kind.from_array(joined, *axes)
+
+
+def _declare(name: str, axis: int, doc: str) -> None:
+    @builtin(f"{name}(..., deparse.level = 1)", doc=doc)
+    def join(dots: LazyDots, deparse_level: int, context: Context) -> Value:
+        values = dots.force().values
+        for value in values if context.dispatch is None else ():
+            method = find_method(name, value.classes, context.env)
+            if method is not None:
+                return box(
+                    method.invoke(context.args, context.names, context.written_call, context.env)
+                )
+        labels = [_label(tag, promise.expr, deparse_level) for tag, promise in dots.items()]
+        return bind(values, labels, axis)
+
+
+_declare("rbind", 0, "Stack vectors, matrices or data frames as rows.")
+_declare("cbind", 1, "Put vectors, matrices or data frames side by side as columns.")

@@ -1,0 +1,202 @@
+"""Reducing vectors to a number: totals, extremes, means, and all or any."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from rlike.runtime import Dots, builtin, call
+from rlike.values import (
+    NA_REAL,
+    Array,
+    Character,
+    Double,
+    Integer,
+    List,
+    Logical,
+    Null,
+    Numeric,
+    RError,
+    Value,
+    Vector,
+    as_double,
+    as_integer,
+    as_logical,
+    coerce,
+    common_kind,
+    is_factor,
+    is_frame,
+    warn,
+)
+from rlike.values.combining import combine
+from rlike.values.grouping import sort_key
+from rlike.values.replacement import recycle
+
+
+def without_na(x: Vector) -> Vector:
+    """The elements that are not missing, without attributes."""
+    missing = x.is_na()
+    return x.like(x.data[~missing] if missing.any() else x.data)
+
+
+def precise_sum(numbers: Array) -> float:
+    """The total, accumulated in extended precision as R's is."""
+    return float(np.add.reduce(numbers, dtype=np.longdouble))
+
+
+def precise_mean(numbers: Array) -> float:
+    return float(np.add.reduce(numbers, dtype=np.longdouble) / np.longdouble(len(numbers)))
+
+
+def _pooled(dots: Dots, na_rm: bool, *, text: bool = False) -> Vector:
+    """All the arguments' elements as one vector."""
+    parts: list[Vector] = []
+    for value in dots.values:
+        if not (isinstance(value, Numeric | Null) or text and isinstance(value, Character)):
+            hint = "These values are text; as.numeric() reads numbers from text."
+            raise RError(
+                f"invalid 'type' ({value.type_name}) of argument",
+                hint=hint if isinstance(value, Character) else None,
+            )
+        parts.append(value)
+    pooled = parts[0] if len(parts) == 1 else combine(parts, use_names=False)
+    return without_na(pooled) if na_rm else pooled
+
+
+@builtin("sum(..., na.rm = FALSE)", group="Summary")
+def total(dots: Dots, na_rm: bool) -> Vector | float:
+    """Add up all the values. TRUE counts as 1, so the sum of a condition is a count."""
+    x = _pooled(dots, na_rm)
+    if isinstance(x, Double):
+        return precise_sum(x.data)
+    return Integer.all_na(1) if x.has_na() else int(x.data.sum(dtype=np.int64))
+
+
+@builtin("prod(..., na.rm = FALSE)", group="Summary")
+def product(dots: Dots, na_rm: bool) -> float:
+    """Multiply all the values."""
+    return float(np.multiply.reduce(as_double(_pooled(dots, na_rm)).data, dtype=np.longdouble))
+
+
+def _extreme(x: Vector, name: str) -> Vector:
+    if len(x) == 0:
+        if isinstance(x, Character):
+            raise RError("Error: zero-length inputs cannot all be character")
+        limit = "Inf" if name == "min" else "-Inf"
+        warn(f"no non-missing arguments to {name}; returning {limit}")
+        return Double([float(limit)])
+    x = as_integer(x) if isinstance(x, Logical) else x
+    if x.has_na():
+        only_nan = isinstance(x, Double) and np.array_equal(x.is_na(), x.is_nan())
+        return Double([np.nan]) if only_nan else x.all_na(1)
+    key = sort_key(x)
+    return x.like([x.data[key.argmin() if name == "min" else key.argmax()]])
+
+
+@builtin("min(..., na.rm = FALSE)", group="Summary")
+def minimum(dots: Dots, na_rm: bool) -> Vector:
+    """The smallest of all the values."""
+    return _extreme(_pooled(dots, na_rm, text=True), "min")
+
+
+@builtin("max(..., na.rm = FALSE)", group="Summary")
+def maximum(dots: Dots, na_rm: bool) -> Vector:
+    """The largest of all the values."""
+    return _extreme(_pooled(dots, na_rm, text=True), "max")
+
+
+@builtin("range(..., na.rm = FALSE, finite = FALSE)", generic=True, group="Summary")
+def extremes(dots: Dots, na_rm: bool, finite: bool) -> Vector:
+    """The smallest and the largest value."""
+    flat = [combine([x], recursive=True) if isinstance(x, List) else x for x in dots.values]
+    x = _pooled(Dots(flat, dots.names), na_rm or finite, text=True)
+    if finite and isinstance(x, Double):
+        x = Double(x.data[np.isfinite(x.data)])
+    return combine([_extreme(x, "min"), _extreme(x, "max")])
+
+
+def _quantify(dots: Dots, na_rm: bool, deciding: bool) -> Logical | bool:
+    unknown = False
+    for value in filter(len, dots.values):
+        if not isinstance(value, Logical | Integer):
+            if not isinstance(value, Vector):
+                raise RError(f"invalid 'type' ({value.type_name}) of argument")
+            warn(f"coercing argument of type '{value.type_name}' to logical")
+        flags = as_logical(value)
+        if (flags.data == int(deciding)).any():
+            return deciding
+        unknown = unknown or flags.has_na()
+    return Logical.all_na(1) if unknown and not na_rm else not deciding
+
+
+@builtin("any(..., na.rm = FALSE)", group="Summary")
+def any_(dots: Dots, na_rm: bool) -> Logical | bool:
+    """Whether at least one value is TRUE."""
+    return _quantify(dots, na_rm, True)
+
+
+@builtin("all(..., na.rm = FALSE)", group="Summary")
+def all_(dots: Dots, na_rm: bool) -> Logical | bool:
+    """Whether every value is TRUE."""
+    return _quantify(dots, na_rm, False)
+
+
+@builtin("xor(x, y)")
+def exclusive_or(x: Value, y: Value) -> Value:
+    """TRUE where exactly one of the two is TRUE."""
+    return call("&", call("|", x, y), call("!", call("&", x, y)))
+
+
+@builtin("mean(x, trim = 0, na.rm = FALSE, ...)", generic=True)
+def mean(x: Value, trim: Value, na_rm: bool) -> float:
+    """The average. `trim` first drops that share of the values from each end."""
+    if not isinstance(x, Numeric) or is_factor(x):
+        warn("argument is not numeric or logical: returning NA")
+        return NA_REAL
+    if not isinstance(trim, Integer | Double) or len(trim) != 1 or trim.has_na():
+        raise RError("'trim' must be numeric of length one")
+    numbers = as_double(without_na(x) if na_rm else x).data
+    if trim.data[0] > 0 and len(numbers):
+        if np.isnan(numbers).any():
+            return NA_REAL
+        dropped = min(int(len(numbers) * min(trim.data[0], 0.5)), (len(numbers) - 1) // 2)
+        numbers = np.sort(numbers)[dropped : len(numbers) - dropped]
+    return precise_mean(numbers)
+
+
+def _parallel_extreme(dots: Dots, na_rm: bool, beats: np.ufunc) -> Vector:
+    if not dots.values:
+        raise RError("no arguments")
+    first = dots.values[0]
+    if is_frame(first):
+        columns = [
+            _parallel_extreme(Dots([column, *dots.values[1:]], dots.names), na_rm, beats)
+            for column in coerce(first, List).data
+        ]
+        return List(columns, first.attrs)
+    kind = common_kind([Integer([]), *dots.values])
+    if issubclass(kind, List):
+        raise RError("invalid input type")
+    vectors = [coerce(value, kind) for value in dots.values]
+    length = max(map(len, vectors)) if all(map(len, vectors)) else 0
+    if length and any(length % len(vector) for vector in vectors):
+        warn("an argument will be fractionally recycled")
+    best, *rivals = (kind(recycle(vector.data, length)) for vector in vectors)
+    for rival in rivals:
+        keys = np.split(sort_key(kind(np.concatenate([rival.data, best.data]))), 2)
+        wins = beats(*keys) & ~rival.is_na() & ~best.is_na()
+        wins |= best.is_na() if na_rm else rival.is_na()
+        best = kind(np.where(wins, rival.data, best.data))
+    shape = () if len(first) == length else ("names", "dim", "dimnames")
+    return best.with_attrs(first.without(*shape).attrs)
+
+
+@builtin("pmin(..., na.rm = FALSE)", "pmin.int(..., na.rm = FALSE)")
+def parallel_minimum(dots: Dots, na_rm: bool) -> Vector:
+    """The smallest at each position of several vectors."""
+    return _parallel_extreme(dots, na_rm, np.less)
+
+
+@builtin("pmax(..., na.rm = FALSE)", "pmax.int(..., na.rm = FALSE)")
+def parallel_maximum(dots: Dots, na_rm: bool) -> Vector:
+    """The largest at each position of several vectors."""
+    return _parallel_extreme(dots, na_rm, np.greater)

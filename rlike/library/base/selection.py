@@ -1,0 +1,194 @@
+"""Finding, choosing and rearranging elements."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from rlike.runtime import Invisible, builtin, call, captured_output, write_lines
+from rlike.values import (
+    MISSING,
+    NULL,
+    Array,
+    Atomic,
+    Character,
+    Integer,
+    List,
+    Logical,
+    Promise,
+    RError,
+    Value,
+    Vector,
+    as_double,
+    as_integer,
+    as_logical,
+    coerce,
+    common_kind,
+    is_frame,
+)
+from rlike.values.extraction import subset, take
+from rlike.values.replacement import recycle
+
+_SELF_CONTAINED = frozenset(("factor", "ordered", "Date", "POSIXct", "POSIXt", "difftime"))
+"""Classes whose `[` only carries the attributes over."""
+
+
+def length_of(x: Value) -> int:
+    """As `length`, which a class may define."""
+    if "class" in x.attrs and not _SELF_CONTAINED.issuperset(x.classes):
+        return int(as_integer(call("length", x)).data[0])
+    return len(x)
+
+
+def pick(x: Value, where: Array) -> Value:
+    """`x[where + 1]`, by the `[` method of x's class. A negative position gives NA."""
+    if isinstance(x, Vector) and "dim" not in x.attrs and _SELF_CONTAINED.issuperset(x.classes):
+        return take(x, where)
+    return call("[", x, Integer.masked(where + 1, where < 0))
+
+
+def pick_along(x: Value, axes: list[Array | None]) -> Value:
+    """`x[i, j, drop = FALSE]` from positions counted from 0, where None takes a whole axis."""
+    indices = [MISSING if where is None else Integer(where + 1) for where in axes]
+    return call("[", x, *indices, drop=False) if x.classes else subset(x, indices, drop=False)
+
+
+@builtin("rev(x)", generic=True)
+def reverse(x: Value) -> Value:
+    """The elements in reverse order."""
+    return pick(x, np.arange(length_of(x))[::-1])
+
+
+@builtin("which(x, arr.ind = FALSE, useNames = TRUE)")
+def which(x: Value, arr_ind: bool, use_names: bool) -> Integer:
+    """The positions at which a condition is TRUE."""
+    if not isinstance(x, Logical):
+        hint = "which() takes a condition, such as which(x > 0)."
+        raise RError("argument to 'which' is not logical", hint=hint)
+    where = np.flatnonzero(x.is_true())
+    if arr_ind and x.dim:
+        return array_indices(Integer(where + 1), list(x.dim), x.dimnames, use_names)
+    return _positions(x, where) if use_names else Integer(where + 1)
+
+
+def _positions(x: Vector, where: Array) -> Integer:
+    return Integer(where + 1).with_names(take(x, where).names_vector)
+
+
+@builtin("arrayInd(ind, .dim, .dimnames = NULL, useNames = FALSE)")
+def array_indices(ind: Integer, dim: list[int], dimnames: List | None, use_names: bool) -> Integer:
+    """Turn positions in a matrix into rows and columns."""
+    strides = np.cumprod([1, *dim[:-1]])
+    cells = (ind.data[:, None] - 1) // strides % np.array(dim) + 1
+    result = Integer.from_array(np.where(ind.is_na()[:, None], Integer.na, cells))
+    if not use_names:
+        return result
+    rows = dimnames.item(0) if dimnames else NULL
+    axes = ["row", "col"] if len(dim) == 2 else [f"dim{k + 1}" for k in range(len(dim))]
+    if dimnames and any(dimnames.names or []):
+        axes = dimnames.names or axes
+    labels = take(rows, cells[:, 0] - 1) if isinstance(rows, Character) else None
+    return result.with_dimnames(labels, axes)
+
+
+def _declare_which_extreme(name: str, find: Callable[[Array], np.intp], doc: str) -> None:
+    @builtin(f"{name}(x)", doc=doc)
+    def which_extreme(x: Value) -> Integer:
+        numbers = as_double(x)
+        known = np.flatnonzero(~numbers.is_na())
+        return _positions(numbers, known[[find(numbers.data[known])]] if len(known) else known)
+
+
+_declare_which_extreme("which.max", np.argmax, "The position of the first largest value.")
+_declare_which_extreme("which.min", np.argmin, "The position of the first smallest value.")
+
+
+@builtin("ifelse(test, yes, no)")
+def ifelse(test: Value, yes: Promise, no: Promise) -> Vector:
+    """For each element, `yes` where the test is TRUE and `no` where it is FALSE."""
+    flags = as_logical(test)
+    masks = flags.data == 1, flags.data == 0
+    used = [
+        (mask, branch.value()) for mask, branch in zip(masks, (yes, no), strict=True) if mask.any()
+    ]
+    for _, value in used:
+        if not isinstance(value, Vector):
+            raise RError(f"attempt to replicate an object of type '{value.type_name}'")
+        if len(value) == 0:
+            raise RError("replacement has length zero")
+    kind = common_kind([flags, *(value for _, value in used)])
+    result = coerce(Logical.all_na(1), kind).data.repeat(len(flags))
+    for mask, value in used:
+        data = coerce(value, kind).data
+        result = np.where(mask, data if len(data) == 1 else recycle(data, len(flags)), result)
+    return kind(result, flags.attrs)
+
+
+@builtin("replace(x, list, values)")
+def replace(x: Value, list_: Value, values: Value) -> Value:
+    """A copy of x with the values at some positions replaced."""
+    return call("[<-", x, list_, value=values)
+
+
+@builtin("append(x, values, after = length(x))")
+def append(x: Value, values: Value, after: int) -> Value:
+    """Insert values into a vector, at the end unless `after` says where."""
+    if after < 0:
+        raise RError("invalid 'after' argument")
+    where = np.arange(length_of(x))
+    if after == 0:
+        return call("c", values, x)
+    if after >= len(where):
+        return call("c", x, values)
+    return call("c", pick(x, where[:after]), values, pick(x, where[after:]))
+
+
+@builtin("diff(x, lag = 1L, differences = 1L, ...)", generic=True)
+def differences_of(x: Value, lag: int, differences: int) -> Value:
+    """The change from each element to the next; for a matrix, from each row."""
+    if lag < 1 or differences < 1:
+        raise RError("'lag' and 'differences' must be integers >= 1")
+    dim = x.dim if isinstance(x, Vector) and len(x.dim or ()) == 2 else None
+    count = dim[0] if dim else length_of(x)
+    if lag * differences >= count:
+        return pick(x, np.arange(0))
+    if is_frame(x):
+        raise RError("non-numeric argument to binary operator", hint="Take diff() of one column.")
+    for _ in range(differences):
+        ends = np.arange(lag, count), np.arange(count - lag)
+        x = call("-", *(pick_along(x, [end, None]) if dim else pick(x, end) for end in ends))
+        count -= lag
+    return x
+
+
+@builtin("rle(x)")
+def run_lengths(x: Value) -> List:
+    """The runs of equal values, and how long each is."""
+    if not isinstance(x, Atomic) or not set(x.attrs) <= {"names"}:
+        raise RError("'x' must be a vector of an atomic type")
+    missing = x.is_na()
+    changes = (x.data[1:] != x.data[:-1]) | missing[1:] | missing[:-1]
+    ends = np.flatnonzero(np.append(changes, True)[: len(x)])
+    names = x.names and [*(x.names[end + 1] for end in ends[:-1]), ""]
+    lengths = Integer(np.diff(ends, prepend=-1)).with_names(names)
+    return List.named({"lengths": lengths, "values": take(x, ends)}).with_class("rle")
+
+
+@builtin("inverse.rle(x, ...)")
+def expand_runs(x: List) -> Value:
+    """Rebuild a vector from its runs."""
+    lengths, values = x.get("lengths"), x.get("values")
+    if lengths is None or values is None or len(lengths) != len(values):
+        raise RError("invalid 'rle' structure")
+    return call("rep", values, lengths)
+
+
+@builtin('print.rle(x, digits = getOption("digits"), prefix = "", ...)')
+def print_runs(x: List, digits: int, prefix: str) -> Invisible:
+    """Show the lengths and values of runs."""
+    with captured_output() as output:
+        call("str", x.without("class"), give_attr=False, digits_d=digits)
+    lines = "".join(output).splitlines()[1:]
+    write_lines([f"{prefix}Run Length Encoding", *(f"{prefix} {line[2:]}" for line in lines)])
+    return Invisible(x)

@@ -1,0 +1,223 @@
+"""Regular sequences and repetition."""
+
+from __future__ import annotations
+
+import math
+import sys
+
+import numpy as np
+
+from rlike.library.base.selection import length_of, pick
+from rlike.runtime import builtin, call
+from rlike.values import (
+    NULL,
+    Array,
+    Atomic,
+    Double,
+    Integer,
+    Logical,
+    RError,
+    Value,
+    Vector,
+    as_double,
+    is_factor,
+    warn,
+)
+from rlike.values.replacement import recycle
+from rlike.values.vectors import MAX_INTEGER
+
+_FUZZ = 1e-10
+"""Lets seq(0, 0.3, by = 0.1) reach its end, although 0.3 / 0.1 is just under 3."""
+
+
+def _counting(count: float) -> Array:
+    """0, 1, 2 and so on."""
+    if count > MAX_INTEGER:
+        raise RError("result would be too long a vector")
+    return np.arange(int(count))
+
+
+def _whole_if_possible(numbers: Array) -> Vector:
+    whole = (np.abs(numbers) <= MAX_INTEGER).all() and (numbers == np.rint(numbers)).all()
+    return Integer(numbers) if whole else Double(numbers)
+
+
+def _unit_steps(start: float, stop: float) -> Vector:
+    steps = _counting(abs(stop - start) + 1 + _FUZZ)
+    if start % 1 or max(abs(start), abs(stop)) > MAX_INTEGER:
+        return Double(start + steps if start <= stop else start - steps)
+    return Integer(int(start) + steps if start <= stop else int(start) - steps)
+
+
+@builtin("`:`(from, to)")
+def colon(from_: Value, to: Value) -> Value:
+    """The numbers from one to the other, in steps of 1."""
+    if is_factor(from_) and is_factor(to):
+        return call("interaction", from_, to, sep=":", lex_order=True)
+    if len(from_) == 0 or len(to) == 0:
+        raise RError("argument of length 0")
+    ends = []
+    for end in (from_, to):
+        if len(end) > 1:
+            warn(f"numerical expression has {len(end)} elements: only the first used")
+        ends.append(as_double(end).data.item(0) if isinstance(end, Atomic) else math.nan)
+    if any(map(math.isnan, ends)):
+        raise RError("NA/NaN argument")
+    return _unit_steps(*ends)
+
+
+@builtin("seq_len(length.out)")
+def seq_len(length_out: Double) -> Integer:
+    """1, 2, ..., n, which is empty when n is 0."""
+    if len(length_out) != 1:
+        warn("first element used of 'length.out' argument")
+    if len(length_out) == 0:
+        raise RError("argument of length 0")
+    if not 0 <= length_out.data[0] < math.inf:
+        raise RError("argument must be coercible to non-negative integer")
+    return Integer(_counting(length_out.data[0]) + 1)
+
+
+@builtin("seq_along(along.with)")
+def seq_along(along_with: Value) -> Integer:
+    """The positions of the elements: 1, 2, ..., length(x)."""
+    return Integer(np.arange(1, length_of(along_with) + 1))
+
+
+def _single(value: Value | None, name: str) -> float | None:
+    if value is None:
+        return None
+    if len(value) != 1:
+        raise RError(f"'{name}' must be of length 1")
+    number: float = as_double(value).data.item()
+    if name != "by" and not math.isfinite(number):
+        raise RError(f"'{name}' must be a finite number")
+    return number
+
+
+def _requested_length(length_out: Value) -> int:
+    numbers = as_double(length_out).data
+    if len(numbers) == 0:
+        raise RError("argument 'length.out' must be of length 1")
+    if len(numbers) > 1:
+        warn("first element used of 'length.out' argument")
+    if not 0 <= numbers[0] < math.inf:
+        raise RError("'length.out' must be a non-negative number")
+    return math.ceil(numbers[0])
+
+
+def _stepping(start: float, stop: float, step: float) -> Array:
+    if start == stop:
+        return np.array([start])
+    steps = (stop - start) / step if step else math.inf
+    if not math.isfinite(steps):
+        raise RError("invalid '(to - from)/by' in seq(.)")
+    if steps < 0:
+        hint = f"To go from {start:g} to {stop:g}, write by = {-step:g}."
+        raise RError("wrong sign in 'by' argument", hint=hint)
+    if steps > MAX_INTEGER:
+        raise RError("'by' argument is much too small")
+    if abs(stop - start) < 100 * sys.float_info.epsilon * max(abs(start), abs(stop)):
+        return np.array([start])
+    numbers = start + _counting(steps + _FUZZ + 1) * step
+    return np.minimum(numbers, stop) if step > 0 else np.maximum(numbers, stop)
+
+
+_SEQ_FORMALS = "(from, to, by, length.out = NULL, along.with = NULL, ...)"
+
+
+@builtin(f"seq{_SEQ_FORMALS}", generic=True)
+@builtin(f"seq.int{_SEQ_FORMALS}")
+def seq(
+    from_: Value | None,
+    to: Value | None,
+    by: Value | None,
+    length_out: Value | None,
+    along_with: Value | None,
+) -> Vector:
+    """Evenly spaced numbers, given a step (`by`) or how many (`length.out`)."""
+    count = length_of(along_with) if along_with else length_out and _requested_length(length_out)
+    if count is None and to is None and by is None:
+        if isinstance(from_, Integer | Double) and len(from_) == 1:
+            return _unit_steps(1, _single(from_, "from") or 0)
+        return seq_along(from_ or NULL)
+    start, stop, step = _single(from_, "from"), _single(to, "to"), _single(by, "by")
+    if count is None:
+        start, stop = 1 if start is None else start, 1 if stop is None else stop
+        if step is None:
+            return _unit_steps(start, stop)
+        whole = isinstance(by, Integer) and (from_ is None or isinstance(from_, Integer | Logical))
+        return (Integer if whole else Double)(_stepping(start, stop, step))
+    if start is not None and stop is not None:
+        if step is not None:
+            raise RError("too many arguments", hint="Give either by or length.out, and not both.")
+        numbers = np.linspace(start, stop, len(_counting(count)))
+    elif stop is not None:
+        numbers = stop - _counting(count)[::-1] * (1 if step is None else step)
+    else:
+        numbers = (1 if start is None else start) + _counting(count) * (1 if step is None else step)
+    return _whole_if_possible(numbers)
+
+
+@builtin("sequence(nvec, from = 1L, by = 1L, ...)", generic=True)
+def sequence(nvec: Integer, from_: Integer, by: Integer) -> Integer:
+    """Several sequences joined: sequence(c(2, 3)) is 1 2 1 2 3."""
+    if (nvec.data < 0).any():
+        raise RError("'nvec' must be a vector of non-negative integers")
+    count = max(len(nvec), len(from_), len(by)) if len(nvec) and len(from_) and len(by) else 0
+    lengths, starts, steps = (recycle(x.data, count) for x in (nvec, from_, by))
+    within = _counting(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
+    return Integer(np.repeat(starts, lengths) + within * np.repeat(steps, lengths))
+
+
+def _repeatable(x: Value) -> Vector:
+    if not isinstance(x, Vector):
+        raise RError(f"attempt to replicate an object of type '{x.type_name}'")
+    return x
+
+
+def _optional_count(value: Double, name: str) -> int | None:
+    if len(value) != 1:
+        warn(f"first element used of '{name}' argument")
+    if len(value) == 0 or math.isnan(value.data[0]):
+        return None
+    if not 0 <= value.data[0] <= MAX_INTEGER:
+        raise RError(f"invalid '{name}' argument")
+    return int(value.data[0])
+
+
+def _repeated(data: Array, times: Array, each: int | None, length: int | None) -> Array:
+    if each is not None and each != 1:
+        data = np.repeat(data, each)
+    if length is not None:
+        return recycle(data, length) if len(data) else np.full(length, -1)
+    fits = len(times) in (1, len(data))
+    if not fits or not (times >= 0).all() or times.sum() > MAX_INTEGER:
+        hint = f"Give one count, or one for each of the {len(data)} elements."
+        raise RError("invalid 'times' argument", hint=None if fits else hint)
+    return np.tile(data, int(times[0])) if len(times) == 1 else np.repeat(data, times.astype(int))
+
+
+@builtin("rep(x, times = 1, length.out = NA, each = 1, ...)", generic=True)
+def rep(x: Value, times: Double, length_out: Double, each: Double) -> Value:
+    """Repeat the whole vector (`times`), or each element (`each`)."""
+    x = _repeatable(x)
+    counts = times.data, _optional_count(each, "each"), _optional_count(length_out, "length.out")
+    if x.attrs or len(x) == 0 or counts[1] == 0:
+        where = _repeated(np.arange(length_of(x)), *counts)
+        return pick(x.without("dim", "dimnames").with_names(x.names_vector), where)
+    return x.like(_repeated(x.data, *counts))
+
+
+@builtin("rep.int(x, times)")
+def rep_int(x: Value, times: Double) -> Value:
+    """Repeat a vector, without its names."""
+    return rep(x, times, Double.all_na(1), Double([1])).without("names")
+
+
+@builtin("rep_len(x, length.out)")
+def rep_len(x: Value, length_out: Double) -> Value:
+    """Repeat or cut a vector to a length."""
+    if len(length_out) != 1 or not length_out.data[0] >= 0:
+        raise RError("invalid 'length.out' value")
+    return rep(x, Double([1]), length_out, Double([1])).without("names")
