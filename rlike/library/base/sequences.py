@@ -37,7 +37,7 @@ def _counting(count: float) -> Array:
     return np.arange(int(count))
 
 
-def _whole_if_possible(numbers: Array) -> Vector:
+def whole_if_possible(numbers: Array) -> Vector:
     whole = (np.abs(numbers) <= MAX_INTEGER).all() and (numbers == np.rint(numbers)).all()
     return Integer(numbers) if whole else Double(numbers)
 
@@ -156,7 +156,7 @@ def seq(
         numbers = stop - _counting(count)[::-1] * (1 if step is None else step)
     else:
         numbers = (1 if start is None else start) + _counting(count) * (1 if step is None else step)
-    return _whole_if_possible(numbers)
+    return whole_if_possible(numbers)
 
 
 @builtin("sequence(nvec, from = 1L, by = 1L, ...)", generic=True)
