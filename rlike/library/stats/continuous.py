@@ -15,6 +15,8 @@ from rlike.library.stats.random_stream import RandomStream
 from rlike.library.stats.saddle_point import LOG_TWO_PI, log_binomial, log_poisson
 from rlike.values import Array, RError, warn
 
+_LOG_TINY = -700
+
 
 class Distribution(ABC):
     """A family's constructor takes R's parameters, each a numpy scalar or as long as the data."""
@@ -39,7 +41,20 @@ class Distribution(ABC):
 
     def log_tail(self, x: Array, lower: bool) -> Array:
         p = self.tail(x, lower)
-        return np.where(p > 0.5, np.log1p(-self.tail(x, not lower)), np.log(p))
+        logs = np.where(p > 0.5, np.log1p(-self.tail(x, not lower)), np.log(p)) + 0.0
+        if (p > 0).all():
+            return logs
+        far = self.far_tail(x, lower)
+        return np.where((p == 0) & (far < _LOG_TINY), far, logs)
+
+    def far_tail(self, x: Array, lower: bool) -> Array:
+        """The log of a tail too small for a double, where the density is all but exponential."""
+        nodes, weights = np.polynomial.laguerre.laggauss(24)
+        shape, step = (-1, *[1] * np.broadcast(x, self.valid).ndim), 1e-6 * np.abs(x)
+        decay = np.abs(self.log_density(x + step) - self.log_density(x - step)) / (2 * step)
+        logs = self.log_density(x + nodes.reshape(shape) / (-decay if lower else decay))
+        terms = np.nan_to_num(logs, nan=-np.inf) + (np.log(weights) + nodes).reshape(shape)
+        return np.logaddexp.reduce(terms) - np.log(decay)
 
     @abstractmethod
     def quantile(self, p: Array, lower: bool) -> Array:

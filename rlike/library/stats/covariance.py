@@ -271,7 +271,7 @@ def mahalanobis(x: Value, center: Double, cov: Value, inverted: bool) -> Value:
 @builtin("scale(x, center = TRUE, scale = TRUE)", package="base", generic=True)
 def scale_(x: Value, center: Value, scale: Value) -> Value:
     """Standardise each column: subtract its mean, and divide by its standard deviation."""
-    table = table_of(x, "'x' must be numeric")
+    table = table_of(x, "'x' must be numeric or complex")
     data, attrs = table.data, {}
     centres = _column_setting(table, data, center, "center", _column_means)
     if centres is not None:

@@ -14,10 +14,15 @@ from rlike.values import Array, RError
 
 _FUZZ = 64 * np.finfo(float).eps
 _LONGEST_SEARCH = 110
+_FAR_TERMS = 400
 
 
 class Discrete(Distribution):
     discrete = True
+
+    def far_tail(self, x: Array, lower: bool) -> Array:
+        steps = np.arange(_FAR_TERMS).reshape(-1, *[1] * np.broadcast(x, self.valid).ndim)
+        return np.logaddexp.reduce(self.log_density(x - steps if lower else x + 1 + steps))
 
     def quantile(self, p: Array, lower: bool) -> Array:
         """The least count whose tail reaches `p`, by doubling and then bisection."""
@@ -85,6 +90,9 @@ class Binomial(Discrete):
 class Poisson(Discrete):
     def __init__(self, lambda_: Array) -> None:
         self.mean, self.valid = lambda_, lambda_ >= 0
+
+    def support(self) -> tuple[float, Array]:
+        return 0, np.where(self.mean == 0, 0, np.inf)
 
     def log_density(self, x: Array) -> Array:
         return log_poisson(x, self.mean)

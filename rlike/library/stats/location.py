@@ -84,8 +84,6 @@ def quantile(x: Value, probs: Double, na_rm: bool, names: bool, type_: int, digi
     result: Vector = Double(found, _time_attributes(x))
     if ordinal:
         result = Integer.masked(found, np.isnan(found), x.keeping("levels", "class"))
-    elif isinstance(x, Integer) and known.all() and len(x) and type_ in (1, 3):
-        result = Integer(found)
     return result.with_names(_percent_labels(probs.data, digits) if names and len(probs) else None)
 
 
@@ -93,7 +91,8 @@ def _quantiles(x: Value, probs: Array | list[float], na_rm: bool, type_: int) ->
     if not 1 <= type_ <= 9:
         raise RError("'type' must be a whole number from 1 to 9")
     if isinstance(x, List):
-        raise RError("'x' must be atomic", hint="Pick one column with $, or use sapply() for each.")
+        problem = "cannot xtfrm data frames" if is_frame(x) else "'x' must be atomic"
+        raise RError(problem, hint=why_not_numeric(x))
     data = np.empty(0) if x is NULL else numbers_of(x, _NOT_NUMBERS)
     known = without_na(data)
     if len(known) < len(data) and not na_rm:

@@ -324,7 +324,7 @@ def integrate(
         heights = as_double(call(f, Double([x, x]), dots)).data
         if len(heights) != 2:
             hint = "The function must work on a whole vector. Wrap it in Vectorize()."
-            raise RError("evaluation of function gives a result of incorrect length", hint=hint)
+            raise RError("evaluation of function gave a result of wrong length", hint=hint)
         if not math.isfinite(heights[0]):
             raise RError("non-finite function value")
         return float(heights[0])

@@ -44,6 +44,8 @@ class Wilcoxon(ABC):
     mean: float
     variance: float
     small: bool
+    used: Array
+    """The first sample, less any values that equal the shift."""
     obstacles: list[str]
     """What rules out an exact p-value."""
 
@@ -112,7 +114,7 @@ class RankSum(Wilcoxon):
     name, title, estimand = "W", "Wilcoxon rank sum", "difference in location"
 
     def __init__(self, x: Array, y: Array, shift: float) -> None:
-        self.x, self.y, m, n = x, y, len(x), len(y)
+        self.x, self.y, self.used, m, n = x, y, x, len(x), len(y)
         ranks = midranks(np.concatenate([x - shift, y]))
         self.statistic, self.mean = float(ranks.ranks[:m].sum()) - m * (m + 1) / 2, m * n / 2
         self.variance = m * n / 12 * (m + n + 1 - ranks.tie_correction / ((m + n) * (m + n - 1)))
@@ -237,11 +239,15 @@ def _rough_interval(
         return find_root(excess, least, most, tolerance).x
 
     areas = np.array(tail_areas(alternative, level))
-    while test.name == "V" and ((areas > 0) & (areas < special.ndtr([-highest, lowest]))).any():
+    # For an upper bound alone, R asks twice as much of the data as it needs to.
+    smallest = special.ndtr([-highest, lowest]) * (2 if alternative == "less" else 1)
+    while isinstance(test, SignedRank) and ((areas > 0) & (areas < smallest)).any():
         areas *= 2
     if areas.sum() > 1.5 * (1 - level):
         warn("requested conf.level not achievable")
         level = max(1 - areas.sum(), 0)
+    if level == 0:
+        return interval(centre := middle(test.used), centre, level), centre
     below, above = special.ndtri(areas)
     low = shift_at(-below, correct) if areas[0] else -np.inf
     high = shift_at(above, correct) if areas[1] else np.inf
