@@ -13,7 +13,7 @@ from rlike.library.base.dates.moments import (
     names_of,
     zone_of,
 )
-from rlike.library.base.dates.reading import fitting_format, read_moments
+from rlike.library.base.dates.reading import read_by_trial, read_moments
 from rlike.library.base.dates.zones import DAY
 from rlike.library.base.strings import as_text
 from rlike.runtime import Context, Dots, builtin, call, note
@@ -55,19 +55,6 @@ def _inconvertible(context: Context, kind: str) -> RError:
     return RError(f"do not know how to convert '{subject}' to class “{kind}”")
 
 
-def _guessed_format(sample: Character, formats: list[str], optional: bool) -> Character:
-    found = fitting_format(sample, formats)
-    if found is None and not optional:
-        odd = next(
-            (t for t in sample.tolist() if not fitting_format(Character([t]), formats)), None
-        )
-        raise RError(
-            "character string is not in a standard unambiguous format",
-            hint=f'Say how "{odd or sample.data[0]}" is written, as in format = "%m/%d/%Y".',
-        )
-    return Character([found])
-
-
 def _days(moments: Moments) -> Double:
     return make_date(np.where(moments.missing, moments.instants, moments.days))
 
@@ -90,9 +77,12 @@ def date_from_text(
 ) -> Double:
     """Read dates from text. The first one decides the format, unless you give it."""
     if format_ is None:
-        first = next(filter(None, x.tolist()), None)
-        format_ = _guessed_format(Character([first]), try_formats or _DATE_FORMATS, optional)
-    dates = _days(read_moments(x, format_.tolist(), "UTC"))
+        filled = x.data.astype(bool)
+        first = filled & (np.cumsum(filled) == 1)
+        layouts = try_formats or _DATE_FORMATS
+        dates = _days(read_by_trial(x, layouts, "UTC", must_fit=first, optional=optional))
+    else:
+        dates = _days(read_moments(x, format_.tolist(), "UTC"))
     return dates.with_names(x.names_vector if len(dates) == len(x) else None)
 
 
@@ -144,8 +134,12 @@ def as_time(
         raise _inconvertible(context, "POSIXct")
     if _is_text(x):
         text = as_text(x)
-        format_ = format_ or _guessed_format(text, try_formats or _TIME_FORMATS, optional)
-        time = make_time(read_moments(text, format_.tolist(), tz).instants, tz)
+        if format_ is None:
+            layouts = try_formats or _TIME_FORMATS
+            moments = read_by_trial(text, layouts, tz, must_fit=~text.is_na(), optional=optional)
+        else:
+            moments = read_moments(text, format_.tolist(), tz)
+        time = make_time(moments.instants, tz)
     elif x.inherits("POSIXlt") and tz:  # the same reading of the clock, in another zone
         time = make_time(moments_of(x.with_attr("tzone", Character([tz]))).instants, tz)
     elif x.inherits("POSIXct") and not context.supplied("tz"):

@@ -13,7 +13,7 @@ from rlike.library.base.dates.writing import MONTHS, WEEKDAYS, format_tokens
 from rlike.library.base.dates.zones import DAY, from_wall
 from rlike.library.base.strings import each_string
 from rlike.runtime import note
-from rlike.values import NA_REAL, Array, Character, RError, Unsupported
+from rlike.values import NA_REAL, Array, Character, Mask, RError, Unsupported
 from rlike.values.grouping import group
 
 Field = tuple[str, str, Callable[[str], float]]
@@ -141,11 +141,21 @@ def _note_early_year(texts: Array, moments: Moments) -> None:
         )
 
 
-def fitting_format(x: Character, layouts: Sequence[str]) -> str | None:
-    """The first of the formats that reads all the texts."""
-    texts = [text for text in dict.fromkeys(x.tolist()) if text is not None]
-
-    def reads(layout: str, some: list[str | None]) -> bool:
-        return not np.isnan(_read(some, layout, "UTC")).any()
-
-    return next((each for each in layouts if reads(each, texts[:1]) and reads(each, texts)), None)
+def read_by_trial(
+    x: Character, layouts: Sequence[str], zone: str, *, must_fit: Mask, optional: bool
+) -> Moments:
+    """Read with the first of the formats that fits all the texts marked in `must_fit`."""
+    first = x.data[must_fit][:1].tolist()
+    misfits = first
+    for layout in layouts:
+        if not np.isnan(_read(first, layout, zone)).any():
+            moments = read_moments(x, [layout], zone)
+            misfits = x.data[must_fit & moments.missing].tolist()
+            if not misfits:
+                return moments
+    if optional or not misfits:
+        return read_moments(x, [None], zone)
+    raise RError(
+        "character string is not in a standard unambiguous format",
+        hint=f'Say how "{misfits[0]}" is written, as in format = "%m/%d/%Y".',
+    )
