@@ -62,7 +62,7 @@ def significance_legend() -> list[str]:
     key = "0 " + " ".join(f"{single_quoted(stars)} {limit}" for limit, stars in _STARS)
     width = option("width", 80)
     if width < len(key):
-        return ["---", _LEGEND_TITLE, *("  " + line for line in wrap(key, width - 2))]
+        return ["---", _LEGEND_TITLE, *("  " + line for line in wrap(key, width - 4))]
     fits = len(_LEGEND_TITLE + key) <= width
     return ["---", _LEGEND_TITLE + key] if fits else ["---", _LEGEND_TITLE, key]
 
@@ -112,9 +112,6 @@ def coefficient_lines(
         texts[:, j] = format_numbers(numbers[:, j], digits)
     _fill(texts, numbers, estimates, _estimate_decimals(numbers[:, estimates], digits), digits)
     _fill(texts, numbers, statistics, statistic_digits, digits)
-    vanished = np.array([_is_zero(text) for text in texts.flat], bool).reshape(texts.shape)
-    vanished &= numbers != 0
-    texts[vanished] = format_numbers(numbers[vanished], max(1, digits - 1))
     texts[np.isnan(numbers)] = _gaps(numbers[np.isnan(numbers)], na)
 
     columns = texts.T.tolist()
@@ -143,10 +140,6 @@ def _fill(texts: Array, numbers: Array, columns: Sequence[int], decimals: int, d
     """Round these columns, and give them one format."""
     block = round_numbers(numbers[:, columns], decimals)
     texts[:, columns] = np.array(format_numbers(block.ravel(), digits), object).reshape(block.shape)
-
-
-def _is_zero(text: str) -> bool:
-    return "0" in text and float(text) == 0
 
 
 def _gaps(missing: Array, na: str) -> list[str]:

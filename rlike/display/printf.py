@@ -21,7 +21,9 @@ class Conversion(NamedTuple):
         return f"%{self.flags}{self.width or ''}{precision}{self.letter}"
 
     def padded(self, text: str) -> str:
-        return text.ljust(self.width) if "-" in self.flags else text.rjust(self.width)
+        """As in C, the width counts bytes, so an accented letter takes two places."""
+        blanks = " " * (self.width - len(text.encode(errors="replace")))
+        return text + blanks if "-" in self.flags else blanks + text
 
     def of_texts(self, texts: list[str | None]) -> list[str]:
         cut = [("NA" if text is None else text)[: self.precision] for text in texts]

@@ -23,6 +23,7 @@ from rlike.values import (
     Value,
     Vector,
     as_character,
+    option,
     unfactor,
 )
 from rlike.values.combining import combine
@@ -189,7 +190,7 @@ def pretty_numbers(
     """Format each number by itself, with marks such as commas between the thousands."""
     if not isinstance(x, Character):
         each = [call("format", x.item(i), dots, decimal_mark=".") for i in range(len(x))]
-        x = Character([as_character(text).data[0] for text in each], x.keeping(*SHAPE))
+        x = Character([", ".join(as_character(text).data) for text in each], x.keeping(*SHAPE))
     marks = Marks(
         big_mark, big_interval, small_mark, small_interval, decimal_mark, zero_print, drop0trailing
     )._replace(replace_zero=replace_zero)
@@ -252,7 +253,8 @@ def wrap_strings(
     initial: str,
 ) -> Vector:
     """Break paragraphs into lines shorter than `width`."""
-    wrapped = [wrap("NA" if text is None else text, width, indent, exdent) for text in x.tolist()]
+    room = (0.9 * option("width", 80) if width is None else width) - display_width(prefix)
+    wrapped = [wrap("NA" if text is None else text, room, indent, exdent) for text in x.tolist()]
     marked = [
         [(prefix if i or j else initial) + line for j, line in enumerate(lines)]
         for i, lines in enumerate(wrapped)

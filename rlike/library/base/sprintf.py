@@ -10,9 +10,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from rlike.display import align
+from rlike.display import align, pad
 from rlike.display.marks import Marks
 from rlike.display.printf import Conversion
+from rlike.display.text import Justify
 from rlike.library.base.formatting import MARK_FORMALS, SHAPE, PreserveWidth
 from rlike.runtime import Dots, builtin, call
 from rlike.values import (
@@ -181,9 +182,9 @@ def _convert(conversion: Conversion, x: Vector) -> list[str]:
 
 
 @builtin(
-    f'formatC(x, digits = NULL, width = NULL, format = NULL, flag = "", mode = NULL, {MARK_FORMALS},'
-    ' preserve.width = "individual", zero.print = NULL, replace.zero = TRUE,'
-    " drop0trailing = FALSE)"
+    'formatC(x, digits = NULL, width = NULL, format = NULL, flag = "", mode = NULL,'
+    f' {MARK_FORMALS}, preserve.width = "individual", zero.print = NULL,'
+    " replace.zero = TRUE, drop0trailing = FALSE)"
 )
 def format_c(
     x: Vector,
@@ -211,7 +212,9 @@ def format_c(
         warn('coercing argument to "character" for format="s"')
         x = as_character(x)
     if isinstance(x, Character):
-        return Character(_convert(Conversion("s", flags, abs(width or 0)), x), shape)
+        side: Justify = "left" if "-" in flags else "right"
+        texts = Conversion("s").of_texts(x.tolist())
+        return Character([pad(text, abs(width or 0), side) for text in texts], shape)
     whole = isinstance(x, Integer | Logical) if mode is None else mode == "integer"
     letter = format_ or ("d" if whole else "g")
     if letter not in ("d", "o", "x", "X", "f", "e", "E", "g", "G", "fg"):

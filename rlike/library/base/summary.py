@@ -13,17 +13,18 @@ from rlike.library.base.printing import show_plain
 from rlike.library.stats.quantiles import quantiles
 from rlike.runtime import Dots, Invisible, builtin, call, write_lines
 from rlike.values import (
-    NA_REAL,
     NULL,
     Character,
     Double,
     Integer,
     List,
     Logical,
+    RError,
     Value,
     Vector,
     as_character,
     as_double,
+    as_factor,
     class_of,
     codes_of,
     is_factor,
@@ -62,11 +63,11 @@ def summary(object_: Value, dots: Dots, digits: int | None, quantile_type: int) 
     return result.with_class("summaryDefault", "table")
 
 
-def _six_numbers(x: Vector, digits: int | None, quantile_type: int = 7) -> Double:
+def _six_numbers(x: Vector, digits: int | None, quantile_type: int) -> Double:
+    if not 1 <= quantile_type <= 9:
+        raise RError("'quantile.type' must be an integer from 1 to 9")
     known = as_double(x).data[~x.is_na()]
-    quartiles = np.full(5, NA_REAL)
-    if len(known):
-        quartiles = quantiles(known, np.linspace(0, 1, 5), quantile_type)
+    quartiles = quantiles(known, np.linspace(0, 1, 5), quantile_type)
     numbers = Double(np.insert(quartiles, 3, as_double(call("mean", Double(known))).data[0]))
     if digits is not None:
         numbers = Double(signif_numbers(numbers.data, digits))
@@ -91,10 +92,10 @@ def _contents(items: List) -> Character:
 
 
 @builtin("summary.factor(object, maxsum = 100, ...)")
-def summary_factor(object_: Integer, maxsum: int) -> Integer:
+def summary_factor(object_: Vector, maxsum: int) -> Integer:
     """Count each level. Beyond `maxsum` of them, the rarest are counted together."""
-    levels = levels_of(object_)
-    tally = np.bincount(codes_of(object_) + 1, minlength=len(levels) + 1)
+    levels = levels_of(factor := as_factor(object_))
+    tally = np.bincount(codes_of(factor) + 1, minlength=len(levels) + 1)
     missing, counts = int(tally[0]), Integer(tally[1:]).with_names(levels)
     room = max(maxsum - (missing > 0), 1)
     if len(levels) > room:
@@ -112,19 +113,17 @@ def format_summary(x: Vector, digits: int | None, zdigits: int) -> Character:
     if not isinstance(x, Integer | Double):
         return Format(digits=digits).of(x)
     missing = x.attr("NAs")
-    if x.inherits("table") and x.dim is None and (x.names or [])[-1:] == [_MISSING]:
-        missing = x.item(len(x) - 1)
-        x = x.like(x.data[:-1]).with_names((x.names or [])[:-1]).with_class(*x.classes)
     if x.inherits("table"):
-        zapped = zap_small(as_double(x).data, digits + zdigits)
-        texts = Format(digits=digits).of(Double(zapped, x.attrs))
+        figures = Double(zap_small(as_double(x).data, digits + zdigits), x.attrs)
+        names = x.names or []
+        if names[-1:] == [_MISSING]:
+            missing, figures = x.item(-1), Double(figures.data[:-1]).with_names(names[:-1])
+        texts = Format(digits=digits).of(figures)
     else:
         precision = {"digits": digits} if x.inherits("difftime") else {}
         plain = without_class(x, "summaryDefault").without("NAs")
         texts = as_character(call("format", plain, **precision)).with_names(x.names)
-    if missing is None:
-        return texts
-    return _with_missing(texts, as_character(missing).data[0])
+    return texts if missing is None else _with_missing(texts, as_character(missing).data[0])
 
 
 def _summary_digits() -> int:
@@ -166,7 +165,7 @@ def summary_frame(object_: List, maxsum: int, digits: int | None, dots: Dots) ->
         if isinstance(figures, Character) and len(figures.dim or ()) == 2:
             heading, entries = _nested_entries(name, figures)
         else:
-            heading, entries = _entries(name, figures, digits)
+            heading, entries = _entries(name or "", figures, digits)
         headings.append(heading)
         columns.append(entries)
     grid = np.full((max(map(len, columns), default=0), len(columns)), None, object)

@@ -58,7 +58,7 @@ class _Outline(NamedTuple):
     """The settings of `str` at one depth."""
 
     max_level: float
-    vec_len: float | None
+    vec_len: int | None
     """None lets text fill the line."""
     digits: int
     longest_text: int
@@ -241,7 +241,7 @@ def _usage(function: Function) -> list[str]:
 def structure(
     object_: Value,
     max_level: float,
-    vec_len: float | None,
+    vec_len: int | None,
     digits_d: int,
     nchar_max: int,
     give_attr: bool,
