@@ -165,7 +165,13 @@ def _to_character(x: Vector) -> Character:
     def spell(number: float) -> str | None:
         return None if is_na_real(number) else number_text(number, 15, scipen)
 
-    return Character(_by_distinct(x.data, spell))
+    if len(x) < 100 or scipen < 0:
+        return Character(_by_distinct(x.data, spell))
+    texts = np.empty(len(x), object)
+    usual = (np.abs(x.data) >= 1e-3) & (np.abs(x.data) < 99999)  # fixed notation always wins
+    texts[usual] = [f"{number:.15g}" for number in x.data[usual].tolist()]
+    texts[~usual] = _by_distinct(x.data[~usual], spell)
+    return Character(texts)
 
 
 _CONVERTERS: dict[type[Vector], Callable[[Vector], Vector]] = {

@@ -24,8 +24,6 @@ def number_text(number: float, digits: int = 15, scipen: int = 0) -> str:
         if number != number:
             return "NA" if is_na_real(number) else "NaN"
         return "Inf" if number > 0 else "-Inf"
-    if digits >= 5 and scipen >= 0 and 1e-3 <= abs(number) < 99999:
-        return f"{number:.{digits}g}"  # fixed notation always wins here, and this is far quicker
     needed, exponent = significant_digits(number, digits)
     decimals = max(needed - exponent - 1, 0)
     fixed_width = max(exponent + 1, 1) + (decimals + 1 if decimals else 0)

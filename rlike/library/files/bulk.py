@@ -7,6 +7,7 @@ back text for `cells` to judge, except in columns already known to be doubles.
 from __future__ import annotations
 
 from collections.abc import Collection
+from mmap import mmap
 from typing import Any
 
 import numpy as np
@@ -19,58 +20,81 @@ _NEWLINE = ord("\n")
 
 
 def split_columns(
-    data: bytes, start: int, dialect: Dialect, notation: Notation, doubles: list[bool]
+    data: bytes | mmap, start: int, dialect: Dialect, notation: Notation, doubles: list[bool]
 ) -> list[Cells | Double] | None:
     """The columns of the rows from `start` on, or None if the file is not regular."""
-    import pyarrow as pa
-
     marks = [mark for mark in dialect.quote if data.find(mark.encode(), start) >= 0]
     commented = dialect.comment and data.find(dialect.comment.encode(), start) >= 0
     plain = dialect.sep and dialect.skip_blank_lines and not dialect.strip_white
-    if not plain or commented or len(marks) > 1 or not dialect.quote.isascii():
+    if not plain or commented or len(marks) > 1 or not (dialect.quote + notation.dec).isascii():
         return None
-    if marks and not _quotes_wrap_fields(np.frombuffer(data, np.uint8)[start:], marks[0], dialect):
+    if marks and data[data.rfind(b"\n") + 1 :].count(marks[0].encode()) % 2:
+        return None  # it may be cut short inside a quotation, which pyarrow would close
+    dialect = dialect._replace(quote="".join(marks))
+    body = np.frombuffer(data, np.uint8)[start:]
+    numeric = {position for position, flag in enumerate(doubles) if flag}
+    # Hope for simple cells. Any quoting that pyarrow could get wrong leaves a trace in them.
+    columns = _read(body, len(doubles), numeric, dialect, notation, multiline=False)
+    if columns is not None and not any(_has_trace(column, dialect.quote) for column in columns):
+        return columns
+    if marks and not _quotes_wrap_fields(body, dialect):
         return None
-    body = pa.py_buffer(data)[start:]
-    numeric = [position for position, flag in enumerate(doubles) if flag]
-    for attempt in (numeric, []) if numeric else ([],):  # a double's column may hold text later on
-        try:
-            table = _read(body, len(doubles), attempt, dialect.sep, "".join(marks), notation)
-        except pa.ArrowInvalid:
-            continue
-        return [_double(x) if i in attempt else _cells(x) for i, x in enumerate(table.columns)]
-    return None
+    # A column that began with doubles may hold text further down.
+    attempts = (
+        _read(body, len(doubles), x, dialect, notation, multiline=True) for x in (numeric, ())
+    )
+    return next(filter(None, attempts), None)
 
 
-def _quotes_wrap_fields(text: Array, mark: str, dialect: Dialect) -> bool:
+def _has_trace(column: Cells | Double, mark: str) -> bool:
+    if not mark or isinstance(column, Double):
+        return False
+    text = "".join(filter(None, column.texts))
+    return mark in text or "\n" in text
+
+
+def _quotes_wrap_fields(text: Array, dialect: Dialect) -> bool:
     """Whether each quotation starts a field and ends it, or is half of a doubled mark."""
-    places = np.flatnonzero(text == ord(mark))
+    places = np.flatnonzero(text == ord(dialect.quote))
     before, after = places[::2] - 1, places[1::2] + 1
     edge = np.zeros(256, bool)
-    edge[[ord(mark), ord(dialect.sep), _NEWLINE]] = True
+    edge[[ord(dialect.quote), ord(dialect.sep), _NEWLINE]] = True
     neighbours = np.concatenate([before[before >= 0], after[after < len(text)]])
     return len(places) % 2 == 0 and bool(edge[text[neighbours]].all())
 
 
 def _read(
-    body: Any, width: int, doubles: Collection[int], sep: str, quote: str, notation: Notation
-) -> Any:
+    body: Array,
+    width: int,
+    doubles: Collection[int],
+    dialect: Dialect,
+    notation: Notation,
+    *,
+    multiline: bool,
+) -> list[Cells | Double] | None:
     import pyarrow as pa
     from pyarrow import csv
 
     text = pa.dictionary(pa.int32(), pa.string())
     types = {str(i): pa.float64() if i in doubles else text for i in range(width)}
-    return csv.read_csv(
-        pa.BufferReader(body),
-        csv.ReadOptions(column_names=list(types)),
-        csv.ParseOptions(delimiter=sep, quote_char=quote or False, newlines_in_values=bool(quote)),
-        csv.ConvertOptions(
-            column_types=types,
-            null_values=["", *notation.na_strings],
-            decimal_point=notation.dec,
-            check_utf8=False,
-        ),
+    parsing = csv.ParseOptions(
+        delimiter=dialect.sep, quote_char=dialect.quote or False, newlines_in_values=multiline
     )
+    converting = csv.ConvertOptions(
+        column_types=types,
+        null_values=["", *notation.na_strings],
+        decimal_point=notation.dec,
+        check_utf8=False,
+    )
+    source = pa.BufferReader(pa.py_buffer(body))
+    try:
+        table = csv.read_csv(source, csv.ReadOptions(column_names=list(types)), parsing, converting)
+    except pa.ArrowInvalid:
+        return None
+    columns = [_double(x) if i in doubles else _cells(x) for i, x in enumerate(table.columns)]
+    # pyarrow has spellings of NaN that R has not, so `cells` must judge those.
+    gaps = sum(np.count_nonzero(x.is_na()) for x in columns if isinstance(x, Double))
+    return columns if gaps == sum(x.null_count for x in table.columns) else None
 
 
 def _double(column: Any) -> Double:

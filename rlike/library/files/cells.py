@@ -13,6 +13,8 @@ from rlike.values.coercion import LOGICAL_WORDS
 from rlike.values.numerals import parse_number
 from rlike.values.vectors import MAX_INTEGER
 
+NO_VALUE = re.compile(r"\s*(?:#?n/?a|n\.a\.?|null|none|missing|#[\w/]+[!?]|[-–.?*]+)\s*", re.I)
+"""What people type in a cell that has no value."""
 _WHOLE = re.compile(r"\s*[-+]?0*[0-9]{1,10}")
 _NOT_IN_FILES = re.compile(r"\s*(?:NA\s*|[-+.\d]+[dD].*)")
 _EXPECTED: dict[type[Vector], str] = {Logical: "a logical", Integer: "an integer", Double: "a real"}

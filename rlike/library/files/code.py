@@ -24,7 +24,6 @@ from rlike.values import (
 )
 from rlike.values.deparse import backquote, deparse
 
-_DPUT_WIDTH = 70
 _USUAL_CONTROL = 'c("keepNA", "keepInteger", "niceNames", "showAttributes")'
 
 
@@ -102,7 +101,9 @@ def source(
         local = context.env if as_logical(local).tolist() == [True] else session.globals
     for expr in _expressions_in(file_argument(file), encoding):
         if echo:
-            code = f"\n{continue_echo}".join(deparse(expr, width_cutoff, backtick=True))
+            # R lays the code out inside `expression()`, which shortens its first line.
+            lines = deparse(Expression([expr]), width_cutoff)
+            code = f"\n{continue_echo}".join(lines)[len("expression(") : -1]
             write("\n" * spaced + _truncated(prompt_echo + code, max_deparse_length) + "\n")
         value = evaluate(expr, local)
         result = List.named({"value": value, "visible": session.visible})
@@ -126,7 +127,6 @@ def _as_code(value: Value, control: list[str] | None) -> str:
         value = Call("quote", [value])
     lines = deparse(
         value,
-        _DPUT_WIDTH,
         backtick=True,
         attributes=bool(chosen & {"all", "showAttributes"}),
         typed=bool(chosen & {"all", "keepInteger"}),

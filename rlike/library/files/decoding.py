@@ -2,17 +2,33 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+from mmap import mmap
 from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
 
 from rlike.values import RError
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
 _R_ENCODINGS = {"utf-8-bom": "utf-8-sig", "ucs-2le": "utf-16-le", "ucs-2be": "utf-16-be"}
 _SIGNATURES = {
     (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): "It looks like an Excel workbook: use"
     " readxl::read_excel(), or save it from Excel as CSV.",
     (b"\x1f\x8b", b"RDX", b"X\n\0"): "It is compressed or holds R data: try readRDS() or load().",
 }
+_HAS_NUL = (
+    "It has bytes, such as NUL, that text does not. Save it again as CSV or, if it is UTF-16,"
+    ' add fileEncoding = "UTF-16LE".'
+)
+
+
+class Decoded(NamedTuple):
+    utf8: bytes
+    """The text with no byte order mark, and with "\\n" ending its lines."""
+    encoding: str
+    """What it was saved in."""
 
 
 def read_text(path: str | Path) -> str:
@@ -20,13 +36,25 @@ def read_text(path: str | Path) -> str:
     return as_utf8(Path(path).read_bytes(), str(path)).decode()
 
 
-def as_utf8(data: bytes, name: str, encoding: str = "") -> bytes:
-    """The same text in UTF-8, with no byte order mark and with "\\n" ending its lines."""
-    # ASCII is UTF-8 already, and importing the detector would add a third to rlike's start-up.
-    if not data.isascii() or b"\0" in data:
-        text = _decode_as(data, name, encoding) if encoding else _decode(data, name)
-        data = text.removeprefix("\ufeff").encode()
-    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+def as_utf8(data: bytes, name: str) -> bytes:
+    return decode(data, name).utf8
+
+
+def decode(data: bytes, name: str, encoding: str = "") -> Decoded:
+    text, encoding = (_decode_as(data, name, encoding), encoding) if encoding else _guess(data)
+    if text is None or "\0" in text:
+        hints = (hint for starts, hint in _SIGNATURES.items() if data.startswith(starts))
+        raise RError(f"'{name}' is a binary file, not text", hint=next(hints, _HAS_NUL))
+    text = text.removeprefix("\ufeff")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return Decoded(text.encode(), encoding)
+
+
+def needs_no_decoding(data: mmap) -> bool:
+    """Whether `as_utf8` would plainly change nothing."""
+    is_ascii = np.frombuffer(data, np.uint8).max() < 0x80
+    return is_ascii and data.find(b"\0") < 0 and data.find(b"\r") < 0
 
 
 def codec_for(encoding: str) -> str:
@@ -39,16 +67,16 @@ def codec_for(encoding: str) -> str:
     return codec
 
 
-def _decode(data: bytes, name: str) -> str:
+def _guess(data: bytes) -> tuple[str | None, str]:
+    # Valid UTF-8 is not put to the detector, which is slow to import and can make "Â£" of "£".
+    with suppress(UnicodeError):
+        return data.decode(), "UTF-8"
     from charset_normalizer import from_bytes
 
     best = from_bytes(
-        data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
+        data, cp_isolation=list(_ENCODINGS), threshold=10, preemptive_behaviour=False
     ).best()
-    if best is None or "\0" in str(best):
-        hints = (hint for starts, hint in _SIGNATURES.items() if data.startswith(starts))
-        raise RError(f"'{name}' is a binary file, not text", hint=next(hints, None))
-    return str(best)
+    return (None, "") if best is None else (str(best), _ENCODINGS[best.encoding])
 
 
 def _decode_as(data: bytes, name: str, encoding: str) -> str:

@@ -141,7 +141,12 @@ def _sheet_rows(book: CalamineWorkbook, sheet: Vector | None) -> list[list[objec
                 f"Can't retrieve sheet in position {number}, only {len(names)} sheet(s) found."
             )
         name = names[number - 1]
-    return [list(row) for row in book.get_sheet_by_name(name).to_python(skip_empty_area=False)]
+    return [
+        list(row)
+        for row in book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+            skip_empty_area=False
+        )
+    ]
 
 
 def _cell(item: object, trim: bool) -> Cell:

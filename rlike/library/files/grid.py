@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from io import BytesIO
+from io import SEEK_END, BytesIO
 from itertools import islice
 from typing import NamedTuple
 
 from rlike.library.files.bulk import split_columns
 from rlike.library.files.cells import Cells, Notation
+from rlike.library.files.connections import Stream
 from rlike.library.files.fields import Dialect, Row, split_rows
 from rlike.library.files.layout import is_blank
 from rlike.runtime import note
 from rlike.values import Double, RError
 
-HEAD_BYTES = 1 << 15
+_HEAD_BYTES = 1 << 14
 BULK_BYTES = 1 << 20
 """Below this, importing pyarrow costs more than it saves."""
 _ROWS_THAT_SET_THE_WIDTH = 5
@@ -39,20 +40,23 @@ class Grid(NamedTuple):
     columns: list[Cells | Double]
 
 
-def head_of(data: bytes) -> str:
-    """The first lines, enough to judge the file by."""
-    return data[: data.find(b"\n", HEAD_BYTES) + 1 or None].decode()
+def head_of(stream: Stream) -> str:
+    """The next lines, enough to judge the file by. The stream keeps its place."""
+    start = stream.tell()
+    head = stream.read(_HEAD_BYTES) + stream.readline()
+    stream.seek(start)
+    return head.decode()
 
 
 def read_grid(
-    stream: BytesIO, line: int, dialect: Dialect, notation: Notation, shape: Shape
+    stream: Stream, line: int, dialect: Dialect, notation: Notation, shape: Shape
 ) -> Grid:
     """Read on from `line`, and leave the stream after the last row taken."""
-    start, data = stream.tell(), stream.read()
-    large = len(data) > BULK_BYTES and shape.nrows <= 0
-    if large and (grid := _bulk_grid(data, dialect, notation, shape)):
+    start = stream.tell()
+    if shape.nrows <= 0 and (grid := _bulk_grid(stream, dialect, notation, shape)):
+        stream.seek(0, SEEK_END)
         return grid
-    text = data.decode()
+    text = stream.read().decode()
     rows = split_rows(text, dialect, line)
     if not shape.keep_empty_rows:
         rows = _without_empty(rows)
@@ -66,8 +70,11 @@ def read_grid(
     return _fitted(header, body, shape)
 
 
-def _bulk_grid(data: bytes, dialect: Dialect, notation: Notation, shape: Shape) -> Grid | None:
-    head = head_of(data)
+def _bulk_grid(stream: Stream, dialect: Dialect, notation: Notation, shape: Shape) -> Grid | None:
+    data = stream.getvalue() if isinstance(stream, BytesIO) else stream
+    if len(data) - stream.tell() < BULK_BYTES:
+        return None
+    head = head_of(stream)
     rows = list(split_rows(head, dialect, tell=False))[:-1]  # the last may be cut short
     widths = {len(row.fields) for row in rows}
     if len(rows) < 2 or len(widths) > 1 or shape.name_count not in (0, *widths):
@@ -75,7 +82,7 @@ def _bulk_grid(data: bytes, dialect: Dialect, notation: Notation, shape: Shape) 
     header = _header(head, rows, dialect, shape)
     sample = zip(*(row.fields for row in rows[header is not None :]), strict=True)
     doubles = [not shape.as_text and type(Cells(x).guess(notation)) is Double for x in sample]
-    start = 0 if header is None else len(head[: rows[0].end].encode())
+    start = stream.tell() + (0 if header is None else len(head[: rows[0].end].encode()))
     columns = split_columns(data, start, dialect, notation, doubles)
     if columns is None or all(_may_be_blank(column) for column in columns):
         return None

@@ -10,6 +10,7 @@ from collections import Counter
 from itertools import islice
 from typing import NamedTuple
 
+from rlike.library.files.cells import NO_VALUE
 from rlike.library.files.fields import Dialect, Row, split_rows
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "vertical bars"}
@@ -54,16 +55,26 @@ def _layout(head: str, dialect: Dialect, titles: bool, *, rival: bool = False) -
 
 
 def _header_position(rows: list[Row], width: int) -> int:
-    """Past any rows that are much emptier than the table's, if what follows reads as a header."""
-    fullest = max(map(_filled, rows))
-    first = next((i for i, row in enumerate(rows) if _filled(row) > max(fullest / 2, 1)), 0)
-    above, header = rows[:first], rows[first].fields
-    if first == 0 or len(header) != width or first == len(rows) - 1:
+    """Past any rows that are emptier than the table's, if what follows reads as a header."""
+    top, filled = rows[0], [_filled(row) for row in rows[:-1]]
+    if len(rows) < 3 or filled[0] >= width - (not top.fields[0].strip()):  # row names have no name
         return 0
-    if _has_numbers(rows[first:], under_text=True):
-        return first
-    lone_titles = all(_filled(row) == 1 for row in above) and len(above[0].fields) != width - 1
-    return first if width > 2 and lone_titles and not _NUMBER.fullmatch(header[0]) else 0
+    half_full = max(max(filled) / 2, 1)
+    for enough in (half_full, max(filled) - 1):
+        first = next((i for i, count in enumerate(filled) if count > enough), 0)
+        if first and len(rows[first].fields) == width and _is_header(rows[:first], rows[first:]):
+            return first
+    return 0
+
+
+def _is_header(above: list[Row], table: list[Row]) -> bool:
+    """Whether the table's first row names its columns, and so what stands above it does not."""
+    names = table[0].fields
+    lone_titles = all(_filled(row) == 1 for row in above)
+    if lone_titles and len(names) > 2 and not _NUMBER.fullmatch(names[0]):
+        return True
+    words = lone_titles or not any(map(_NUMBER.fullmatch, names))
+    return words and _has_numbers(table, under_text=True)
 
 
 def _filled(row: Row) -> int:
@@ -75,7 +86,7 @@ def _has_numbers(rows: list[Row], *, under_text: bool = False) -> bool:
     header, *body = (row.fields for row in rows)
     for position, name in enumerate(header):
         cells = {fields[position] for fields in body if position < len(fields)} - {"", "NA"}
-        named = name not in ("", "NA") and not _NUMBER.fullmatch(name)
+        named = name and not _NUMBER.fullmatch(name) and not NO_VALUE.fullmatch(name)
         if cells and all(map(_NUMBER.fullmatch, cells)) and (named or not under_text):
             return True
     return False

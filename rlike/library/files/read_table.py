@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import re
-from io import BytesIO
 from itertools import islice
 from typing import BinaryIO
 
 from rlike.library.files.cells import Cells, Notation
-from rlike.library.files.connections import TextInput, connection_for, spelled
-from rlike.library.files.decoding import as_utf8
+from rlike.library.files.connections import Connection, Stream, TextInput, connection_for, spelled
 from rlike.library.files.fields import Dialect
 from rlike.library.files.grid import Grid, Shape, head_of, read_grid
 from rlike.library.files.layout import SEPARATORS, find_layout
@@ -89,15 +87,6 @@ def read_table(
     said = context.supplied
     dialect = Dialect(sep, quote or "", comment_char, strip_white, blank_lines_skip).checked()
     notation = Notation(spelled(na_strings), dec).checked()
-    stream = input_stream(file, text, file_encoding)
-    if not isinstance(stream, BytesIO):  # the console, where there is no going back
-        stream = BytesIO(as_utf8(stream.read(), "stdin"))
-    skip_lines(stream, skip)
-    if sep:
-        any_sep, titles = not said("sep"), header and not said("skip") and blank_lines_skip
-        dialect, titled = _find_table(stream, dialect, any_sep, titles)
-        skip += titled
-    any_dec = dialect.sep != sep and not said("dec")
     shape = Shape(
         header=header if header or said("header") else None,
         fill=fill if said("fill") or not (fill and blank_lines_skip) else None,
@@ -105,9 +94,17 @@ def read_table(
         nrows=int(nrows) if nrows < float("inf") else -1,
         name_count=len(col_names or ()),
         keep_empty_rows=said("blank.lines.skip") or not sep,
-        as_text=any_dec or not col_classes.is_na().all(),
+        as_text=not col_classes.is_na().all(),
     )
-    grid = read_grid(stream, skip + 1, dialect, notation, shape)
+    with input_of(file, text, file_encoding).seekable() as stream:
+        skip_lines(stream, skip)
+        if sep:
+            any_sep, titles = not said("sep"), header and not said("skip") and blank_lines_skip
+            dialect, titled = _find_table(stream, dialect, any_sep, titles)
+            skip += titled
+        any_dec = dialect.sep != sep and not said("dec")
+        shape = shape._replace(as_text=shape.as_text or any_dec)
+        grid = read_grid(stream, skip + 1, dialect, notation, shape)
     if any_dec:
         notation = notation._replace(dec=_decimal_mark(grid, dialect.sep, notation))
     if dialect.sep != sep:
@@ -118,12 +115,12 @@ def read_table(
     )
 
 
-def input_stream(file: Promise | None, text: Value | None, encoding: str = "") -> BinaryIO:
+def input_of(file: Promise | None, text: Value | None, encoding: str = "") -> Connection:
     if file is not None:
-        return connection_for(file_argument(file), encoding).reader()
+        return connection_for(file_argument(file), encoding)
     if text is None:
         raise RError('argument "file" is missing, with no default')
-    return TextInput("text", text).reader()
+    return TextInput("text", text)
 
 
 def file_argument(file: Promise) -> Value:
@@ -136,18 +133,16 @@ def file_argument(file: Promise) -> Value:
     return file.value()
 
 
-def skip_lines(stream: BinaryIO, count: int) -> None:
-    for _ in islice(stream, max(count, 0)):
+def skip_lines(stream: BinaryIO | Stream, count: int) -> None:
+    for _ in islice(iter(stream.readline, b""), max(count, 0)):
         pass
 
 
 def _find_table(
-    stream: BytesIO, dialect: Dialect, any_sep: bool, titles: bool
+    stream: Stream, dialect: Dialect, any_sep: bool, titles: bool
 ) -> tuple[Dialect, int]:
     """The file's real dialect, and how many title lines the stream has been moved past."""
-    start, head = stream.tell(), head_of(stream.read())
-    layout = find_layout(head, dialect, any_sep=any_sep, titles=titles)
-    stream.seek(start)
+    layout = find_layout(head_of(stream), dialect, any_sep=any_sep, titles=titles)
     if layout.skip:
         skip_lines(stream, layout.skip)
         note(

@@ -57,7 +57,8 @@ def _fetch(file: Promise, *, workspace: bool) -> Value:
     except NotImplementedError as problem:
         raise Unsupported(f"rlike cannot load all that '{name}' holds: {problem}") from None
     except Exception as problem:  # the libraries raise whatever a damaged file leads them to
-        raise RError("error reading from connection", hint=f"'{name}' is damaged.") from problem
+        hint = f"'{name}' is damaged, or holds more than data, such as a model that R fitted."
+        raise RError("error reading from connection", hint=hint) from problem
 
 
 def _wrong_format(name: str, data: bytes, workspace: bool) -> RError:

@@ -9,7 +9,7 @@ from itertools import islice, takewhile
 from rlike.library.files.cells import Cells, Notation
 from rlike.library.files.connections import spelled
 from rlike.library.files.fields import Dialect, Row, split_rows
-from rlike.library.files.read_table import input_stream, skip_lines
+from rlike.library.files.read_table import input_of, skip_lines
 from rlike.runtime import builtin, current
 from rlike.runtime.events import Message
 from rlike.values import (
@@ -71,7 +71,7 @@ def scan(
     width = len(what) if isinstance(what, List) else 1
     limit = nmax * width if nmax > 0 else n if n > 0 else None
 
-    stream = input_stream(file if text is None else None, text, file_encoding)
+    stream = input_of(file if text is None else None, text, file_encoding).reader()
     skip_lines(stream, skip)
     if not isinstance(stream, BytesIO):  # typed input ends at an empty line, or at the limit
         stream = BytesIO(b"".join(islice(takewhile(bytes.strip, stream), limit)))
@@ -128,7 +128,7 @@ def count_fields(
 ) -> Vector:
     """How many fields each line of a file has, to find the one that does not fit."""
     dialect = Dialect(sep, quote or "", comment_char, False, blank_lines_skip).checked()
-    stream = input_stream(file, None)
+    stream = input_of(file, None).reader()
     skip_lines(stream, skip)
     counts: list[int | None] = []
     for row in split_rows(stream.read().decode(), dialect, tell=False):

@@ -8,7 +8,7 @@ from io import BytesIO
 from typing import NamedTuple
 
 from rlike.library.base.naming import syntactic_names
-from rlike.library.files.cells import Cells, Notation
+from rlike.library.files.cells import NO_VALUE, Cells, Notation
 from rlike.library.files.fields import Dialect
 from rlike.library.files.grid import Grid, Shape, read_grid
 from rlike.runtime import call, note
@@ -40,8 +40,10 @@ _KINDS: dict[str, type[Vector]] = {
     "real": Double,
     "character": Character,
 }
-_DRESSED_NUMBER = re.compile(r"\s*[-+(]?[$€£¥]?\s*[-−]?\.?\d[\d,.\s]*[%$€£]?\)?\s*")
-_NO_VALUE = re.compile(r"\s*(?:#?n/?a|n\.a\.?|null|none|missing|#[\w/]+[!?]|[-–.?*]+)\s*", re.I)
+_DRESSED_NUMBER = re.compile(
+    r"\s*[-+(−]?[$€£¥]?\s*-?\d+(?:[,.\s]\d{3})*(?:[.,]\d+)?\s*[%$€£]?\)?\s*"
+)
+_MOST_STRAY_WORDS = 3
 
 
 class Columns(NamedTuple):
@@ -137,18 +139,19 @@ def note_numbers_as_text(
     name: str, cells: Sequence[str], notation: Notation, na_argument: str = "na.strings"
 ) -> None:
     """Tell the student when only `$1,200`, `12%` or `n/a` kept a column from being numeric."""
-    if not all(
-        _DRESSED_NUMBER.fullmatch(x) or _NO_VALUE.fullmatch(x) or _is_number(x) for x in cells
-    ):
+    odd = (cell for cell in cells if notation.read(cell, Double) is None)
+    dressed: list[str] = []
+    gaps: list[str] = []
+    strays = 0
+    for cell in odd:
+        is_dressed = _DRESSED_NUMBER.fullmatch(cell)
+        (dressed if is_dressed else gaps).append(cell)
+        strays += not (is_dressed or NO_VALUE.fullmatch(cell))
+        if strays > min(_MOST_STRAY_WORDS, len(cells) // 5):
+            return
+    if len(gaps) == len(cells) or not (gaps or dressed):
         return
-    odd = [cell for cell in cells if notation.read(cell, Double) is None]
-    gaps = [cell for cell in odd if _NO_VALUE.fullmatch(cell)]
-    dressed = [cell for cell in odd if cell not in gaps]
-    codes = any(
-        cell.count(".") > 1 and "," not in cell or re.search(r"\d \d", cell) for cell in odd
-    )
-    if not odd or len(gaps) == len(cells) or codes:
-        return
+    first = min(dressed[:1] + gaps[:1], key=cells.index)
     column = f"d${backquote(name)}"
     if not dressed:
         spellings = ", ".join(map(quote_string, [*notation.na_strings, *gaps[:5]]))
@@ -161,13 +164,9 @@ def note_numbers_as_text(
         digits = f'sub(",", ".", gsub("[^0-9,-]", "", {column}))'
         fix = f"write {column} <- as.numeric({digits}), where d is the table"
     note(
-        f"The column '{name}' was read as text because of {quote_string(odd[0])}."
+        f"The column '{name}' was read as text because of {quote_string(first)}."
         f" To get numbers, {fix}."
     )
-
-
-def _is_number(cell: str) -> bool:
-    return Notation().read(cell, Double) is not None
 
 
 def _with_row_names(columns: list[tuple[str, Value]], given: Vector | None) -> List:
