@@ -19,7 +19,7 @@ def use_utf8() -> None:
 
 
 def give_up(problem: OSError) -> int:
-    """Report a failed write, and give the exit status. A closed pipe, as by `| head`, is no news."""
+    """Report a failed write, and give the exit status. A closed pipe (`| head`) is no news."""
     # Python flushes again as it exits, and would complain.
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     if problem.errno in (errno.EPIPE, errno.EINVAL):  # Windows says EINVAL

@@ -130,3 +130,22 @@ def test_a_script_loads_nothing_slow():
     for _ in range(2):  # the first run may have to fill the cache
         loaded = subprocess.check_output([sys.executable, "-c", probe], text=True).split()
     assert not {"prompt_toolkit", "pandas", "scipy", "numba", "argparse"} & set(loaded)
+
+
+def test_data_lists_the_tables(rlike):
+    assert {"titanic", "UniversalBank", "iris"} <= set(rlike("data")[1].split())
+
+
+def test_data_writes_csv_and_keeps_the_students_own_files(rlike):
+    Path("iris.csv").write_bytes(b"mine")
+    status, _, err = rlike("data", ".")
+    assert (status, Path("iris.csv").read_bytes()) == (0, b"mine")
+    assert "iris.csv already exists" in err
+    assert Path("mtcars.csv").read_bytes().splitlines()[1].startswith(b'"Mazda RX4",21,6,')
+    assert len(Path("titanic.csv").read_bytes().splitlines()) == 1047
+
+
+def test_data_cannot_write_into_a_file(rlike):
+    status, _, err = rlike("data", script(""))
+    assert status == 1
+    assert err.startswith("Error: cannot write to 'script.R'")

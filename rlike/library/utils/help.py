@@ -36,9 +36,9 @@ def question_mark(e1: Promise) -> None:
 
 
 @builtin("help(topic, package = NULL, ...)")
-def help_(topic: Promise | None, package: Promise | None) -> None:
+def help_(topic: Promise | None, package: Promise) -> None:
     """Show the help for a function or a table, or list a package with help(package = "stats")."""
-    owner = _spelled(package) if package else None
+    owner = _spelled(package) or None
     if topic is not None:
         _show_page(_spelled(topic), owner)
     elif owner:
@@ -60,10 +60,10 @@ def help_search(pattern: str) -> None:
 
 
 @builtin("example(topic, package = NULL, ...)")
-def example(topic: Promise, package: Promise | None) -> None:
+def example(topic: Promise, package: Promise) -> None:
     """Run a function's example. Your own variables are left as they are."""
     name = _spelled(topic)
-    pages = _pages(name, _spelled(package) if package else None)
+    pages = _pages(name, _spelled(package) or None)
     code = pages and _example(pages[0])
     if not code:
         hint = f"?{name} shows how to call it." if pages else _suggestion(name)
