@@ -7,7 +7,6 @@ import sys
 
 import numpy as np
 
-from rlike.library.base.sequences import whole_if_possible
 from rlike.runtime import builtin
 from rlike.values import Array, Double, Integer, RError, Value, Vector, as_integer
 from rlike.values.vectors import MAX_INTEGER
@@ -67,7 +66,7 @@ def pretty(
     breaks = pretty_breaks(
         finite.min(), finite.max(), n, min_n, shrink=shrink_sml, bias=high_u_bias, five_bias=u5_bias
     )
-    return whole_if_possible(breaks)
+    return Double(breaks)
 
 
 @builtin("tabulate(bin, nbins = max(1L, as.integer(bin), na.rm = TRUE))")

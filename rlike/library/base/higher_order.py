@@ -27,6 +27,9 @@ from rlike.values import (
     box,
 )
 
+_SO_FAR = Symbol("init")
+_ELEMENT = Call.of("[[", Symbol("x"), Symbol("i"))
+
 
 @builtin("Reduce(f, x, init, right = FALSE, accumulate = FALSE, simplify = TRUE)")
 def reduce(
@@ -44,10 +47,11 @@ def reduce(
     if init is not None:
         items.insert(0, init.force())
     if not items:
-        return List([]) if accumulate else NULL
+        return NULL
     running = items[:1]
     for item in items[1:]:
-        result = f.invoke((running[-1], item)[::step], (None, None), None, context.env)
+        pair = Promise.kept(_SO_FAR, running[-1]), Promise.kept(_ELEMENT, item)
+        result = f.invoke(pair[::step], (None, None), None, context.env)
         running[len(running) if accumulate else 0 :] = [result]
     if not accumulate:
         return box(running[0])
@@ -65,7 +69,7 @@ def filter_(f: Invocable, x: Value, context: Context) -> Value:
 
 
 def _first_accepted(f: Invocable, x: Value, right: bool) -> tuple[int, Value] | None:
-    test = Call.of("if", Call.of("f", Call.of("[[", Symbol("x"), Symbol("i"))), Symbol("i"))
+    test = Call.of("if", Call.of("f", _ELEMENT), Symbol("i"))
     for position, item in list(enumerate(raw_items(elements_of(x)), start=1))[
         :: -1 if right else 1
     ]:

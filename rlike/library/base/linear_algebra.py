@@ -7,7 +7,7 @@ import sys
 import numpy as np
 
 from rlike.library.base.matrices import as_matrix, shape_of, transpose
-from rlike.runtime import Dots, builtin, call
+from rlike.runtime import Dots, builtin, call, generic
 from rlike.values import (
     NA_REAL,
     Array,
@@ -19,6 +19,7 @@ from rlike.values import (
     RError,
     Value,
     as_double,
+    as_list,
     is_frame,
 )
 
@@ -77,11 +78,10 @@ def _flipped(x: Double) -> Double:
 def matrix_product(x: Value, y: Value) -> Double:
     """Multiply two matrices."""
     left, right = _factor(x), _factor(y)
-    return _product(
-        (_as_row(left), _as_column(right)),
-        (_as_row(left), _as_row(right)),
-        (_as_column(left), _as_row(right)),
-    )
+    readings = [(_as_row(left), _as_column(right)), (_as_row(left), _as_row(right))]
+    if _is_matrix(right):
+        readings.append((_as_column(left), right))
+    return _product(*readings)
 
 
 @builtin("crossprod(x, y = NULL, ...)")
@@ -149,7 +149,8 @@ def shaped_as(
     return Double(solution[:, 0]).with_names(rows)
 
 
-@builtin("determinant(x, logarithm = TRUE, ...)", generic=True)
+@generic("determinant(x, logarithm = TRUE, ...)")
+@builtin("determinant.matrix(x, logarithm = TRUE, ...)")
 def determinant(x: Value, logarithm: bool) -> List:
     """The size of the determinant, as a logarithm, and its sign."""
     sign, size = _log_determinant(x)
@@ -158,13 +159,6 @@ def determinant(x: Value, logarithm: bool) -> List:
 
 
 def _log_determinant(x: Value) -> tuple[int, float]:
-    if is_frame(x) or len(shape_of(x)) != 2:
-        classes = dispatch_classes(x)
-        shown = classes[0] if len(classes) == 1 else f"c({', '.join(map(repr, classes))})"
-        raise RError(
-            f"no applicable method for 'determinant' applied to an object of class \"{shown}\"",
-            hint="A determinant needs a square matrix. as.matrix() converts a data frame.",
-        )
     matrix = numeric_matrix(x, "'a' must be a numeric matrix")
     if len(set(matrix.array.shape)) != 1:
         raise RError("'x' must be a square matrix")
@@ -177,15 +171,8 @@ def _log_determinant(x: Value) -> tuple[int, float]:
 @builtin("det(x, ...)")
 def det(x: Value) -> float:
     """The determinant of a square matrix."""
-    sign, size = _log_determinant(x)
-    return float(sign * np.exp(size))
-
-
-def _declare_triangular(name: str, matrix: str, upper: str, doc: str) -> None:
-    options = f"k = ncol({matrix}), upper.tri = {upper}, transpose = FALSE"
-
-    @builtin(f"{name}(r, x, {options})".replace("(r,", f"({matrix},"), doc=doc)
-    def unused() -> None: ...
+    modulus, sign = (as_double(part).data[0] for part in as_list(call("determinant", x)).data)
+    return float(sign * np.exp(modulus))
 
 
 def _solve_triangle(matrix: Value, x: Value, k: int, upper: bool, transposed: bool) -> Double:
@@ -225,7 +212,7 @@ def norm(x: Value, type_: str) -> float:
         return float(np.abs(matrix.data).max())
     orders = {"O": 1, "1": 1, "I": np.inf, "F": None, "E": None, "2": 2}
     if kind not in orders:
-        raise RError(f"argument type[1]='{type_}' must be one of 'M','1','O','I', 'F', 'E' or '2'")
+        raise RError(f"argument type[1]='{type_}' must be one of 'M','1','O','I','F' or 'E'")
     return float(np.linalg.norm(matrix.array, orders[kind]))
 
 

@@ -11,7 +11,6 @@ import numpy as np
 from rlike.runtime import Context, Dots, LazyDots, builtin, call
 from rlike.runtime.arguments import DOTS
 from rlike.runtime.closures import Closure, Invocable
-from rlike.runtime.dispatch import dispatch_classes
 from rlike.values import (
     MISSING,
     NULL,
@@ -29,7 +28,10 @@ from rlike.values import (
     Vector,
     as_list,
     box,
+    class_of,
     coerce,
+    is_factor,
+    unfactor,
     warn,
 )
 from rlike.values.combining import combine
@@ -103,7 +105,10 @@ def simplified(results: Sequence[Raw], names: Character | None, *, higher: bool 
         return items
     if lengths == {1}:
         return call("unlist", items, recursive=False)
-    first, cells = items.item(0), combine(items.tolist(), use_names=False)
+    first, parts = items.item(0), items.tolist()
+    if all(map(is_factor, parts)):
+        parts = list(map(unfactor, parts))
+    cells = combine(parts, use_names=False)
     if len(cells) != len(first) * len(items) or not isinstance(first, Vector):
         return items
     stacked = higher and first.dim and all(getattr(x, "dim", None) == first.dim for x in items.data)
@@ -260,7 +265,7 @@ def rapply(
             return List.of(map(visit, x.data)).with_attrs(
                 x.attrs if how == "replace" else x.keeping("names")
             )
-        if "ANY" in classes or not set(classes).isdisjoint(dispatch_classes(x)):
+        if "ANY" in classes or not set(classes).isdisjoint(class_of(x)):
             return call(f, x, dots)
         return x if how == "replace" else deflt
 

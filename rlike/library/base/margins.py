@@ -28,6 +28,7 @@ from rlike.values import (
     Vector,
     as_double,
     as_list,
+    coerce,
     is_frame,
     unfactor,
     warn,
@@ -54,8 +55,6 @@ def _shaped_like(cells: Vector, x: Vector, axes: list[int]) -> Vector:
 
 def _margins(x: Vector, margin: Vector) -> list[int]:
     count, axes = len(x.dim or ()), axis_numbers(x, margin)
-    if all(axis < -1 for axis in axes):
-        return [axis for axis in range(count) if -axis - 2 not in axes]
     if not all(0 <= axis < count for axis in axes) or len(set(axes)) < len(axes):
         raise RError("'MARGIN' does not match dim(X)", hint="Use 1 for rows or 2 for columns.")
     return axes
@@ -85,8 +84,9 @@ def apply(
     attrs = _shaped_like(x.like([]), x, others).attrs
     kind, shown = x.kind, Call.of("[", Symbol("newX"), MISSING, Symbol("i"))
     results = call_each(fun, (kind(row, attrs) for row in rows), dots, context.env, shown)
-    if not results:
-        return x.like([])
+    if not results:  # a trial on blanks tells the type
+        blank = coerce(Double(np.zeros(rows.shape[1])), kind)
+        return pick(call(fun, blank, dots), np.arange(0)).without("names")
     cells = scalars_as_vector(results) if simplify else None
     return _shaped_like(cells, x, axes) if cells else _assembled(results, x, axes, others, simplify)
 
@@ -101,9 +101,9 @@ def _assembled(
         return _shaped_like(items, x, axes)
     cells = call("unlist", items, recursive=False, use_names=False)
     assert isinstance(cells, Vector)
-    cells = unfactor(cells)
     if len(first) <= 1:
         return _shaped_like(cells, x, axes) if len(first) else cells
+    cells = unfactor(cells)
     names = first.names
     if any(getattr(item, "names", None) != names for item in items.data):
         names = None
@@ -137,14 +137,15 @@ def _numeric_array(x: Value) -> Double:
         for name, column in as_list(x).items():
             if not isinstance(column, Numeric) or column.inherits("factor"):
                 raise RError(
-                    "'x' must be numeric", hint=f"The column '{name}' does not hold numbers."
+                    "'x' must be numeric or complex",
+                    hint=f"The column '{name}' does not hold numbers.",
                 )
         x = as_matrix(x)
     if len(x.attr("dim") or NULL) < 2:
         hint = "This is a single vector, so use sum() or mean(), or subset with drop = FALSE."
         raise RError("'x' must be an array of at least two dimensions", hint=hint)
     if not isinstance(x, Numeric):
-        raise RError("'x' must be numeric")
+        raise RError("'x' must be numeric or complex")
     return as_double(x)
 
 
@@ -165,10 +166,9 @@ def _declare_total(name: str, doc: str) -> None:
             grid, counts = np.where(missing, 0, grid), counts - missing.sum(axis)
         sums = grid.sum(axis, dtype=np.longdouble)
         result = Double(sums / counts if name.endswith("Means") else sums)
-        result = _shaped_like(
+        return _shaped_like(
             result, numbers, list(range(dims) if by_row else range(dims, len(shape)))
         )
-        return result
 
 
 _declare_total("rowSums", "The total of each row.")
@@ -201,14 +201,13 @@ def sweep(
 def largest_column(m: Value, ties_method: Literal["random", "first", "last"]) -> Integer:
     """For each row, the column that holds the largest value."""
     grid = as_double(as_matrix(m)).array
-    missing = np.isnan(grid).any(axis=1)
+    missing = np.isnan(grid.max(axis=1))
     if ties_method == "last":
         return Integer.masked(grid.shape[1] - grid[:, ::-1].argmax(axis=1), missing)
     best = grid.argmax(axis=1)
     if ties_method == "random":
         slack = 1e-5 * np.where(np.isfinite(grid), np.abs(grid), 0).max(axis=1, keepdims=True)
-        close = grid[:, 1:] >= np.maximum.accumulate(grid, axis=1)[:, :-1] - slack
-        close &= grid[:, 1:] <= np.maximum.accumulate(grid, axis=1)[:, :-1] + slack
+        close = np.abs(grid[:, 1:] - np.maximum.accumulate(grid, axis=1)[:, :-1]) <= slack
         for row in np.flatnonzero(close.any(axis=1) & ~missing):
             best[row] = _random_largest(grid[row].tolist(), slack[row, 0])
     return Integer.masked(best + 1, missing)

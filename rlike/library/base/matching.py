@@ -21,6 +21,7 @@ from rlike.values import (
     is_factor,
     unfactor,
 )
+from rlike.values.deparse import deparse_line
 from rlike.values.grouping import group_rows, match
 
 
@@ -55,10 +56,16 @@ def match_(x: Value, table: Value, nomatch: Integer, incomparables: Value) -> In
     return _or_else(np.where(_excluded(x, incomparables), -1, positions_in(x, table)), nomatch)
 
 
-@builtin("`%in%`(x, table)", "is.element(x, table)")
+@builtin("`%in%`(x, table)")
 def is_in(x: Value, table: Value) -> Logical:
     """Whether each element of x is among the values of the table."""
     return Logical(positions_in(x, table) >= 0)
+
+
+@builtin("is.element(el, set)")
+def is_element(el: Value, set_: Value) -> Logical:
+    """The same as `el %in% set`."""
+    return is_in(el, set_)
 
 
 def _starting_with(text: str, candidates: list[str | None]) -> list[int]:
@@ -104,14 +111,19 @@ def repeats(columns: list[Vector], from_last: bool = False) -> Mask:
     return repeated[::step]
 
 
+def _identities(x: Vector) -> Vector:
+    """A vector whose elements are equal where x's are identical: list(1, 1L) has no repeat."""
+    if x.inherits("POSIXlt"):
+        return _comparable(x, x)
+    return Character(list(map(deparse_line, x.data))) if isinstance(x, List) else x
+
+
 def _repeated(x: Value, incomparables: Value, from_last: bool, margin: int, name: str) -> Mask:
     """Which elements are repeats; for a matrix, which rows or columns."""
     if not isinstance(x, Vector):
         raise RError(f"{name}() applies only to vectors")
     if len(x.dim or ()) < 2:
-        return repeats([_comparable(x, x) if isinstance(x, List) else x], from_last) & ~_excluded(
-            x, incomparables
-        )
+        return repeats([_identities(x)], from_last) & ~_excluded(x, incomparables)
     if not 1 <= margin <= x.array.ndim:
         raise RError(f"MARGIN = {margin} is invalid for dim = {', '.join(map(str, x.array.shape))}")
     slices = np.moveaxis(x.array, margin - 1, -1)
@@ -126,7 +138,10 @@ _REPEATS = "(x, incomparables = FALSE, fromLast = FALSE, MARGIN = 1, ...)"
 @builtin(f"duplicated{_REPEATS}", generic=True)
 def duplicated(x: Value, incomparables: Value, from_last: bool, margin: int) -> Logical:
     """Which elements, or rows, have appeared before."""
-    return Logical(_repeated(x, incomparables, from_last, margin, "duplicated"))
+    flags = Logical(_repeated(x, incomparables, from_last, margin, "duplicated"))
+    if isinstance(x, Vector) and len(x.dim or ()) >= 2:
+        return Logical.from_array(flags.data, x.axis_labels(margin - 1))
+    return flags
 
 
 @builtin(f"anyDuplicated{_REPEATS}", generic=True)

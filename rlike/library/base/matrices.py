@@ -97,6 +97,8 @@ def matrix(
 ) -> Value:
     """Arrange values in rows and columns, filling column by column unless `byrow = TRUE`."""
     cells, rows, columns = _cells(data), _extent(nrow, "nrow"), _extent(ncol, "ncol")
+    if len(cells) and (rows, columns) in ((0, None), (None, 0)):
+        raise RError("data is too long")
     if rows is None:
         columns = 1 if columns is None else columns
         rows = math.ceil(len(cells) / max(columns, 1))
@@ -113,7 +115,9 @@ def array(data: Value, dim: Integer, dimnames: Value) -> Value:
     if len(dim) == 0:
         raise RError("'dim' cannot be of length 0")
     if (dim.data < 0).any():
-        raise RError("'dim' cannot contain NA" if dim.has_na() else "negative extents to matrix")
+        raise RError(
+            "'dim' cannot contain NA" if dim.has_na() else "negative length vectors are not allowed"
+        )
     cells = _cells(data)
     shaped = cells.like(_filled(cells, math.prod(dim.tolist())), {"dim": dim.bare()})
     return set_attribute(shaped, "dimnames", dimnames)
@@ -265,14 +269,13 @@ def diagonal(x: Value | None, nrow: Value | None, ncol: Value | None, names: boo
     if x and len(x.attr("dim") or NULL) > 2:
         raise RError("'x' is an array, but not one-dimensional.")
     if x and len(x) == 1 and not nrow and not ncol:
-        x, nrow = None, as_double(x)
+        nrow, x = as_double(x), Double([1])
     entries = x if isinstance(x, Numeric) else as_double(x or Double([1]))
     height, width = _extent(nrow, "nrow"), _extent(ncol, "ncol")
     height = len(entries) if height is None else height
     grid = np.zeros((height, height if width is None else width), entries.dtype)
     np.fill_diagonal(grid, _filled(entries, min(grid.shape)))
-    labels = entries.names_vector if names and grid.shape == (len(entries),) * 2 else None
-    return entries.from_array(grid, labels, labels)
+    return entries.from_array(grid)
 
 
 @builtin("`diag<-`(x, value)")
@@ -287,23 +290,19 @@ def set_diagonal(x: Value, value: Value) -> Value:
     return call("[<-", x, Integer.from_array(np.column_stack([cells, cells])), value=value)
 
 
-def _coordinates(shape: tuple[int, ...]) -> Array:
-    if len(shape) != 2:
-        raise RError("a matrix-like object is required as argument to 'row'/'col'")
-    return np.indices(shape) + 1
-
-
 def _declare_coordinate(name: str, axis: int, what: str) -> None:
     @builtin(f"{name}(x, as.factor = FALSE)", doc=f"A matrix that holds each cell's {what} number.")
     def coordinate(x: Value) -> Integer:
-        return Integer.from_array(_coordinates(shape_of(x))[axis])
+        if len(shape := shape_of(x)) != 2:
+            raise RError(f"a matrix-like object is required as argument to '{name}'")
+        return Integer.from_array(np.indices(shape)[axis] + 1)
 
 
 def _declare_triangle(name: str, compare: np.ufunc, where: str) -> None:
     @builtin(f"{name}(x, diag = FALSE)", doc=f"Which cells lie {where} the diagonal.")
     def triangle(x: Value, diag: bool) -> Logical:
         shape = shape_of(x)
-        rows, columns = _coordinates(shape if len(shape) == 2 else (len(x), 1))
+        rows, columns = np.indices(shape if len(shape) == 2 else (len(x), 1))
         return Logical.from_array(compare(rows, columns) | diag & (rows == columns))
 
 

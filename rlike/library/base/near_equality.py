@@ -21,6 +21,7 @@ from rlike.values import (
     Vector,
     as_double,
     as_integer,
+    as_list,
     class_of,
     is_factor,
     option,
@@ -46,6 +47,10 @@ def _mismatched_na(target: Mask, current: Mask) -> list[str]:
     return [f"'is.NA' value mismatch: {current.sum()} in current {target.sum()} in target"]
 
 
+def _without_lengths(differences: list[str]) -> list[str]:
+    return [line for line in differences if "Lengths" not in line]
+
+
 class Comparison(NamedTuple):
     """Each method lists the differences that it finds."""
 
@@ -68,7 +73,7 @@ class Comparison(NamedTuple):
         return self._code(target, current)
 
     def _attributes(self, target: Value, current: Value) -> list[str]:
-        if not self.check_attributes:
+        if not self.check_attributes or target is NULL:
             return []
         found = []
         if mode_of(target) != mode_of(current):
@@ -97,10 +102,12 @@ class Comparison(NamedTuple):
 
     def _lists(self, target: List, current: Value) -> list[str]:
         found = self._attributes(target, current)
-        if not isinstance(current, List):
+        if not isinstance(current, Vector) or current is NULL:
             return [*found, "current is not list-like"]
+        current = as_list(current)
         shared = min(len(target), len(current))
         if len(target) != len(current):
+            found = _without_lengths(found)
             found.append(f"Length mismatch: comparison on first {shared} components")
         pairs = zip(target.items(), current.items(), strict=False)
         for number, ((name, left), (other, right)) in enumerate(pairs, start=1):
@@ -121,7 +128,7 @@ class Comparison(NamedTuple):
             return [*found, f"target is {kinds[0]}, current is {kinds[1]}"]
         if isinstance(target, Integer | Double):
             if len(target) != len(current):
-                found = [line for line in found if "Lengths" not in line]
+                found = _without_lengths(found)
                 return [*found, f"Numeric: lengths ({len(target)}, {len(current)}) differ"]
             return found + self._numbers(as_double(target), as_double(current))
         noun = "string" if isinstance(target, Character) else "element"
@@ -132,7 +139,7 @@ class Comparison(NamedTuple):
                 if noun == "string"
                 else f"comparison on first {shared} components"
             )
-            found = [line for line in found if "Lengths" not in line]
+            found = _without_lengths(found)
             found.append(f"Lengths ({len(target)}, {len(current)}) differ ({what})")
         gaps = _mismatched_na(target.is_na()[:shared], current.is_na()[:shared])
         count = int((target.data[:shared] != current.data[:shared]).sum())
@@ -159,12 +166,16 @@ class Comparison(NamedTuple):
     def _code(self, target: Value, current: Value) -> list[str]:
         if mode_of(target) != mode_of(current):
             return [f"Modes of target, current: {mode_of(target)}, {mode_of(current)}"]
-        same = deparse_line(target) == deparse_line(current)
-        return [] if same else ["target, current do not match when deparsed"]
+        if deparse_line(target) == deparse_line(current):
+            return []
+        if target.inherits("formula"):
+            return ["formulas differ in contents"]
+        return ["target, current do not match when deparsed"]
 
 
 @builtin(
-    "all.equal(target, current, tolerance = sqrt(.Machine$double.eps), scale = NULL, countEQ = FALSE,"
+    "all.equal(target, current, tolerance = sqrt(.Machine$double.eps), scale = NULL,"
+    " countEQ = FALSE,"
     " ..., check.attributes = TRUE, check.names = TRUE, check.class = TRUE)",
     generic=True,
 )

@@ -80,7 +80,8 @@ def product(dots: Dots, na_rm: bool) -> float:
 def _extreme(x: Vector, name: str) -> Vector:
     if len(x) == 0:
         if isinstance(x, Character):
-            raise RError("Error: zero-length inputs cannot all be character")
+            warn("no non-missing arguments, returning NA")
+            return x.all_na(1)
         limit = "Inf" if name == "min" else "-Inf"
         warn(f"no non-missing arguments to {name}; returning {limit}")
         return Double([float(limit)])

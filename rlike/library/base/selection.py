@@ -7,6 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from rlike.runtime import Invisible, builtin, call, captured_output, write_lines
+from rlike.runtime.arguments import missing_argument
 from rlike.values import (
     MISSING,
     NULL,
@@ -25,6 +26,7 @@ from rlike.values import (
     as_logical,
     coerce,
     common_kind,
+    is_factor,
     is_frame,
 )
 from rlike.values.extraction import subset, take
@@ -104,19 +106,26 @@ _declare_which_extreme("which.max", np.argmax, "The position of the first larges
 _declare_which_extreme("which.min", np.argmin, "The position of the first smallest value.")
 
 
+def _branch(branch: Promise | None, name: str) -> Vector:
+    if branch is None:
+        raise missing_argument(name)
+    value = branch.value()
+    if not isinstance(value, Vector):
+        raise RError(f"attempt to replicate an object of type '{value.type_name}'")
+    if len(value) == 0:
+        raise RError("replacement has length zero")
+    return value
+
+
 @builtin("ifelse(test, yes, no)")
-def ifelse(test: Value, yes: Promise, no: Promise) -> Vector:
+def ifelse(test: Value, yes: Promise | None, no: Promise | None) -> Vector:
     """For each element, `yes` where the test is TRUE and `no` where it is FALSE."""
+    if is_factor(test):
+        hint = 'The test must be a condition, such as x == "yes".'
+        raise RError("invalid to change the storage mode of a factor", hint=hint)
     flags = as_logical(test)
-    masks = flags.data == 1, flags.data == 0
-    used = [
-        (mask, branch.value()) for mask, branch in zip(masks, (yes, no), strict=True) if mask.any()
-    ]
-    for _, value in used:
-        if not isinstance(value, Vector):
-            raise RError(f"attempt to replicate an object of type '{value.type_name}'")
-        if len(value) == 0:
-            raise RError("replacement has length zero")
+    branches = (flags.data == 1, yes, "yes"), (flags.data == 0, no, "no")
+    used = [(mask, _branch(branch, name)) for mask, branch, name in branches if mask.any()]
     kind = common_kind([flags, *(value for _, value in used)])
     result = coerce(Logical.all_na(1), kind).data.repeat(len(flags))
     for mask, value in used:

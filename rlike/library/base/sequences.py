@@ -10,7 +10,6 @@ import numpy as np
 from rlike.library.base.selection import length_of, pick
 from rlike.runtime import builtin, call
 from rlike.values import (
-    NULL,
     Array,
     Atomic,
     Double,
@@ -21,6 +20,7 @@ from rlike.values import (
     Vector,
     as_double,
     is_factor,
+    is_frame,
     warn,
 )
 from rlike.values.replacement import recycle
@@ -35,11 +35,6 @@ def _counting(count: float) -> Array:
     if count > MAX_INTEGER:
         raise RError("result would be too long a vector")
     return np.arange(int(count))
-
-
-def whole_if_possible(numbers: Array) -> Vector:
-    whole = (np.abs(numbers) <= MAX_INTEGER).all() and (numbers == np.rint(numbers)).all()
-    return Integer(numbers) if whole else Double(numbers)
 
 
 def _unit_steps(start: float, stop: float) -> Vector:
@@ -103,7 +98,7 @@ def _requested_length(length_out: Value) -> int:
         warn("first element used of 'length.out' argument")
     if not 0 <= numbers[0] < math.inf:
         raise RError("'length.out' must be a non-negative number")
-    return math.ceil(numbers[0])
+    return math.ceil(float(numbers[0]))
 
 
 def _stepping(start: float, stop: float, step: float) -> Array:
@@ -111,7 +106,7 @@ def _stepping(start: float, stop: float, step: float) -> Array:
         return np.array([start])
     steps = (stop - start) / step if step else math.inf
     if not math.isfinite(steps):
-        raise RError("invalid '(to - from)/by' in seq(.)")
+        raise RError("invalid '(to - from)/by'")
     if steps < 0:
         hint = f"To go from {start:g} to {stop:g}, write by = {-step:g}."
         raise RError("wrong sign in 'by' argument", hint=hint)
@@ -156,7 +151,9 @@ def seq(
         numbers = stop - _counting(count)[::-1] * (1 if step is None else step)
     else:
         numbers = (1 if start is None else start) + _counting(count) * (1 if step is None else step)
-    return whole_if_possible(numbers)
+    given = [value for value in (from_, to, by) if value]
+    whole = all(isinstance(value, Integer) for value in given) and (by is not None or not given)
+    return Integer(numbers) if whole or count == 0 else Double(numbers)
 
 
 @builtin("sequence(nvec, from = 1L, by = 1L, ...)", generic=True)
@@ -205,7 +202,8 @@ def rep(x: Value, times: Double, length_out: Double, each: Double) -> Value:
     counts = times.data, _optional_count(each, "each"), _optional_count(length_out, "length.out")
     if x.attrs or len(x) == 0 or counts[1] == 0:
         where = _repeated(np.arange(length_of(x)), *counts)
-        return pick(x.without("dim", "dimnames").with_names(x.names_vector), where)
+        plain = x.bare() if is_frame(x) or x.inherits("table") else x.without("dim", "dimnames")
+        return pick(plain.with_names(x.names_vector), where)
     return x.like(_repeated(x.data, *counts))
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from rlike.library.base.selection import length_of, pick
 from rlike.runtime import Dots, builtin, call
 from rlike.values import (
+    NULL,
     Array,
     Atomic,
     Character,
@@ -121,6 +122,10 @@ Method = Literal["auto", "shell", "quick", "radix"]
 @builtin('order(..., na.last = TRUE, decreasing = FALSE, method = "auto")')
 def order(dots: Dots, na_last: Logical, decreasing: list[bool], method: Method) -> Integer:
     """The positions that put values in order. Sort a data frame with d[order(d$x), ]."""
+    for number, value in enumerate(dots.values, start=1):
+        if value is NULL or not isinstance(value, Vector):
+            hint = "A misspelled column name gives NULL." if value is NULL else None
+            raise RError(f"argument {number} is not a vector", hint=hint)
     keys = [_key(value) for value in dots.values]
     if not keys:
         return Integer([])
@@ -159,6 +164,8 @@ def sort(
             "'decreasing' must be a length-1 logical vector.\nDid you intend to set 'partial'?"
         )
     descending = bool(decreasing.data[0])
+    if x is NULL:
+        return x
     if not isinstance(x, Vector):
         raise RError("'x' must be atomic")
     if isinstance(x, Integer | Double) and not (x.attrs or index_return or x.has_na()):
