@@ -135,7 +135,7 @@ class Definition:
     def _compile_and_run(self, frame: Environment) -> Raw:
         from rlike.runtime.compiler import compile_body  # the compiler makes closures in turn
 
-        self.run = compile_body(self.body)
+        self.run = compile_body(self.body, self.signature.names)
         return self.run(frame)
 
     def bind(self, frame: Environment, args: Sequence[Argument], names: ArgumentNames) -> None:

@@ -2,10 +2,9 @@
 
 `n <- n / 2` becomes:
 
-    t0 = v.get('n')
-    if t0 is None: t0 = load(env, k0)
-    elif type(t0) is Promise: t0 = t0.force()
-    t0 = t0 / (2.0) if type(t0) is float else apply_binary('/', t0, (2.0), k1, env)
+    if (t0 := v.get('n')) is None: t0 = load(env, k0)
+    if type(t0) is Promise: t0 = t0.force()
+    t0 = t0 / (2.0) if (type(t0) is float or ...) else apply_binary('/', t0, (2.0), k1, env)
     v['n'] = t0
 
 Any other call is left to `call_site`. The generated text holds no user text but through `repr`.
@@ -14,7 +13,7 @@ Any other call is left to `call_site`. The generated text holds no user text but
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from types import CodeType, FunctionType
@@ -49,6 +48,8 @@ _NAMESPACE: dict[str, object] = {
         for item in (
             type,
             float,
+            int,
+            KeyError,
             Promise,
             Closure,
             Break,
@@ -66,11 +67,11 @@ _NAMESPACE: dict[str, object] = {
 
 
 def compile_expression(call: Call) -> Runner:
-    return _Compiler(in_function=False).function(call) if _form_of(call) else call_site(call)
+    return _Compiler(None).function(call) if _form_of(call) else call_site(call)
 
 
-def compile_body(body: Value) -> Runner:
-    return _Compiler(in_function=True).function(body)
+def compile_body(body: Value, formals: Iterable[str]) -> Runner:
+    return _Compiler(formals).function(body)
 
 
 @lru_cache(maxsize=1024)
@@ -85,8 +86,9 @@ class _Compiler:
     A node is `last` when its value may be the whole result, so that it must set visibility.
     """
 
-    def __init__(self, in_function: bool) -> None:
-        self.in_function = in_function
+    def __init__(self, formals: Iterable[str] | None) -> None:
+        self.in_function = formals is not None
+        self.likely_local: set[str | None] = set(formals or ())
         self.in_loop = False
         self.lines = ["def run(env):", " v = env.vars"]
         self.indent = 1
@@ -126,12 +128,19 @@ class _Compiler:
                 form(self, node, slot, last)
             return
         if isinstance(node, Symbol) and node is not MISSING:
-            self.line(f"t{slot} = v.get({node.name!r})")
-            self.line(f"if t{slot} is None: t{slot} = load(env, {self.constant(node)})")
-            self.line(f"elif type(t{slot}) is Promise: t{slot} = t{slot}.force()")
+            self.variable(node, f"t{slot}")
         else:
             self.line(f"t{slot} = {self.constant(unbox(node))}")
         self.set_visible(last)
+
+    def variable(self, symbol: Symbol, t: str) -> None:
+        further_out = f"{t} = load(env, {self.constant(symbol)})"
+        if symbol.name in self.likely_local:
+            self.line(f"try: {t} = v[{symbol.name!r}]")
+            self.line(f"except KeyError: {further_out}")
+        else:
+            self.line(f"if ({t} := v.get({symbol.name!r})) is None: {further_out}")
+        self.line(f"if type({t}) is Promise: {t} = {t}.force()")
 
     def operand(self, node: Value, slot: int) -> str:
         """Python text for the node's value: a number as itself, or else its temporary."""
@@ -187,6 +196,7 @@ class _Compiler:
             items = f"loop_range({ends}, {self.constant(sequence)}, env)"
         else:
             items = f"loop_items({self.operand(sequence, slot)}, {self.constant(call)})"
+        self.likely_local.add(name_of(variable))
         with self.block(f"for v[{name_of(variable)!r}] in {items}:"):
             self.loop_body(body, slot)
         self.nothing(slot, last)
@@ -228,6 +238,7 @@ class _Compiler:
         if name is not None:
             scope = f"outer_scope(env, {name!r}).vars" if call.name == "<<-" else "v"
             self.line(f"{scope}[{name!r}] = t{slot}")
+            self.likely_local.add(name if scope == "v" else None)
         elif not isinstance(target, Call) or not target.args:
             raise RError("invalid (do_set) left-hand side to assignment", span=call.span)
         elif is_call_to(target, "[", "[[") and _form_of(target) and len(target.args) in (2, 3):
@@ -272,7 +283,7 @@ class _Compiler:
         for link in reversed(chain):
             y = self.operand(link.args[1], slot + 1)
             general = f"apply_binary({link.name!r}, {x}, {y}, {self.constant(link)}, env)"
-            self.line(f"t{slot} = {_on_floats(link.name or '', x, y)}{general}")
+            self.line(f"t{slot} = {_on_numbers(link.name or '', x, y)}{general}")
             x = f"t{slot}"
         self.set_visible(last)
 
@@ -290,15 +301,19 @@ class _Compiler:
         self.set_visible(last)
 
 
-def _on_floats(name: str, x: str, y: str) -> str:
+def _on_numbers(name: str, x: str, y: str) -> str:
     """The start of a conditional expression that does the operation inline when it safely can."""
+    variables = [side for side in (x, y) if side.startswith("t")]
+    if name == "^" and y == "(2.0)" and variables:
+        return f"{x} * {x} if type({x}) is float else "
     if name not in _PYTHON_SPELLING:
         return ""
-    variables = [side for side in (x, y) if side.startswith("t")]
-    guards = [f"type({side}) is float" for side in variables]
+    guards = [f"(type({side}) is float or type({side}) is int)" for side in variables]
     if name in COMPARISONS:
         guards += [f"{side} == {side}" for side in variables]  # NA and NaN compare as NA
-    elif name in ("/", "%%"):
+    elif name != "/" and len(variables) == 2:
+        guards.append(f"(type({x}) is float or type({y}) is float)")  # two integers may overflow
+    if name in ("/", "%%"):
         guards.append(y)
     return f"{x} {_PYTHON_SPELLING[name]} {y} if {' and '.join(guards) or True} else "
 

@@ -115,7 +115,7 @@ def match_choice(value: Value, choices: Sequence[str], what: str = "arg") -> str
     fits = [choice for choice in choices if choice.startswith(text)]
     if text in choices or len(fits) == 1:
         return text if text in choices else fits[0]
-    quoted = ", ".join(f"‘{choice}’" for choice in choices)
+    quoted = ", ".join(f"“{choice}”" for choice in choices)
     raise RError(f"'{what}' should be {'one of ' if len(choices) > 1 else ''}{quoted}")
 
 
@@ -157,7 +157,8 @@ class Binder:
         formals = self.signature.names
         if hint in (Dots, LazyDots, Subscripts):
             return _Parameter(formals.index(DOTS), hint, None, False)
-        index = [python_name(formal) for formal in formals].index(name.rstrip("_"))
+        spellings = formals if name in formals else [python_name(formal) for formal in formals]
+        index = spellings.index(name if name in formals else name.rstrip("_"))
         options = get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
         kinds = tuple(kind for kind in options if kind is not NoneType)
         convert = None if kinds == (Promise,) else _converter(kinds, formals[index])

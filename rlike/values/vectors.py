@@ -80,7 +80,7 @@ class Vector(Value):
         return cls(data, attrs)
 
     @classmethod
-    def from_array(cls, array: Array, *labels: Names | None) -> Self:
+    def from_array(cls, array: Array, *labels: Names | Character | None) -> Self:
         """Build a matrix or array from numpy's, with the labels of each axis."""
         shaped = cls(array.ravel(order="F"), {"dim": Integer(array.shape)})
         return shaped.with_dimnames(*labels)

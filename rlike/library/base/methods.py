@@ -14,8 +14,9 @@ from rlike.runtime.dispatch import (
     next_method,
     required_method,
 )
+from rlike.runtime.evaluation import runner
 from rlike.runtime.signals import Return
-from rlike.values import NULL, Character, Promise, RError, Value, box
+from rlike.values import MISSING, NULL, Character, Promise, RError, Symbol, Value, box
 from rlike.values.collation import collated
 from rlike.values.language import name_of
 
@@ -50,6 +51,11 @@ def call_next_method(generic: str | None, dots: LazyDots, context: Context) -> V
     if frame is None:
         raise RError("NextMethod called from outside a method dispatch")
     args: list[Argument] = list(frame.args)
+    signature = frame.function.signature
+    slots = signature.match(frame.args, frame.arg_names).slots
+    for formal, slot in zip(signature.names, slots, strict=True):
+        if slot != ABSENT and args[slot] is not MISSING:  # the method may have changed it
+            args[slot] = Promise(Symbol(formal), frame, runner(Symbol(formal)))
     names = list(frame.arg_names)
     for name, promise in dots.items():
         if name is not None and name in names:

@@ -1,0 +1,78 @@
+"""A network as arrays: its layers' weights, and what flows through them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from rlike.plugin.api import Array
+
+IDENTITY, LOGISTIC, TANH, RELU, CUSTOM = range(5)
+
+
+class Activation(NamedTuple):
+    code: int
+    """Which branch of the training kernel computes it."""
+    apply: Callable[[Array], Array]
+
+    def slope(self, sums: Array) -> Array:
+        """The derivative by central differences, for where no formula is known."""
+        step = 1e-4 * np.maximum(1, np.abs(sums))
+        near = self.apply(sums + step) - self.apply(sums - step)
+        far = self.apply(sums + 2 * step) - self.apply(sums - 2 * step)
+        return np.asarray((8 * near - far) / (12 * step))
+
+
+LINEAR = Activation(IDENTITY, lambda sums: sums)
+ACTIVATIONS = {
+    "logistic": Activation(LOGISTIC, lambda sums: 1 / (1 + np.exp(-sums))),
+    "tanh": Activation(TANH, np.tanh),
+    "relu": Activation(RELU, lambda sums: np.maximum(sums, 0)),
+}
+
+
+class Network(NamedTuple):
+    sizes: tuple[int, ...]
+    """The nodes in each layer, from the inputs to the outputs."""
+    activation: Activation
+    linear_output: bool
+
+    @property
+    def weight_count(self) -> int:
+        return sum((before + 1) * after for before, after in pairwise(self.sizes))
+
+    @property
+    def activations(self) -> list[Activation]:
+        last = LINEAR if self.linear_output else self.activation
+        return [*[self.activation] * (len(self.sizes) - 2), last]
+
+    def layers(self, weights: Array) -> list[Array]:
+        """Views of the flat weights: a column for each node, with its bias in the first row."""
+        shapes = [(before + 1, after) for before, after in pairwise(self.sizes)]
+        parts = np.split(weights, np.cumsum([rows * columns for rows, columns in shapes])[:-1])
+        return [part.reshape(shape, order="F") for part, shape in zip(parts, shapes, strict=True)]
+
+    def forward(self, weights: Array, inputs: Array) -> list[Array]:
+        """Each layer's values, a row for each case, from the inputs to the outputs."""
+        values = [inputs]
+        for layer, activation in zip(self.layers(weights), self.activations, strict=True):
+            values.append(activation.apply(layer[0] + values[-1] @ layer[1:]))
+        return values
+
+    def generalized_weights(self, weights: Array, values: Sequence[Array]) -> Array:
+        """How each output's log-odds move with each input, at each case."""
+        effects = np.eye(self.sizes[-1])[:, None, :]
+        steps = zip(self.layers(weights), self.activations, values, strict=False)
+        for layer, activation, before in reversed(list(steps)):
+            effects = (effects * activation.slope(layer[0] + before @ layer[1:])) @ layer[1:].T
+        outputs = values[-1].T[:, :, None]
+        return np.hstack(list(effects / (outputs * (1 - outputs))))
+
+
+def total_error(outputs: Array, targets: Array, *, cross_entropy: bool) -> float:
+    if cross_entropy:
+        return float(-np.log(np.where(targets == 1, outputs, 1 - outputs)).sum())
+    return float(((targets - outputs) ** 2).sum() / 2)

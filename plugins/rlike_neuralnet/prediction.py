@@ -1,0 +1,124 @@
+"""Using a fitted network: `compute`, `predict`, and the tables that every model offers."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from rlike.plugin.api import (
+    Array,
+    Character,
+    Double,
+    List,
+    Numeric,
+    RError,
+    Value,
+    as_double,
+    builtin,
+    call,
+    has_automatic_row_names,
+    is_frame,
+    make_frame,
+    note,
+    row_labels,
+)
+from rlike_neuralnet.model import Fitted, node_names, repetition, weight_names
+from rlike_neuralnet.variables import input_matrix
+
+
+def case_labels(data: List) -> Character | None:
+    return None if has_automatic_row_names(data) else row_labels(data)
+
+
+def _inputs(fitted: Fitted, data: Value) -> tuple[Array, Character | None]:
+    """The network's inputs from new data, and the names of its rows."""
+    wanted = fitted.inputs
+    if isinstance(data, Numeric):
+        matrix = (
+            as_double(data).array
+            if data.dim
+            else as_double(data).data.reshape(-1, len(wanted) if len(data) == len(wanted) else 1)
+        )
+        named = data.axis_labels(1) if data.dim else data.names_vector if len(wanted) > 1 else None
+        if named is None or not set(named.tolist()) & set(wanted):
+            if matrix.shape[1:] != (len(wanted),):
+                raise RError(
+                    "non-conformable arguments",
+                    hint=f"The network takes {len(wanted)} columns: {', '.join(wanted)}.",
+                )
+            return matrix, data.axis_labels(0) if data.dim else None
+        data = call("as.data.frame", data if data.dim else call("t", data))
+    if not isinstance(data, List) or not is_frame(data):
+        raise RError("the new data must be a data frame or a numeric matrix")
+    matrix, given = input_matrix(data, wanted), data.names or []
+    if len(given) == len(wanted) and given != wanted:
+        note(
+            f"The columns were matched by name. R takes them by position, so it would feed"
+            f" {', '.join(given)} to a network trained on {', '.join(wanted)}, and score badly."
+            " That is why the handout's slide shows 41-62% correct. List the columns in the"
+            " formula's order, and R agrees."
+        )
+    return matrix, case_labels(data)
+
+
+@builtin("predict.nn(object, newdata, rep = 1, all.units = FALSE, ...)")
+def predict(object_: Value, newdata: Value | None, rep: int, all_units: bool) -> Value:
+    """A network's outputs for new cases. Columns are matched by name."""
+    fitted = repetition(object_, rep)
+    inputs, labels = _inputs(fitted, newdata or call("$", object_, "covariate"))
+    _, *later = fitted.network.forward(fitted.weights, inputs)
+    layers = [Double.from_array(values, labels, None) for values in later]
+    return (
+        List([Double.from_array(inputs, labels, fitted.inputs), *layers])
+        if all_units
+        else layers[-1]
+    )
+
+
+@builtin("compute(x, covariate, rep = 1)")
+def compute(x: Value, covariate: Value, rep: int) -> List:
+    """Run cases through a network. `$net.result` holds the outputs, and `$neurons` each layer.
+
+    Columns are matched by name; a matrix without names goes by position.
+
+    Example:
+        net <- neuralnet(survived ~ gendernum + pclass, titanic, linear.output = FALSE)
+        compute(net, data.frame(pclass = 1, gendernum = 0))$net.result
+    """
+    units = predict(x, covariate, rep, all_units=True)
+    assert isinstance(units, List)
+    *layers, outputs = units.tolist()
+    return List.named(
+        {"neurons": List([_with_bias(layer) for layer in layers]), "net.result": outputs}
+    )
+
+
+def _with_bias(layer: Double) -> Double:
+    columns = layer.axis_labels(1)
+    values = np.insert(layer.array, 0, 1.0, axis=1)
+    return Double.from_array(values, layer.axis_labels(0), columns and ["", *columns.tolist()])
+
+
+@builtin("tidy.nn(x, rep = 1, ...)")
+def tidy(x: Value, rep: int) -> List:
+    """The weights, a row each."""
+    fitted = repetition(x, rep)
+    names = weight_names(node_names(fitted.inputs, fitted.network.sizes[1:-1], fitted.outputs))
+    return make_frame({"term": Character(names), "estimate": Double(fitted.weights)})
+
+
+@builtin("glance.nn(x, rep = 1, ...)")
+def glance(x: Value, rep: int) -> Value:
+    """The fit, in one row."""
+    fitted, cases = repetition(x, rep), call("nrow", call("$", x, "covariate"))
+    return call(
+        "data.frame", error=fitted.error, steps=fitted.steps, df=len(fitted.weights), nobs=cases
+    )
+
+
+@builtin("augment.nn(x, newdata = NULL, rep = 1, ...)")
+def augment(x: Value, newdata: Value | None, rep: int) -> Value:
+    """The data, with the network's outputs as `.fitted`."""
+    data, fitted = newdata or call("$", x, "data"), repetition(x, rep)
+    outputs = as_double(predict(x, data, rep, all_units=False)).array.T
+    names = [".fitted"] if len(outputs) == 1 else [f".fitted.{name}" for name in fitted.outputs]
+    return call("cbind", data, make_frame(zip(names, map(Double, outputs), strict=True)))

@@ -1,0 +1,142 @@
+"""Checking the arguments of `neuralnet()`, and turning them into numbers for training."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from rlike.plugin.api import (
+    NULL,
+    Array,
+    Character,
+    Function,
+    List,
+    RError,
+    Unsupported,
+    Value,
+    as_double,
+    as_integer,
+    box,
+    call,
+    current,
+    evaluate,
+    note,
+    parse_expression,
+)
+from rlike_neuralnet.network import Network
+from rlike_neuralnet.variables import Targets
+
+MAX_WEIGHTS = 1_000_000
+ALGORITHMS = ("rprop+", "rprop-", "backprop")
+_FIRST_RATE = 0.1
+_ACTIVATION_CODE = {
+    "logistic": "function(x) 1 / (1 + exp(-x))",
+    "tanh": "function(x) tanh(x)",
+    "relu": "function(x) pmax(x, 0)",
+}
+_ERROR_CODE = {
+    "sse": "function(x, y) (y - x)^2 / 2",
+    "ce": "function(x, y) -(y * log(x) + (1 - y) * log(1 - x))",
+}
+
+
+def hidden_sizes(hidden: list[int]) -> list[int]:
+    if hidden == [0]:
+        return []
+    if not hidden or min(hidden) < 1:
+        raise RError("Argument 'hidden' contains at least one 0.")
+    return hidden
+
+
+def activation_function(choice: Value) -> Function:
+    if isinstance(choice, Function):
+        return choice
+    return _function_named(choice, _ACTIVATION_CODE, "Unknown activation function.")
+
+
+def error_function(choice: Value, targets: Targets) -> Function:
+    if isinstance(choice, Function):
+        raise Unsupported(
+            "rlike does not support a function for 'err.fct'", hint='Use "sse" or "ce".'
+        )
+    function = _function_named(choice, _ERROR_CODE, "Unknown error function.")
+    if (
+        isinstance(choice, Character)
+        and choice.data[0] == "ce"
+        and not np.isin(targets.values, (0, 1)).all()
+    ):
+        raise RError("Error function 'ce' only implemented for binary response.")
+    return function
+
+
+def _function_named(choice: Value, known: dict[str, str], complaint: str) -> Function:
+    name = choice.data[0] if isinstance(choice, Character) and len(choice) == 1 else None
+    if name not in known:
+        raise RError(complaint, hint=f"The choices are {', '.join(known)}.")
+    function = evaluate(parse_expression(known[name]), current().base)
+    assert isinstance(function, Function)
+    return function.with_attr("type", box(name))
+
+
+def first_rate(algorithm: str, learningrate: float | None, decay: float) -> float:
+    if algorithm in ("sag", "slr"):
+        raise Unsupported(f'rlike does not support algorithm = "{algorithm}"')
+    if algorithm not in ALGORITHMS:
+        raise RError("Unknown algorithm.", hint=f"The choices are {', '.join(ALGORITHMS)}.")
+    if not 0 <= decay < 1 or decay and algorithm != "backprop":
+        raise RError("'learningrate.decay' must be from 0 to 1, with algorithm = \"backprop\"")
+    if algorithm != "backprop":
+        return _FIRST_RATE
+    if learningrate is None:
+        raise RError(
+            "Argument 'learningrate' must be a numeric value, "
+            "if the backpropagation algorithm is used."
+        )
+    return learningrate
+
+
+def pair(given: List, argument: str, names: tuple[str, str]) -> tuple[float, float]:
+    """Two numbers, by name or else in order."""
+    if len(given) != 2:
+        raise RError(f"Argument '{argument}' must consist of two components.")
+    first, second = (
+        float(as_double(given.get(name) or given.item(i)).data[0]) for i, name in enumerate(names)
+    )
+    return first, second
+
+
+def fixed_weights(network: Network, exclude: Value, constants: list[float]) -> Array:
+    """For each weight: its constant value, NaN if it is left out, or Inf if it is to be trained."""
+    if network.weight_count > MAX_WEIGHTS:
+        raise RError(f"a network can have at most {MAX_WEIGHTS:,} weights")
+    places = as_integer(exclude).array - 1
+    try:
+        if places.ndim == 2:  # a row for each weight: its layer, its source and its node
+            numbered = network.layers(np.arange(network.weight_count))
+            places = np.array([numbered[layer][source, node] for layer, source, node in places])
+        fixed = np.full(network.weight_count, np.inf)
+        fixed[places] = np.nan
+        fixed[places[: len(constants)]] = constants
+    except (IndexError, ValueError):
+        raise RError("'exclude' and 'constant.weights' must name weights of this network") from None
+    return fixed
+
+
+def start_weights(
+    network: Network, targets: Targets, fixed: Array, given: Value, repetition: int
+) -> Array:
+    """This repetition's share of `startweights`, or else R's normal draws."""
+    start, is_free = fixed.copy(), np.isinf(fixed)
+    count = int(is_free.sum())
+    supplied = as_double(call("unlist", given)).data
+    if len(supplied) >= repetition * count:
+        start[is_free] = supplied[(repetition - 1) * count : repetition * count]
+        return start
+    if given is not NULL:
+        note(
+            f"Repetition {repetition} starts at random: startweights needs {count} values for each."
+        )
+    start[is_free] = as_double(call("rnorm", count)).data
+    if is_free.all():  # each class starts from the draws that R would give it
+        last = network.layers(start)[-1]
+        last[:, targets.first_seen] = last.copy()
+    return start

@@ -1,0 +1,3 @@
+"""R's graphics package."""
+
+R_PACKAGE = "graphics"

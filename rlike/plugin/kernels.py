@@ -1,0 +1,36 @@
+"""Compiling an inner loop with numba. Importing this is slow, so do it inside a function."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+
+from rlike.cache import cache_folder
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+numba.config.CACHE_DIR = numba.config.CACHE_DIR or str(cache_folder() / "kernels")
+
+
+def kernel(*, reorder_sums: bool = False) -> Callable[[F], F]:
+    """Compile on first use, and keep the machine code in the user's cache folder.
+
+    Ctrl-C cannot stop a kernel, so give each call a fraction of a second's work.
+    `reorder_sums` lets a loop that adds up use SIMD, at the price of the last bit.
+    """
+
+    def compile_(function: F) -> F:
+        options = {
+            "nogil": True,
+            "forceinline": True,
+            "error_model": "numpy",
+            "fastmath": {"contract", "reassoc"} if reorder_sums else {"contract"},
+        }
+        try:
+            return cast(F, numba.njit(cache=True, **options)(function))
+        except RuntimeError:  # no folder can be written to
+            return cast(F, numba.njit(**options)(function))
+
+    return compile_

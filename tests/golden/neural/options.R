@@ -1,0 +1,22 @@
+# A user's activation function, fixed weights, limits on the rate, and generalized weights
+library(neuralnet)
+d <- as.data.frame(scale(mtcars[, c("mpg", "wt", "hp")]))
+softplus <- function(x) log(1 + exp(x))
+set.seed(5)
+round(neuralnet(mpg ~ wt + hp, d, hidden = 2, act.fct = softplus, threshold = 0.2)$result.matrix, 4)
+set.seed(6)
+fixed <- neuralnet(mpg ~ wt + hp, d, hidden = 2, exclude = c(1, 4), constant.weights = 0.5, threshold = 0.1)
+round(fixed$result.matrix, 4)
+lapply(fixed$weights[[1]], round, 3)
+set.seed(7)
+slow <- neuralnet(mpg ~ ., d, hidden = c(3, 2), threshold = 0.3, learningrate.limit = list(min = 1e-6, max = 0.05),
+                  learningrate.factor = list(minus = 0.4, plus = 1.1))
+slow$result.matrix[1:3, ]
+cars <- data.frame(am = mtcars$am, d[2:3])
+set.seed(8)
+net <- neuralnet(am == 1 ~ wt + hp, cars, hidden = 2, linear.output = FALSE, threshold = 0.1, likelihood = TRUE)
+round(net$result.matrix, 4)
+round(head(net$generalized.weights[[1]], 3), 4)
+names(net)
+str(predict(net, cars[1:2, ], all.units = TRUE))
+str(compute(net, cars[1:2, ]))
