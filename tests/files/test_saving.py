@@ -29,6 +29,11 @@ def test_a_saved_workspace_comes_back(r):
     assert r.value("square(3)") == [9]
 
 
+def test_a_saved_network_still_predicts(r):
+    r.run('set.seed(1); net <- neuralnet::neuralnet(am ~ wt, mtcars); saveRDS(net, "net.rds")')
+    assert r.value('identical(predict(readRDS("net.rds"), mtcars), predict(net, mtcars))') == [True]
+
+
 def test_what_cannot_be_saved_is_named_and_nothing_is_written(r):
     error = r.error('scope <- new.env(); save(vals, scope, file = "out.RData")')
     assert "environment" in error.message and "'scope'" in error.hint

@@ -73,6 +73,11 @@ def test_a_clean_file_gets_no_note(r, text):
     assert r.value("nrow(d)") == [text.count("\n") - 1]
 
 
+def test_a_header_with_a_gap_is_not_taken_for_a_title(r):
+    r.run(saved("a,,c\nkg,cm,s\n1,2,3\n4,5,6\n"))
+    assert r.value("names(d)") == ["a", "X", "c"]
+
+
 def test_explicit_arguments_are_obeyed(r):
     saved("title\na;b\n1;2\n")
     assert r.value('names(read.csv("d.csv", sep = ",", skip = 0))') == ["title"]
@@ -83,6 +88,7 @@ def test_explicit_arguments_are_obeyed(r):
     ("cell", "fix", "numbers"),
     [
         ('"$1,200"', "as.numeric(gsub(", [5, 1200]),
+        ("($30)", "chartr(", [5, -30]),
         ("12%", "as.numeric(gsub(", [5, 12]),
         ("n/a", 'na.strings = c("NA", "n/a")', None),
     ],

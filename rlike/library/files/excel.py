@@ -116,7 +116,7 @@ def read_excel(
         column = [row[j] for row in rows]
         kind = types[j]
         if kind == "guess":
-            kind = _guess(column[: int(min(guess_max, len(column)))])
+            kind = _guess(column[: int(max(0, min(len(column), guess_max)))])
             if kind == "text" and any(isinstance(cell, float) for cell in column):
                 texts = [text for text in dict.fromkeys(map(_as_text, column)) if text]
                 note_numbers_as_text(name, texts, Notation(na), "na")

@@ -271,13 +271,13 @@ def file_copy(from_: list[str], to: list[str], overwrite: bool, recursive: bool)
     """Copy files to new names, or into a folder. Nothing is replaced unless overwrite = TRUE."""
 
     def copy(old: Path, new: Path) -> bool:
-        if old.is_dir():
+        if _is_folder(str(old)):
             inside = new.resolve().is_relative_to(old.resolve())
             if inside or not (recursive and _attempt(lambda: new.mkdir(exist_ok=True), None)):
                 return False
             outcomes = [copy(child, new / child.name) for child in old.iterdir()]
             return all(outcomes)
-        if new.exists() and not overwrite:
+        if _status(str(new)) is not None and not overwrite:
             return False
         return _attempt(lambda: replace_file(new, old.read_bytes()), None)
 

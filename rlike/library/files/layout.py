@@ -73,7 +73,8 @@ def _is_header(above: list[Row], table: list[Row]) -> bool:
     lone_titles = all(_filled(row) == 1 for row in above)
     if lone_titles and len(names) > 2 and not _NUMBER.fullmatch(names[0]):
         return True
-    words = lone_titles or not any(map(_NUMBER.fullmatch, names))
+    stop_short = not any("".join(row.fields[len(names) - 1 :]).strip() for row in above)
+    words = lone_titles or stop_short and not any(map(_NUMBER.fullmatch, names))
     return words and _has_numbers(table, under_text=True)
 
 

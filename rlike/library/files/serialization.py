@@ -56,6 +56,7 @@ _IN_WORDS = {
     "SPECIAL": "a package's function",
     "S4": "an S4 object",
 }
+_NESTED_FUNCTION = "a package's function, or one made inside another function"
 _LATIN1, _UTF8, _ASCII = 1 << 2, 1 << 3, 1 << 6
 _VERSIONS = (3, 0x040500, 0x030500)  # the format, the R that wrote it, and the oldest R to read it
 
@@ -94,18 +95,24 @@ def _read_bare(kind: str, node: RObject) -> Value:
             return Symbol(_name(node))
         case "MISSINGARG":
             return MISSING
-        case "GLOBALENV":
-            return current().globals
+        case "GLOBALENV" | "BASEENV":
+            return _top_level(node)
         case "LIST":
             return _read_as_list(node)
         case "LANG":
             return _read_call(Call.from_list(_read_as_list(node)))
         case "CLO" if node.tag is not None:
-            _read(node.tag)  # refuses any enclosure but the workspace
-            return evaluate(_read_call(Call("function", map(_read, node.value))), current().globals)
+            code = _read_call(Call("function", map(_read, node.value)))
+            return evaluate(code, _top_level(node.tag))
         case "BCODE":
             return _read(node.value[1][0])  # the first constant is the code as it was written
     raise Unsupported(f"rlike cannot load {_IN_WORDS.get(kind, f'a value of type {kind}')}")
+
+
+def _top_level(node: RObject) -> Environment:
+    if node.info.type.name not in ("GLOBALENV", "BASEENV"):
+        raise Unsupported(f"rlike cannot load {_NESTED_FUNCTION}")
+    return current().globals if node.info.type.name == "GLOBALENV" else current().base
 
 
 def _read_as_list(node: RObject) -> List:
@@ -177,10 +184,10 @@ def _unparse(root: RObject) -> bytes:
     from rdata.unparser._xdr import UnparserXDR
 
     class Writer(UnparserXDR):
-        """Adds the three types, needed by formulas and functions, that the library only reads."""
+        """Adds the types, needed by formulas and functions, that the library only reads."""
 
         def unparse_r_object(self, obj: RObject) -> None:
-            if obj.info.type.name not in ("GLOBALENV", "MISSINGARG", "CLO"):
+            if obj.info.type.name not in ("GLOBALENV", "BASEENV", "MISSINGARG", "CLO"):
                 return super().unparse_r_object(obj)
             self.unparse_int(pack_r_object_info(obj.info))
             for part in filter(None, [obj.attributes, obj.tag, *(obj.value or ())]):
@@ -219,20 +226,21 @@ def _stored_attributes(value: Value) -> Pairs:
 def _write(value: Value) -> RObject:
     if value is NULL or value is MISSING:
         return _node("NILVALUE" if value is NULL else "MISSINGARG")
-    if value is current().globals:
-        return _node("GLOBALENV")
+    top_levels = current().globals, current().base
+    if value in top_levels:
+        return _node("GLOBALENV" if value is current().globals else "BASEENV")
     if isinstance(value, Vector):
         return _node(_TYPES[value.kind], _elements(value), value)
     if isinstance(value, Symbol):
         return _node("SYM", _characters(value.name))
     if isinstance(value, Call):
         return _node("LANG", (_write(value.function), _arguments(value)), value)
-    if isinstance(value, Function) and value.body is not None and value.env is current().globals:
+    if isinstance(value, Function) and value.body is not None and value.env in top_levels:
         parts = _pairlist(value.formals.items()), _write(value.body)
-        return _node("CLO", parts, value, tag=_node("GLOBALENV"))
+        return _node("CLO", parts, value, tag=_write(value.env))
     if isinstance(value, Environment):
         raise Unsupported("rlike cannot save an environment")
-    raise Unsupported("rlike cannot save a package's function, or one made inside another function")
+    raise Unsupported(f"rlike cannot save {_NESTED_FUNCTION}")
 
 
 def _arguments(call: Call) -> RObject:

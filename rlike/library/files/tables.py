@@ -152,21 +152,25 @@ def note_numbers_as_text(
     if len(gaps) == len(cells) or not (gaps or dressed):
         return
     first = min(dressed[:1] + gaps[:1], key=cells.index)
-    column = f"d${backquote(name)}"
+    fix = _how_to_get_numbers(f"d${backquote(name)}", dressed, notation)
     if not dressed:
         spellings = ", ".join(map(quote_string, [*notation.na_strings, *gaps[:5]]))
         fix = f"read the file with {na_argument} = c({spellings})"
-    elif notation.dec == "." and any(re.search(r"\d,(?!\d{3}\b)\d", cell) for cell in dressed):
-        fix = 'read the file with dec = ","'
-    elif notation.dec == ".":
-        fix = f'write {column} <- as.numeric(gsub("[^0-9.-]", "", {column})), where d is the table'
-    else:
-        digits = f'sub(",", ".", gsub("[^0-9,-]", "", {column}))'
-        fix = f"write {column} <- as.numeric({digits}), where d is the table"
     note(
         f"The column '{name}' was read as text because of {quote_string(first)}."
         f" To get numbers, {fix}."
     )
+
+
+def _how_to_get_numbers(column: str, cells: list[str], notation: Notation) -> str:
+    text = "\n".join(cells)
+    if notation.dec == "." and re.search(r"\d,(?!\d{3}\b)\d", text):
+        return 'read the file with dec = ","'
+    signed = f'chartr("(−", "--", {column})' if re.search("[(−]", text) else column
+    digits = f'gsub("[^0-9{notation.dec}-]", "", {signed})'
+    if notation.dec != ".":
+        digits = f'chartr("{notation.dec}", ".", {digits})'
+    return f"write {column} <- as.numeric({digits}), where d is the table"
 
 
 def _with_row_names(columns: list[tuple[str, Value]], given: Vector | None) -> List:
