@@ -9,9 +9,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from rlike.library.stats import special
+from rlike.library.stats import rejection_draws, special
 from rlike.library.stats.inverse_normal import inverse_normal
 from rlike.library.stats.random_stream import RandomStream
+from rlike.library.stats.rejection_draws import MOST_ONE_BY_ONE, one_by_one
 from rlike.library.stats.saddle_point import LOG_TWO_PI, log_binomial, log_poisson
 from rlike.values import Array, RError, warn
 
@@ -54,7 +55,7 @@ class Distribution(ABC):
         decay = np.abs(self.log_density(x + step) - self.log_density(x - step)) / (2 * step)
         logs = self.log_density(x + nodes.reshape(shape) / (-decay if lower else decay))
         terms = np.nan_to_num(logs, nan=-np.inf) + (np.log(weights) + nodes).reshape(shape)
-        return np.logaddexp.reduce(terms) - np.log(decay)
+        return np.asarray(np.logaddexp.reduce(terms) - np.log(decay))
 
     @abstractmethod
     def quantile(self, p: Array, lower: bool) -> Array:
@@ -75,7 +76,7 @@ def draw_where(needed: Array, source: Callable[[int], Array], n: int) -> Array:
         return source(n)
     drawn = np.zeros(n)
     if needed.ndim:
-        drawn[needed] = source(np.count_nonzero(needed))
+        drawn[needed] = source(int(needed.sum()))
     return drawn
 
 
@@ -94,7 +95,7 @@ class _Symmetric(Distribution):
         return z if lower else -z
 
     def restored(self, z: Array, lower: bool = True) -> Array:
-        return self.location + self.scale * (z if lower else -z)
+        return np.asarray(self.location + self.scale * (z if lower else -z))
 
 
 class Normal(_Symmetric):
@@ -108,7 +109,9 @@ class Normal(_Symmetric):
     def density(self, x: Array) -> Array:
         if (self.scale == 0).any():
             return super().density(x)
-        return np.exp(-0.5 * self.standardised(x) ** 2) * (2 * math.pi) ** -0.5 / self.scale
+        return np.asarray(
+            np.exp(-0.5 * self.standardised(x) ** 2) * (2 * math.pi) ** -0.5 / self.scale
+        )
 
     def tail(self, x: Array, lower: bool) -> Array:
         z = self.standardised(x, lower)
@@ -132,10 +135,10 @@ class Normal(_Symmetric):
 class Logistic(_Symmetric):
     def log_density(self, x: Array) -> Array:
         z = np.abs(self.standardised(x))
-        return -(z + np.log(self.scale) + 2 * np.log1p(np.exp(-z)))
+        return np.asarray(-(z + np.log(self.scale) + 2 * np.log1p(np.exp(-z))))
 
     def tail(self, x: Array, lower: bool) -> Array:
-        return 1 / (1 + np.exp(-self.standardised(x, lower)))
+        return np.asarray(1 / (1 + np.exp(-self.standardised(x, lower))))
 
     def log_tail(self, x: Array, lower: bool) -> Array:
         return -np.logaddexp(0, -self.standardised(x, lower))
@@ -149,7 +152,7 @@ class Logistic(_Symmetric):
 
 class Cauchy(_Symmetric):
     def log_density(self, x: Array) -> Array:
-        return -np.log(np.pi * self.scale * (1 + self.standardised(x) ** 2))
+        return np.asarray(-np.log(np.pi * self.scale * (1 + self.standardised(x) ** 2)))
 
     def tail(self, x: Array, lower: bool) -> Array:
         return np.arctan2(1, -self.standardised(x, lower)) / np.pi
@@ -198,13 +201,13 @@ class Uniform(Distribution):
         return np.where(self.width > 0, 1 / self.width, np.nan)
 
     def tail(self, x: Array, lower: bool) -> Array:
-        return (x - self.low if lower else self.high - x) / self.width
+        return np.asarray((x - self.low if lower else self.high - x) / self.width)
 
     def quantile(self, p: Array, lower: bool) -> Array:
-        return self.low + (p if lower else 1 - p) * self.width
+        return np.asarray(self.low + (p if lower else 1 - p) * self.width)
 
     def draw(self, stream: RandomStream, n: int) -> Array:
-        return self.low + self.width * draw_where(self.width > 0, stream.uniform, n)
+        return np.asarray(self.low + self.width * draw_where(self.width > 0, stream.uniform, n))
 
 
 class Weibull(Distribution):
@@ -213,7 +216,7 @@ class Weibull(Distribution):
 
     def log_density(self, x: Array) -> Array:
         z = x / self.scale
-        return np.log(self.shape * z ** (self.shape - 1) / self.scale) - z**self.shape
+        return np.asarray(np.log(self.shape * z ** (self.shape - 1) / self.scale) - z**self.shape)
 
     def tail(self, x: Array, lower: bool) -> Array:
         log_upper = self.log_tail(x, False)
@@ -263,6 +266,8 @@ class Gamma(Distribution):
         return np.where(self.shape == 0, 0, self.scale * inverse(self.shape, p))
 
     def draw(self, stream: RandomStream, n: int) -> Array:
+        if n <= MOST_ONE_BY_ONE:
+            return self.scale * one_by_one(rejection_draws.gamma, stream, n, self.shape)
         return stream.generator().gamma(self.shape, self.scale, n)
 
 
@@ -277,7 +282,7 @@ class Beta(Distribution):
         a, b = self.a, self.b
         plain = special.xlogy(a - 1, x) + special.xlog1py(b - 1, -x) - special.betaln(a, b)
         peaked = np.log(a + b - 1) + log_binomial(a - 1, a + b - 2, x, 1 - x)
-        return np.where((a > 2) & (b > 2), peaked, plain)
+        return np.asarray(np.where((a > 2) & (b > 2), peaked, plain))
 
     def tail(self, x: Array, lower: bool) -> Array:
         return (special.betainc if lower else special.betaincc)(self.a, self.b, x)
@@ -286,6 +291,8 @@ class Beta(Distribution):
         return (special.betaincinv if lower else special.betainccinv)(self.a, self.b, p)
 
     def draw(self, stream: RandomStream, n: int) -> Array:
+        if n <= MOST_ONE_BY_ONE and np.isfinite(self.a * self.b).all():
+            return one_by_one(rejection_draws.beta, stream, n, self.a, self.b)
         return stream.generator().beta(self.a, self.b, n)
 
 
@@ -299,7 +306,7 @@ class Student(Distribution):
     def log_density(self, x: Array) -> Array:
         df = self.df
         height = np.log(special.poch(df / 2, 0.5) / np.sqrt(df * np.pi))
-        return height - (df + 1) / 2 * np.log1p(x * x / df)
+        return np.asarray(height - (df + 1) / 2 * np.log1p(x * x / df))
 
     def tail(self, x: Array, lower: bool) -> Array:
         return special.stdtr(self.df, x if lower else -x)
@@ -308,6 +315,8 @@ class Student(Distribution):
         return np.where(p == 0.5, 0, special.stdtrit(self.df, p) * (1 if lower else -1))
 
     def draw(self, stream: RandomStream, n: int) -> Array:
+        if n <= MOST_ONE_BY_ONE:
+            return one_by_one(rejection_draws.student, stream, n, self.df)
         return stream.generator().standard_t(self.df, n)
 
 
@@ -330,6 +339,8 @@ class Fisher(Distribution):
         return share / rest * self.n / self.m
 
     def draw(self, stream: RandomStream, n: int) -> Array:
+        if n <= MOST_ONE_BY_ONE:
+            return one_by_one(rejection_draws.fisher, stream, n, self.m, self.n)
         return stream.generator().f(self.m, self.n, n)
 
 
@@ -346,7 +357,7 @@ class Noncentral(Distribution):
         return self.central.support()
 
     def log_density(self, x: Array) -> Array:
-        return np.log(self.frozen.pdf(x))
+        return np.asarray(np.log(self.frozen.pdf(x)))
 
     def tail(self, x: Array, lower: bool) -> Array:
         return np.asarray(self.frozen.cdf(x) if lower else self.frozen.sf(x))

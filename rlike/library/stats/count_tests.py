@@ -12,6 +12,7 @@ from rlike.library.stats.htest import (
     ALTERNATIVE,
     Alternative,
     complete_pairs,
+    factor_of,
     htest,
     interval,
     label,
@@ -24,7 +25,9 @@ from rlike.library.stats.samples import numbers_of, why_not_numeric
 from rlike.library.stats.weighted_sampling import weighted_sample
 from rlike.runtime import builtin, call, current
 from rlike.values import (
+    NULL,
     Array,
+    Atomic,
     Double,
     Integer,
     Logical,
@@ -32,13 +35,11 @@ from rlike.values import (
     RError,
     Value,
     Vector,
-    as_factor,
     codes_of,
     is_frame,
     levels_of,
     warn,
 )
-from rlike.values.factors import drop_unused_levels
 
 _NOT_COUNTS = "all entries of 'x' must be nonnegative and finite"
 _APPROXIMATE = "Chi-squared approximation may be incorrect"
@@ -60,18 +61,13 @@ def counts_of(x: Promise, y: Promise | None) -> tuple[Vector, str]:
 
 def _crossed(x: Promise, y: Promise) -> Vector:
     first, second = x.value(), y.value()
-    if not isinstance(first, Vector) or not isinstance(second, Vector) or len(first) != len(second):
+    if not (isinstance(first, Atomic) and isinstance(second, Atomic) and len(first) == len(second)):
         hint = (
-            why_not_numeric(second if len(first) else first)
-            if len(first) * len(second) == 0
-            else None
+            why_not_numeric(NULL) if NULL in (first, second) else "Give two columns of one table."
         )
         raise RError("'x' and 'y' must have the same length", hint=hint)
     known = ~(first.is_na() | second.is_na())
-    rows, columns = (
-        drop_unused_levels(Integer(factor.data[known], factor.without("names").attrs))
-        for factor in (as_factor(first), as_factor(second))
-    )
+    rows, columns = factor_of(first, known), factor_of(second, known)
     height, width = len(levels_of(rows)), len(levels_of(columns))
     if min(height, width) < 2:
         raise RError("'x' and 'y' must have at least 2 levels")

@@ -8,11 +8,11 @@ from typing import Literal
 
 import numpy as np
 
+from rlike.library.base.reductions import precise_mean, precise_sum
 from rlike.library.stats.samples import (
     Table,
     midranks,
     numbers_of,
-    precise_mean,
     table_of,
     variance,
     why_not_numeric,
@@ -102,7 +102,7 @@ def cor(x: Value, y: Value | None, use: str, method: Method) -> Value | float:
         if np.isnan(result).any():
             undefined = np.logical_or.outer(_is_constant(a), _is_constant(b))
             result[undefined] = NA_REAL
-            constant |= undefined.any()
+            constant |= bool(undefined.any())
         return result
 
     result = _association(
@@ -186,8 +186,8 @@ def _pairwise(x: Array, y: Array, measure: _Measure) -> Array:
 
 
 def _centred(x: Array, y: Array) -> tuple[Array, Array]:
-    centred = x - precise_mean(x)
-    return centred, centred if y is x else y - precise_mean(y)
+    centred = x - _column_means(x)
+    return centred, centred if y is x else y - _column_means(y)
 
 
 def covariances(x: Array, y: Array) -> Array:
@@ -235,8 +235,8 @@ def _concordance(x: Array, y: Array) -> Array:
 
 
 def _taus(x: Array, y: Array) -> Array:
-    pairs = [[_untied_pairs(column) for column in data.T] for data in (x, y)]
-    return np.asarray(_concordance(x, y) / 2 / np.sqrt(np.outer(*pairs)))
+    rows, columns = ([_untied_pairs(column) for column in data.T] for data in (x, y))
+    return np.asarray(_concordance(x, y) / 2 / np.sqrt(np.outer(rows, columns)))
 
 
 @builtin("cov2cor(V)")
@@ -303,7 +303,7 @@ def _column_means(data: Array) -> Array:
 
 def _root_mean_squares(data: Array) -> Array:
     known = map(without_na, data.T)
-    return np.sqrt([float((x * x).sum(dtype=np.longdouble)) / max(1, len(x) - 1) for x in known])
+    return np.sqrt([precise_sum(x * x) / max(1, len(x) - 1) for x in known])
 
 
 def _note_constant_columns(table: Table, scales: Double) -> None:

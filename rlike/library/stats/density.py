@@ -152,7 +152,7 @@ def _smoothed(data: Array, masses: Array, grid: Array, kernel: str, bandwidth: f
 def _kernel(name: str, distance: Array) -> Array:
     """The kernel scaled to have a standard deviation of 1."""
     if name == "gaussian":
-        return np.exp(-distance * distance / 2) / math.sqrt(2 * math.pi)
+        return np.asarray(np.exp(-distance * distance / 2) / math.sqrt(2 * math.pi))
     spread, height = _BOUNDED_KERNELS[name]
     u = distance * math.sqrt(spread)
     return np.where(u < 1, height(u) * math.sqrt(spread), 0)

@@ -6,15 +6,22 @@ from collections.abc import Callable
 
 import numpy as np
 
-from rlike.library.stats import special
+from rlike.library.stats import rejection_draws, special
 from rlike.library.stats.continuous import Distribution, draw_where
 from rlike.library.stats.random_stream import RandomStream
+from rlike.library.stats.rejection_draws import (
+    LARGE_BINOMIAL_MEAN,
+    LARGE_POISSON_MEAN,
+    MOST_ONE_BY_ONE,
+    one_by_one,
+)
 from rlike.library.stats.saddle_point import log_binomial, log_poisson
 from rlike.values import Array, RError
 
 _FUZZ = 64 * np.finfo(float).eps
 _LONGEST_SEARCH = 110
 _FAR_TERMS = 400
+_FEW = 16
 
 
 class Discrete(Distribution):
@@ -22,7 +29,9 @@ class Discrete(Distribution):
 
     def far_tail(self, x: Array, lower: bool) -> Array:
         steps = np.arange(_FAR_TERMS).reshape(-1, *[1] * np.broadcast(x, self.valid).ndim)
-        return np.logaddexp.reduce(self.log_density(x - steps if lower else x + 1 + steps))
+        return np.asarray(
+            np.logaddexp.reduce(self.log_density(x - steps if lower else x + 1 + steps))
+        )
 
     def quantile(self, p: Array, lower: bool) -> Array:
         """The least count whose tail reaches `p`, by doubling and then bisection."""
@@ -45,7 +54,7 @@ class Discrete(Distribution):
 
 
 def _is_count(x: Array) -> Array:
-    return (x >= 0) & (np.abs(x - np.rint(x)) <= 1e-7 * np.maximum(x, 1))
+    return np.asarray((x >= 0) & (abs(x - np.rint(x)) <= 1e-7 * (x + 1)))
 
 
 def _by_inversion(u: Array, first: Array, ratio: Callable[[int | Array], Array]) -> Array:
@@ -75,12 +84,20 @@ class Binomial(Discrete):
     def log_density(self, x: Array) -> Array:
         return log_binomial(x, self.size, self.prob, 1 - self.prob)
 
+    def density(self, x: Array) -> Array:
+        # A plain power is exact for the likes of 0.5^5, which then rounds as it should.
+        all_alike = np.where(x == 0, 1 - self.prob, self.prob) ** self.size
+        plain = ((x == 0) | (x == self.size)) & (self.size <= 1000)
+        return np.where(plain, all_alike, super().density(x))
+
     def tail(self, x: Array, lower: bool) -> Array:
         return (special.betaincc if lower else special.betainc)(x + 1, self.size - x, self.prob)
 
     def draw(self, stream: RandomStream, n: int) -> Array:
         size, p = self.size, np.minimum(self.prob, 1 - self.prob)
-        if (size * p >= 30).any():
+        if n <= _FEW or (large := (size * p >= LARGE_BINOMIAL_MEAN).any()) and n <= MOST_ONE_BY_ONE:
+            return one_by_one(rejection_draws.binomial, stream, n, size, self.prob)
+        if large:
             return stream.generator().binomial(size.astype(np.int64), self.prob, n)
         u, odds = draw_where(size * p > 0, stream.uniform, n), p / (1 - p)
         rarer = _by_inversion(u, (1 - p) ** size, lambda k: odds * (size + 1) / k - odds)
@@ -89,7 +106,7 @@ class Binomial(Discrete):
 
 class Poisson(Discrete):
     def __init__(self, lambda_: Array) -> None:
-        self.mean, self.valid = lambda_, lambda_ >= 0
+        self.mean, self.valid = lambda_, (lambda_ >= 0) & (lambda_ < np.inf)
 
     def support(self) -> tuple[float, Array]:
         return 0, np.where(self.mean == 0, 0, np.inf)
@@ -102,7 +119,9 @@ class Poisson(Discrete):
 
     def draw(self, stream: RandomStream, n: int) -> Array:
         mean = self.mean
-        if (mean >= 10).any():
+        if n <= _FEW or (large := (mean >= LARGE_POISSON_MEAN).any()) and n <= MOST_ONE_BY_ONE:
+            return one_by_one(rejection_draws.poisson, stream, n, mean)
+        if large:
             return stream.generator().poisson(np.minimum(mean, 9e18), n)
         u = draw_where(mean > 0, stream.uniform, n)
         return _by_inversion(u, np.exp(-mean), lambda k: mean / k)
@@ -120,14 +139,16 @@ class NegativeBinomial(Discrete):
 
     def log_density(self, x: Array) -> Array:
         trials = self.size + x
-        return np.log(self.size / trials) + log_binomial(
-            self.size, trials, self.prob, 1 - self.prob
+        return np.asarray(
+            np.log(self.size / trials) + log_binomial(self.size, trials, self.prob, 1 - self.prob)
         )
 
     def tail(self, x: Array, lower: bool) -> Array:
         return (special.betainc if lower else special.betaincc)(self.size, x + 1, self.prob)
 
     def draw(self, stream: RandomStream, n: int) -> Array:
+        if n <= MOST_ONE_BY_ONE:
+            return one_by_one(rejection_draws.negative_binomial, stream, n, self.size, self.prob)
         return stream.generator().negative_binomial(self.size, self.prob, n)
 
 
@@ -137,6 +158,11 @@ class Geometric(NegativeBinomial):
 
     def density(self, x: Array) -> Array:
         return self.prob * np.exp(log_binomial(0 * x, x, self.prob, 1 - self.prob))
+
+    def draw(self, stream: RandomStream, n: int) -> Array:
+        if n <= MOST_ONE_BY_ONE:
+            return one_by_one(rejection_draws.geometric, stream, n, self.prob)
+        return super().draw(stream, n)
 
 
 class Hypergeometric(Discrete):
@@ -149,6 +175,11 @@ class Hypergeometric(Discrete):
     def support(self) -> tuple[Array, Array]:
         return np.maximum(0, self.drawn - self.black), np.minimum(self.drawn, self.white)
 
+    def outcomes(self) -> Array:
+        """Every possible count, for one urn."""
+        first, last = map(float, self.support())
+        return np.arange(first, last + 1)
+
     def _log_parts(self, x: Array) -> list[Array]:
         total = self.white + self.black
         p, q = self.drawn / total, (total - self.drawn) / total
@@ -157,11 +188,11 @@ class Hypergeometric(Discrete):
 
     def log_density(self, x: Array) -> Array:
         white, black, both = self._log_parts(x)
-        return white + black - both
+        return np.asarray(white + black - both)
 
     def density(self, x: Array) -> Array:
         white, black, both = map(np.exp, self._log_parts(x))
-        return white * black / both
+        return np.asarray(white * black / both)
 
     def tail(self, x: Array, lower: bool) -> Array:
         x, *urn, valid = np.broadcast_arrays(x, self.white, self.black, self.drawn, self.valid)
@@ -174,9 +205,11 @@ class Hypergeometric(Discrete):
 
     def _summed(self, x: Array, lower: bool) -> Array:
         first, last = self.support()
-        masses = self.density(np.arange(first, last + 1))
+        masses = self.density(self.outcomes())
         sums = masses.cumsum() if lower else np.append(masses[:0:-1].cumsum()[::-1], 0)
-        return np.minimum(sums[np.nan_to_num(x - first).clip(0, last - first).astype(int)], 1)
+        return np.asarray(
+            np.minimum(sums[np.nan_to_num(x - first).clip(0, last - first).astype(int)], 1)
+        )
 
     def draw(self, stream: RandomStream, n: int) -> Array:
         counts = (count.astype(np.int64) for count in (self.white, self.black, self.drawn))

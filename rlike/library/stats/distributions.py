@@ -11,6 +11,7 @@ import numpy as np
 from rlike.library.stats import continuous, discrete
 from rlike.library.stats.continuous import Distribution
 from rlike.library.stats.random_stream import RandomStream
+from rlike.library.stats.rejection_draws import MOST_ONE_BY_ONE, binomial
 from rlike.library.stats.samples import is_numeric, numbers_of
 from rlike.runtime import Context, builtin, current
 from rlike.runtime.arguments import missing_argument
@@ -113,18 +114,18 @@ def elementwise(x: Value, parameters: dict[str, Value], compute: Callable[..., A
     first, *rest = arrays = [_fitted(array, length) for array in arrays]
     result = np.array(compute(first, **dict(zip(parameters, rest, strict=True))), float, ndmin=1)
     result = recycle(result, length)
-    unknown = False
+    undefined = np.isnan(result)
     for array in arrays:
-        if (missing := np.isnan(array)).any():
-            result, unknown = np.where(missing, array, result), unknown | missing
-    if (np.isnan(result) & np.logical_not(unknown)).any():
+        if np.count_nonzero(missing := np.isnan(array)):
+            result, undefined = np.where(missing, array, result), undefined & ~missing
+    if undefined.any():
         warn("NaNs produced")
     return Double(result, next(value for value in values if len(value) == length).attrs)
 
 
 def _fitted(array: Array, length: int) -> Array:
     """One number stays a numpy scalar, which broadcasts and is quick."""
-    return array[0] if len(array) == 1 else recycle(array, length)  # type: ignore[no-any-return]
+    return array[0] if len(array) == 1 else recycle(array, length)
 
 
 def _draws(family: Family, n: Value, parameters: dict[str, Value]) -> Value:
@@ -141,7 +142,7 @@ def _draws(family: Family, n: Value, parameters: dict[str, Value]) -> Value:
         usable = usable & (array == array)
     if usable.all() if usable.ndim else usable:
         drawn = law.draw(stream, count)
-        whole = law.discrete and drawn.max(initial=0) <= MAX_INTEGER
+        whole = law.discrete and (drawn[0] if count == 1 else drawn.max(initial=0)) <= MAX_INTEGER
         return Integer(drawn) if whole else Double(drawn)
     drawn = np.full(count, np.nan)
     if usable.any():
@@ -255,13 +256,15 @@ def rmultinom(n: int, size: int, prob: Double) -> Value:
             f"invalid {'first' if n < 0 else 'second'} argument '{'n' if n < 0 else 'size'}'"
         )
     p, stream = _probabilities(prob), current().state(RandomStream)
-    if n * len(p) > 2000:
+    if n * len(p) > MOST_ONE_BY_ONE:
         return Integer.from_array(stream.generator().multinomial(size, p, n).T, prob.names, None)
     # Each category takes a binomial share of what is left, which gives R's own draws.
     shares = np.nan_to_num(p / p[::-1].cumsum()[::-1])[:-1]
     counts = np.zeros((len(p), n), np.int64)
     for column in counts.T:
-        for category, share in enumerate(shares):
-            column[category] = discrete.Binomial(size - column.sum(), share).draw(stream, 1)[0]
-        column[-1] = size - column.sum()
+        left = size
+        for category, share in enumerate(shares.tolist()):
+            column[category] = drawn = int(binomial(stream, left, share))
+            left -= drawn
+        column[-1] = left
     return Integer.from_array(counts, prob.names, None)

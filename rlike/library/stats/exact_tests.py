@@ -41,7 +41,7 @@ def _exact_p_value(law: Discrete, x: float, alternative: str) -> float:
 
     if alternative != "two.sided":
         return sided(alternative, *tails(x, x))
-    first, last = (quantile(law, np.array(1e-300), lower, False) for lower in (True, False))
+    first, last = (float(quantile(law, np.array(1e-300), lower, False)) for lower in (True, False))
     outcomes = np.arange(first, last + 1)
     limit = density(law, np.array(x), False) * _AS_LIKELY
     likelier = outcomes[density(law, outcomes, False) > limit]
@@ -165,8 +165,7 @@ class _OddsRatio:
 
     def __init__(self, table: Array) -> None:
         law = Hypergeometric(table[:, 0].sum(), table[:, 1].sum(), table[0].sum())
-        first, last = law.support()
-        self.corner, self.outcomes = table[0, 0], np.arange(first, last + 1)
+        self.corner, self.outcomes = table[0, 0], law.outcomes()
         self.log_masses = law.log_density(self.outcomes)
 
     def masses(self, ratio: float) -> Array:

@@ -13,9 +13,11 @@ from rlike.runtime import Dots, Invisible, LazyDots, builtin, call, note, write,
 from rlike.values import (
     NULL,
     Array,
+    Atomic,
     Double,
     Integer,
     List,
+    Mask,
     Promise,
     RError,
     Symbol,
@@ -122,14 +124,19 @@ class Groups(NamedTuple):
         return np.array([len(sample) for sample in self.samples], float)
 
 
+def factor_of(x: Vector, kept: Mask) -> Integer:
+    """The kept elements as a factor, with only the levels that occur among them."""
+    factor = as_factor(x)
+    return drop_unused_levels(Integer(factor.data[kept], factor.keeping("levels", "class")))
+
+
 def grouped(x: Value, g: Value) -> Groups:
     """The numbers of `x` at each level of `g`, leaving out the missing ones."""
     data = numbers_of(x, "'x' must be numeric")
-    if not isinstance(g, Vector) or len(g) != len(data):
+    if not isinstance(g, Atomic) or len(g) != len(data):
         raise RError("'x' and 'g' must have the same length")
-    factor = as_factor(g)
-    known = ~(np.isnan(data) | factor.is_na())
-    factor = drop_unused_levels(Integer(factor.data[known], factor.without("names").attrs))
+    known = ~(np.isnan(data) | g.is_na())
+    factor = factor_of(g, known)
     codes, levels = codes_of(factor), levels_of(factor)
     ordered = data[known][np.argsort(codes, kind="stable")]
     return Groups(np.split(ordered, np.bincount(codes).cumsum()[:-1]), levels)

@@ -7,6 +7,7 @@ import math
 import numpy as np
 
 from rlike.display import format_numbers
+from rlike.library.base.reductions import precise_sum
 from rlike.library.stats.quantiles import quantiles
 from rlike.library.stats.samples import numbers_of, why_not_numeric, without_na
 from rlike.runtime import builtin, call
@@ -80,7 +81,8 @@ def quantile(x: Value, probs: Double, na_rm: bool, names: bool, type_: int, digi
         raise RError("'probs' outside [0,1]", hint="Write the 90th percentile as 0.9.")
     known = ~probs.is_na()
     found = np.full(len(probs), NA_REAL)
-    found[known] = _quantiles(x.without("class"), probs.data[known].clip(0, 1), na_rm, type_)
+    numbers = x.without("class") if ordinal else x
+    found[known] = _quantiles(numbers, probs.data[known].clip(0, 1), na_rm, type_)
     result: Vector = Double(found, _time_attributes(x))
     if ordinal:
         result = Integer.masked(found, np.isnan(found), x.keeping("levels", "class"))
@@ -145,7 +147,7 @@ def five_numbers(data: Array) -> Array:
 
 def _depths(n: int) -> Array:
     hinge = (n + 3) // 2 / 2
-    return np.array([1, hinge, (n + 1) / 2, n + 1 - hinge, n]) - 1
+    return np.asarray(np.array([1, hinge, (n + 1) / 2, n + 1 - hinge, n]) - 1)
 
 
 @builtin("fivenum(x, na.rm = TRUE)")
@@ -198,15 +200,17 @@ def weighted_mean(x: Value, w: Double | None, na_rm: bool) -> Value:
         raise RError("'x' and 'w' must have the same length")
     used = (weights != 0) & ~(np.isnan(data) & na_rm)
     data, weights = data[used], weights[used]
-    total, weight = (np.float64(z.sum(dtype=np.longdouble)) for z in (data * weights, weights))
-    return Double([total / weight], _time_attributes(x))
+    mean = np.divide(precise_sum(data * weights), precise_sum(weights))
+    return Double([mean], _time_attributes(x))
 
 
 @builtin("ppoints(n, a)")
 def ppoints(n: Vector, a: float | None) -> Value:
     """Evenly spread probabilities, as a quantile-quantile plot uses."""
-    count = int(as_double(n).data[0]) if len(n) == 1 else len(n)
-    return Double(plotting_positions(count, a))
+    count = as_double(n).data[0] if len(n) == 1 else len(n)
+    if not math.isfinite(count):
+        raise RError("missing value where TRUE/FALSE needed", hint="n must be a finite number.")
+    return Double(plotting_positions(int(count), a))
 
 
 def plotting_positions(n: int, offset: float | None = None) -> Array:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from rlike.library.base.reductions import precise_mean
 from rlike.library.stats import special
 from rlike.library.stats.continuous import Fisher, Student
 from rlike.library.stats.distributions import quantile
@@ -26,7 +27,7 @@ from rlike.library.stats.htest import (
     tail_areas,
     two_sample_test,
 )
-from rlike.library.stats.samples import numbers_of, precise_mean, variance
+from rlike.library.stats.samples import numbers_of, variance
 from rlike.runtime import LazyDots, builtin
 from rlike.values import Array, Double, List, Promise, RError, Value
 
@@ -65,7 +66,7 @@ def t_test(
     else:
         method, target = f"{'' if var_equal else 'Welch'} Two Sample", "difference in means"
         samples = {"mean of x": observations(x.value()), "mean of y": observations(y.value(), "y")}
-    means = {name: float(precise_mean(sample)) for name, sample in samples.items()}
+    means = {name: precise_mean(sample) for name, sample in samples.items()}
     first, *second = means.values()
     error, df = standard_error(list(samples.values()), var_equal)
     if error < 10 * np.finfo(float).eps * max(map(abs, means.values())):

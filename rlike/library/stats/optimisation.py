@@ -321,6 +321,7 @@ def integrate(
         raise RError("invalid parameter values")
 
     def integrand(x: float) -> float:
+        # R passes many points at once, so a function that fails on a vector must fail here too.
         heights = as_double(call(f, Double([x, x]), dots)).data
         if len(heights) != 2:
             hint = "The function must work on a whole vector. Wrap it in Vectorize()."

@@ -56,7 +56,7 @@ def power_t_test(
         chances = np.where(np.isnan(chances), [shift > 0, shift < 0], chances)  # far in a tail
         return float(chances[0] + (strict and sides == 2) * chances[1])
 
-    spread, effect = (1.0 if x is None else float(x.data[0]) for x in (sd, delta))
+    spread, effect = (1.0 if x is None or len(x) == 0 else float(x.data[0]) for x in (sd, delta))
     searches = [
         (2, 1e7, 1),
         (spread * 1e-7, spread * 1e7, 1),
@@ -90,7 +90,7 @@ def power_prop_test(
         chances = special.ndtr((gaps - hurdle) / np.sqrt(p1 * (1 - p1) + p2 * (1 - p2)))
         return float(chances[0] + (strict and sides == 2) * chances[1])
 
-    first, second = (math.nan if x is None else float(x.data[0]) for x in (p1, p2))
+    first, second = (math.nan if x is None or len(x) == 0 else float(x.data[0]) for x in (p1, p2))
     searches = [(1, 1e7, 1), (0, second, 0), (first, 1, 0), (1e-10, 1 - 1e-10, 1)]
     known = {"n": n, "p1": p1, "p2": p2, "sig.level": sig_level, "power": power}
     solved = _solved(known, power_of, searches, tol)

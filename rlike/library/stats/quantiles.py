@@ -22,7 +22,9 @@ def quantiles(data: Array, probs: Array | Sequence[float], type: int = 7) -> Arr
     low, high = np.sort(data)[positions].astype(float)
     with np.errstate(invalid="ignore"):
         between = (1 - weight) * low + weight * high
-    return np.where((weight == 0) | (low == high), low, np.where(weight == 1, high, between))
+    return np.asarray(
+        np.where((weight == 0) | (low == high), low, np.where(weight == 1, high, between))
+    )
 
 
 def _rank_and_weight(n: int, probs: Array, type: int) -> tuple[Array, Array]:

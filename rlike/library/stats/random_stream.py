@@ -18,6 +18,7 @@ from rlike.library.stats.inverse_normal import inverse_normal
 from rlike.values import Array
 
 _STATE_WORDS = 624
+_LOOK_AHEAD = 4096
 _BLOCK = 1 << 14
 """Draws made at a time: few enough for the work arrays to stay in the processor's cache."""
 _FEW = 48
@@ -46,16 +47,17 @@ class RandomStream:
         state = {"key": key, "pos": _STATE_WORDS}
         self._twister.state = {"bit_generator": "MT19937", "state": state}  # type: ignore[typeddict-item]
         self._ahead: Array = np.empty(0)
+        self._normals_ahead: Array | None = None
         self._position = 0
 
     def peek(self, n: int) -> Array:
         """The next `n` uniforms, without using them up."""
         shortfall = self._position + n - len(self._ahead)
         if shortfall > 0:
-            fresh = self._twister.random_raw(max(shortfall, _STATE_WORDS)).view(np.int64) * 2.0**-32
+            fresh = self._twister.random_raw(max(shortfall, _LOOK_AHEAD)).view(np.int64) * 2.0**-32
             fresh[fresh == 0] = 0.5 / (2**32 - 1)
             self._ahead = np.concatenate([self._ahead[self._position :], fresh])
-            self._position = 0
+            self._position, self._normals_ahead = 0, None
         return self._ahead[self._position : self._position + n]
 
     def skip(self, n: int) -> None:
@@ -66,7 +68,8 @@ class RandomStream:
         if self._position == len(self._ahead):
             self.peek(1)
         self._position += 1
-        return float(self._ahead[self._position - 1])
+        u: float = self._ahead.item(self._position - 1)
+        return u
 
     def one_normal(self) -> float:
         coarse = int(2**27 * self.one_uniform())
@@ -101,9 +104,17 @@ class RandomStream:
 
     def normal(self, n: int) -> Array:
         """As `rnorm(n)`."""
-        if n < _FEW:
-            return np.array([self.one_normal() for _ in range(n)], float)
-        return in_blocks(n, self._normals, float)
+        if n == 1:
+            return np.array([self.one_normal()])
+        if n > _LOOK_AHEAD // 8:
+            return in_blocks(n, self._normals, float)
+        self.peek(2 * n)
+        if (
+            self._normals_ahead is None
+        ):  # one from each position, so a loop of small samples is quick
+            self._normals_ahead = _normals_of(self._ahead[:-1], self._ahead[1:])
+        self.skip(2 * n)
+        return self._normals_ahead[self._position - 2 * n : self._position : 2].copy()
 
     def exponential(self, n: int) -> Array:
         """As `rexp(n)`."""
@@ -139,8 +150,8 @@ class RandomStream:
         return drawn
 
     def _normals(self, n: int) -> Array:
-        pairs = self._uniforms(2 * n)  # 32 bits alone would be too coarse in the tails
-        return inverse_normal((np.floor(pairs[::2] * 2**27) + pairs[1::2]) / 2**27)
+        pairs = self._uniforms(2 * n)
+        return _normals_of(pairs[::2], pairs[1::2])
 
     def _exponentials(self, wanted: int) -> Array:
         """`one_exponential` on arrays: work out the length of a draw that began at each uniform."""
@@ -160,7 +171,7 @@ class RandomStream:
         for offset in range(2, counts.max(initial=0) + 1):
             np.minimum(least, u[first + np.minimum(offset, counts)], out=least)
         fraction[slow] = least * _LN2
-        return np.add(_LN2_MULTIPLES[-exponent[starts]], fraction)
+        return np.asarray(np.add(_LN2_MULTIPLES[-exponent[starts]], fraction))
 
     def _candidates(self, n: int, count: int) -> tuple[Array, int]:
         """The next numbers that rejection sampling would try, and the uniforms that each takes."""
@@ -179,7 +190,7 @@ class RandomStream:
         if self.rounding:
             return (np.arange(n, n - wanted, -1) * self._uniforms(wanted)).astype(np.int64)
         if n <= 4 * _FEW:
-            return np.array([self.one_index(n - i) for i in range(wanted)], np.int64)
+            return np.array(self._few_shrinking_indices(n, wanted), np.int64)
         of_equal_bits = n - (1 << (n - 1).bit_length() - 1)
         wanted = min(wanted, of_equal_bits)
         candidates, width = self._candidates(n, 2 * wanted + 16)
@@ -192,6 +203,17 @@ class RandomStream:
             guess = better
         fits[doubtful] = guess
         return self._accept(candidates, fits, wanted, width)
+
+    def _few_shrinking_indices(self, n: int, wanted: int) -> list[int]:
+        if self.rounding or wanted < 8 or index_width(n) > 1:
+            return [self.one_index(n - i) for i in range(wanted)]
+        picks: list[int] = []
+        while len(picks) < wanted:
+            for word in (self._uniforms(wanted - len(picks)) * 65536).astype(int).tolist():
+                if (pick := word & (1 << (n - 1).bit_length()) - 1) < n:
+                    picks.append(pick)
+                    n -= 1
+        return picks
 
     def _accept(self, candidates: Array, fits: Array, wanted: int, width: int) -> Array:
         taken = np.flatnonzero(fits)[:wanted]
@@ -210,11 +232,16 @@ class RandomStream:
         """Take a card from the pack, and fill its place with the last one."""
         moved: dict[int, int] = {}
         hand = []
-        for last in range(n - 1, n - 1 - size, -1):
-            pick = self.one_index(last + 1)
+        for turn, pick in enumerate(self._few_shrinking_indices(n, size)):
+            last = n - 1 - turn
             hand.append(moved.get(pick, pick))
             moved[pick] = moved.get(last, last)
         return np.array(hand, np.int64)
+
+
+def _normals_of(coarse: Array, fine: Array) -> Array:
+    """A normal takes two uniforms, since 32 bits would be too few in the tails."""
+    return inverse_normal((np.floor(coarse * 2**27) + fine) / 2**27)
 
 
 def in_blocks(n: int, draw: Callable[[int], Array], dtype: type) -> Array:

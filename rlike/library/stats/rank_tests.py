@@ -66,7 +66,7 @@ class Wilcoxon(ABC):
 
     def z(self, alternative: str, correct: bool) -> float:
         excess = self.statistic - self.mean
-        side = {"less": -1, "greater": 1}.get(alternative, np.sign(excess))
+        side = {"less": -1.0, "greater": 1.0}.get(alternative, float(np.sign(excess)))
         return float((excess - correct * side / 2) / np.sqrt(self.variance))
 
     def exact_cdf(self) -> Array:
@@ -102,6 +102,13 @@ class SignedRank(Wilcoxon):
         for rank in range(1, len(self.x) + 1):
             counts[rank:] = counts[rank:] + counts[:-rank]
         return counts
+
+    def exact_cdf(self) -> Array:
+        # A p-value such as 5/64 is a tie when printed, which R breaks by taking 2^-n as an exp().
+        counts, n = self.counts(), min(len(self.x), 1000)
+        masses = (counts / counts.sum()).astype(float) * math.ldexp(math.exp(-n * math.log(2)), n)
+        below = masses.cumsum()
+        return np.where(np.arange(len(below)) <= self.mean, below, 1 - np.append(below[-2::-1], 0))
 
     def shifts(self) -> Array:
         return np.asarray(np.add.outer(self.x, self.x)[np.triu_indices(len(self.x))] / 2)

@@ -14,7 +14,7 @@ import numpy as np
 from rlike.library.stats import special
 from rlike.values import Array
 
-LOG_TWO_PI = math.log(2 * math.pi)
+LOG_TWO_PI = 1.8378770664093456  # math.log(2 * math.pi) is one bit short
 _TABULATED = 15
 
 
@@ -69,4 +69,6 @@ def _deviance(x: Array, mean: Array) -> Array:
     for odd in range(3, 21, 2):
         term = term * (v * v)
         series = series + term / odd
-    return np.where(np.abs(v) < 0.1, series, x * np.log(x / mean) + mean - x)
+    ratio = np.log(x / mean)
+    direct = np.where(x > mean, x * (ratio - 1) + mean, x * ratio + mean - x)
+    return np.asarray(np.where(np.abs(v) < 0.1, series, direct))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rlike.library.base.reductions import precise_mean, precise_sum
 from rlike.runtime import call
 from rlike.values import (
     NA_REAL,
@@ -91,16 +92,11 @@ def why_not_numeric(x: Value) -> str | None:
     return None
 
 
-def precise_mean(data: Array) -> Array:
-    """The means down the first axis, summed in extended precision as R sums them."""
-    return np.asarray(data.sum(axis=0, dtype=np.longdouble) / np.longdouble(len(data)), float)
-
-
 def variance(data: Array) -> float:
     if len(data) < 2 or np.isnan(data).any():
         return NA_REAL
     deviations = data - precise_mean(data)
-    return np.float64((deviations * deviations).sum(dtype=np.longdouble) / (len(data) - 1))
+    return precise_sum(deviations * deviations) / (len(data) - 1)
 
 
 class Ranks(NamedTuple):

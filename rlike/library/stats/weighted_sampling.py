@@ -24,7 +24,7 @@ def weighted_sample(stream: RandomStream, weights: Array, size: int, replace: bo
         return _by_alias(stream, p, size)
     order = _descending_order(p)
     if replace or size < 2:
-        return order[p[order].cumsum()[:-1].searchsorted(stream.uniform(size))]
+        return np.asarray(order[p[order].cumsum()[:-1].searchsorted(stream.uniform(size))])
     return _without_replacement(stream.uniform(size), p, order)
 
 
