@@ -29,9 +29,21 @@ def test_a_saved_workspace_comes_back(r):
     assert r.value("square(3)") == [9]
 
 
-def test_a_saved_network_still_predicts(r):
-    r.run('set.seed(1); net <- neuralnet::neuralnet(am ~ wt, mtcars); saveRDS(net, "net.rds")')
-    assert r.value('identical(predict(readRDS("net.rds"), mtcars), predict(net, mtcars))') == [True]
+@pytest.mark.parametrize(
+    "model",
+    [
+        "lm(mpg ~ wt, mtcars)",
+        "glm(am ~ wt, binomial(probit), mtcars)",
+        "neuralnet::neuralnet(am ~ wt, mtcars)",
+    ],
+)
+def test_a_saved_model_still_predicts(r, model):
+    r.run(f'set.seed(1); m <- {model}; saveRDS(m, "m.rds")')
+    assert r.value('identical(predict(readRDS("m.rds"), mtcars), predict(m, mtcars))') == [True]
+
+
+def test_a_saved_family_still_computes(r):
+    assert r.value('saveRDS(binomial(), "f.rds"); readRDS("f.rds")$linkinv(0)') == [0.5]
 
 
 def test_what_cannot_be_saved_is_named_and_nothing_is_written(r):

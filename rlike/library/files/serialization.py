@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rlike.runtime import current, evaluate
+from rlike.syntax import parse_expression
 from rlike.values import (
     MISSING,
     NA_INTEGER,
@@ -229,6 +230,8 @@ def _write(value: Value) -> RObject:
     top_levels = current().globals, current().base
     if value in top_levels:
         return _node("GLOBALENV" if value is current().globals else "BASEENV")
+    if isinstance(value, List) and value.inherits("family"):
+        value = _with_parts_as_code(value)
     if isinstance(value, Vector):
         return _node(_TYPES[value.kind], _elements(value), value)
     if isinstance(value, Symbol):
@@ -241,6 +244,17 @@ def _write(value: Value) -> RObject:
     if isinstance(value, Environment):
         raise Unsupported("rlike cannot save an environment")
     raise Unsupported(f"rlike cannot save {_NESTED_FUNCTION}")
+
+
+def _with_parts_as_code(family: List) -> List:
+    """A family's functions are Python, so save R code that fetches each when it is called."""
+    name, link = (family.field(part, Character).data[0] for part in ("family", "link"))
+    if current().catalogue.export("stats", name) is None or not link.isalpha():
+        return family
+    recipe = f'function(...) stats::{name}(link = "{link}")$'
+    built_in = (part for part, x in family.items() if isinstance(x, Function) and x.body is None)
+    code = {part: parse_expression(f"{recipe}{part}(...)", spans=False) for part in built_in}
+    return family.updated({part: evaluate(x, current().base) for part, x in code.items()})
 
 
 def _arguments(call: Call) -> RObject:
