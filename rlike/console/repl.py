@@ -49,6 +49,9 @@ def _take_turn(runner: Runner, read: Callable[[], str]) -> bool:
         return True
     except EOFError:
         return False
+    word = code.strip().removesuffix("()")
+    if word == "exit" and not runner.interpreter.session.globals.holds(word):
+        code = "q()"  # R has no such word, but it is what everybody tries
     try:
         runner.run(code)
     except KeyboardInterrupt:

@@ -140,6 +140,12 @@ def _unquoted_path(scene: Scene) -> str | None:
     return None
 
 
+def _shell_command(scene: Scene) -> str | None:
+    if [word.text for word in scene.earlier] in (["rlike"], ["pip"], ["cd"]):
+        return "That is a command for the terminal, not for R. Leave the console with q() first."
+    return None
+
+
 def _stray_else(scene: Scene) -> str | None:
     if scene.found.kind == "ELSE" and not scene.earlier:
         return "The 'if' ended with its line. Put 'else' on that line, as in '} else {'."
@@ -251,12 +257,15 @@ def _strange_character(scene: Scene) -> str | None:
 
     char = scene.found.text
     described = name(char, f"character U+{ord(char):04X}").lower()
+    if "quotation" in described:
+        return 'This quote is not closed. Put a straight quote (") at each end of the text.'
     return f"R code cannot contain this {described} outside quotes. Delete it, or retype it."
 
 
 _EXPLANATIONS: tuple[Callable[[Scene], str | None], ...] = (
     _runaway_string,
     _unquoted_path,
+    _shell_command,
     _stray_else,
     _brackets,
     _keywords,

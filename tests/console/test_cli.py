@@ -92,6 +92,10 @@ def test_the_piped_console_outlives_errors(rlike):
     assert err.count("Error") == 3
 
 
+def test_exit_leaves_the_console_unless_it_is_a_variable(rlike):
+    assert rlike(stdin="exit <- 1\nexit\nrm(exit)\nexit\n2") == (0, "[1] 1\n", "")
+
+
 def test_version(rlike):
     assert rlike("--version")[1].startswith("rlike 0.")
 

@@ -166,6 +166,8 @@ def test_unfinished_code(code):
         (r'"\d+"', "'\\d' is an unrecognized escape", r'"\\d+"'),
         (r"read.csv(C:\data\a.csv)", "unexpected symbol", '"C:/data/a.csv"'),
         ("read.csv(C:/data/a.csv)", "unexpected '/'", '"C:/data/a.csv"'),
+        ("rlike quiz", "unexpected symbol", "q()"),
+        ("x <- “a", "unexpected input", "not closed"),
         ("2 × 3", "unexpected input", "multiplication sign"),
         ("x |> f", "The pipe operator requires a function call", "f()"),
         ("f(_)", "invalid use of pipe placeholder", None),
