@@ -177,7 +177,7 @@ def neuralnet(
         }
         runs.append(Run(start, weights, figures, record))
 
-    labels = case_labels(frame)
+    labels = case_labels(frame, names)
     net = List.named(
         {
             "call": context.matched_call(),

@@ -25,8 +25,9 @@ from rlike_neuralnet.model import Fitted, node_names, repetition, weight_names
 from rlike_neuralnet.variables import input_matrix
 
 
-def case_labels(data: List) -> Character | None:
-    return None if has_automatic_row_names(data) else row_labels(data)
+def case_labels(data: List, inputs: list[str]) -> Character | None:
+    """The row names that R keeps: none if they are automatic, or if there is only one input."""
+    return None if has_automatic_row_names(data) or len(inputs) == 1 else row_labels(data)
 
 
 def _inputs(fitted: Fitted, data: Value) -> tuple[Array, Character | None]:
@@ -57,7 +58,7 @@ def _inputs(fitted: Fitted, data: Value) -> tuple[Array, Character | None]:
             " That is why the handout's slide shows 41-62% correct. List the columns in the"
             " formula's order, and R agrees."
         )
-    return matrix, case_labels(data)
+    return matrix, case_labels(data, wanted)
 
 
 @builtin("predict.nn(object, newdata, rep = 1, all.units = FALSE, ...)")
