@@ -108,7 +108,9 @@ class SignedRank(Wilcoxon):
         counts, n = self.counts(), min(len(self.x), 1000)
         masses = (counts / counts.sum()).astype(float) * math.ldexp(math.exp(-n * math.log(2)), n)
         below = masses.cumsum()
-        return np.where(np.arange(len(below)) <= self.mean, below, 1 - np.append(below[-2::-1], 0))
+        return np.asarray(
+            np.where(np.arange(len(below)) <= self.mean, below, 1 - np.append(below[-2::-1], 0))
+        )
 
     def shifts(self) -> Array:
         return np.asarray(np.add.outer(self.x, self.x)[np.triu_indices(len(self.x))] / 2)
