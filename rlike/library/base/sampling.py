@@ -25,6 +25,7 @@ from rlike.values import (
     is_frame,
     warn,
 )
+from rlike.values.environment import Raw
 from rlike.values.vectors import MAX_INTEGER
 
 
@@ -82,7 +83,14 @@ def _choose_kinds(kind: str | None, normal_kind: str | None, sample_kind: str | 
         warn("non-uniform 'Rounding' sampler used")
 
 
-@builtin("sample(x, size, replace = FALSE, prob = NULL)")
+def _one_number(n: Raw, size: Raw) -> int | None:
+    """`sample(6, 1)`, as a simulation's loop calls it."""
+    if size == 1 and isinstance(n, int | float) and n is not True and 1 <= n <= MAX_INTEGER:
+        return current().state(RandomStream).one_index(int(n)) + 1
+    return None
+
+
+@builtin("sample(x, size, replace = FALSE, prob = NULL)", pair_shortcut=_one_number)
 def sample(x: Vector, size: Vector | None, replace: Value, prob: Double | None) -> Value:
     """A random sample of the elements of x, or of 1 to x if it is one number."""
     if len(x) == 1 and isinstance(x, Integer | Double) and not is_factor(x):

@@ -27,6 +27,7 @@ from rlike.values import (
     as_double,
     as_factor,
     codes_of,
+    is_frame,
     levels_of,
     option,
 )
@@ -98,6 +99,8 @@ def supplied(argument: Promise | None) -> Promise | None:
 
 
 def observations(x: Value, name: str = "x") -> Array:
+    if isinstance(x, List) and is_frame(x) and len(x) == 1:
+        x = x.item(0)
     return without_na(numbers_of(x, f"'{name}' must be numeric"))
 
 

@@ -28,8 +28,9 @@ from rlike.library.stats.htest import (
     two_sample_test,
 )
 from rlike.library.stats.samples import numbers_of, variance
-from rlike.runtime import LazyDots, builtin
-from rlike.values import Array, Double, List, Promise, RError, Value
+from rlike.runtime import LazyDots, builtin, call
+from rlike.values import Array, Call, Double, List, Promise, RError, Value
+from rlike.values.deparse import deparse_line
 
 
 @builtin(
@@ -199,7 +200,7 @@ def bartlett_test(x: Promise, g: Promise | None) -> Value:
 
 @builtin("oneway.test(formula, data, subset, na.action, var.equal = FALSE)")
 def oneway_test(
-    formula: Value,
+    formula: Call,
     data: Value | None,
     subset: Promise | None,
     na_action: Value | None,
@@ -207,9 +208,10 @@ def oneway_test(
 ) -> Value:
     """The test that several groups have the same mean; by default Welch's, for unequal spreads."""
     columns = formula_columns(formula, data, subset, na_action)
-    if len(columns) != 2:
+    if len(formula) != 3 or len(columns) < 2:
         raise RError("'formula' missing or incorrect", hint="Write it as outcome ~ group.")
-    groups = grouped(*columns.values())
+    outcome, *factors = columns.values()
+    groups = grouped(outcome, call("interaction", *factors))
     n, k = groups.sizes, len(groups.samples)
     if k < 2:
         raise RError("not enough groups")
@@ -229,5 +231,5 @@ def oneway_test(
         p_value=special.fdtrc(k - 1, df, f),
         method="One-way analysis of means"
         + ("" if var_equal else " (not assuming equal variances)"),
-        data_name=" and ".join(columns),
+        data_name=" and ".join(map(deparse_line, formula.args)),
     )
