@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import repeat
+from itertools import pairwise, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -112,3 +112,12 @@ def _in_order_of_appearance(codes: Array, count: int) -> Groups:
     renumbered = np.empty(count, np.int64)
     renumbered[codes[first]] = np.arange(len(first))
     return Groups(renumbered[codes], first)
+
+
+def positions_by_group(codes: Array, count: int) -> list[Array]:
+    """For each code below `count`, the positions that have it. Negative codes belong nowhere."""
+    shifted = codes + 1
+    # numpy's stable sort is a radix sort on 16 bits, and several times faster.
+    order = np.argsort(shifted.astype(np.uint16) if count < 2**16 else shifted, kind="stable")
+    ends = np.cumsum(np.bincount(shifted, minlength=count + 1)).tolist()
+    return [order[start:end] for start, end in pairwise(ends)]

@@ -79,6 +79,11 @@ def to_factor(x: Value) -> Integer:
     return as_factor(x) if is_factor(x) or isinstance(x, Atomic) and not x.attrs else factor_of(x)
 
 
+def in_given_order(values: Vector) -> Integer:
+    """A factor whose levels come in order of appearance."""
+    return factor_of(values, Character(list(dict.fromkeys(values.tolist()))))
+
+
 def recoded(factor: Vector, new_codes: Array, levels: Sequence[str | None]) -> Integer:
     """The factor with new levels, where old level `i` becomes level `new_codes[i]`, or NA."""
     codes = np.append(new_codes, -1).astype(np.int64)[codes_of(factor)]
@@ -90,7 +95,7 @@ def with_levels(factor: Vector, levels: Sequence[str | None]) -> Integer:
     return recoded(factor, match(Character(levels_of(factor)), Character(levels)), levels)
 
 
-def _relabelled(factor: Vector, labels: Character, levels: Character) -> Integer:
+def relabelled(factor: Vector, labels: Character, levels: Character) -> Integer:
     """Levels that get the same label merge."""
     distinct = list(dict.fromkeys(levels.tolist()))
     return recoded(factor, match(labels, Character(distinct)), distinct)
@@ -115,7 +120,7 @@ def factor_(
     if labels is None:
         _refuse_repeats(found)
     elif len(labels) == len(found):
-        result = _relabelled(result, texts_of(labels), texts_of(labels))
+        result = relabelled(result, texts_of(labels), texts_of(labels))
     elif len(labels) == 1:
         stem = texts_of(labels).data[0]
         result = result.with_attr(
@@ -183,12 +188,12 @@ def set_factor_levels(x: Vector, value: Vector) -> Integer:
     if isinstance(value, List):
         renamed = {text: new for new, texts in value.items() for text in as_labels(texts).tolist()}
         labels = Character([renamed.get(level, level) for level in old])
-        return _relabelled(x, labels, value.names_vector or Character([]))
+        return relabelled(x, labels, value.names_vector or Character([]))
     if len(value) < len(old):
         hint = f"There are {len(old)} levels to name: {listed(old)}."
         raise RError("number of levels differs", hint=hint)
     texts = texts_of(value)
-    return _relabelled(x, Character(texts.data[: len(old)]), Character(texts.data[~texts.is_na()]))
+    return relabelled(x, Character(texts.data[: len(old)]), Character(texts.data[~texts.is_na()]))
 
 
 @generic("droplevels(x, ...)")
@@ -270,7 +275,7 @@ def _cross(parts: Sequence[Vector], drop: bool, sep: str, lex_order: bool) -> In
     columns = [np.array(own, object)[at] for own, at in zip(levels, places, strict=False)]
     labels = Character([sep.join(row) for row in zip(*columns, strict=True)])
     codes = np.where(cells < 0, -1, np.searchsorted(kept, cells))
-    return _relabelled(make_factor(codes, labels), labels, labels)
+    return relabelled(make_factor(codes, labels), labels, labels)
 
 
 @builtin('interaction(..., drop = FALSE, sep = ".", lex.order = FALSE)')

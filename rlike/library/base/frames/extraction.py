@@ -23,7 +23,7 @@ from rlike.values import (
 )
 from rlike.values.distinct import unique_names
 from rlike.values.extraction import element
-from rlike.values.frames import take_rows
+from rlike.values.frames import V, take_rows
 from rlike.values.subscripts import NO_POSITION, positions
 
 
@@ -69,7 +69,7 @@ def take_columns(frame: List, index: Value) -> List:
     return List(frame.data[where], attrs)
 
 
-def class_last(frame: List) -> List:
+def class_last(frame: V) -> V:
     """The order in which R lists the attributes of a frame that has been indexed or changed."""
     return frame.with_attrs({**frame.without("class").attrs, **frame.keeping("class")})
 

@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlike.library.base.factors import categorical, factor_of, spelled, to_factor
+from rlike.library.base.factors import categorical, in_given_order, spelled, to_factor
 from rlike.library.base.frames.labels import (
     as_row_names,
     column_hint,
     counted,
     repeated_labels,
 )
+from rlike.library.base.naming import syntactic_names
 from rlike.runtime import Context, Dots, LazyDots, builtin, call
 from rlike.values import (
     NULL,
@@ -84,7 +85,7 @@ def tidy_names(names: list[str]) -> list[str]:
     """As `make.names(unique = TRUE)`."""
     if len(set(names)) == len(names) and all(map(is_syntactic, names)):
         return names
-    return as_character(call("make.names", Character(names), unique=True)).tolist()
+    return syntactic_names(names, unique=True)
 
 
 def _piece(x: Value, strings_as_factors: bool) -> Piece:
@@ -140,7 +141,7 @@ def _matrix_piece(x: Vector, strings_as_factors: bool) -> Piece:
         names = [name or f"V{j}" for j, name in enumerate(joined, start=1)]
     labels = x.axis_labels(0)
     if labels and (labels.has_na() or repeated_labels(labels)):
-        labels = as_character(call("make.names", labels, unique=True))
+        labels = Character(syntactic_names(labels.tolist(), unique=True))
     return Piece(columns, names, rows, labels)
 
 
@@ -357,11 +358,6 @@ def grid_frame(variables: Sequence[tuple[str, Vector]]) -> List:
         )
         stride *= len(values)
     return make_frame(columns)
-
-
-def in_given_order(values: Vector) -> Integer:
-    """A factor whose levels come in order of appearance."""
-    return factor_of(values, Character(list(dict.fromkeys(values.tolist()))))
 
 
 @builtin("expand.grid(..., KEEP.OUT.ATTRS = TRUE, stringsAsFactors = TRUE)")
