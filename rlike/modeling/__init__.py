@@ -25,6 +25,7 @@ from rlike.modeling.models import (
     with_arguments,
 )
 from rlike.modeling.new_data import missing_column, with_levels
+from rlike.modeling.significance import chi_square_p, f_p_value, t_quantile, two_sided_p
 from rlike.modeling.tables import (
     anova_lines,
     anova_table,
@@ -45,9 +46,11 @@ __all__ = [
     "anova_table",
     "as_formula",
     "call_of",
+    "chi_square_p",
     "chosen_positions",
     "design_matrix",
     "dropped_rows_text",
+    "f_p_value",
     "frame_for",
     "interval_table",
     "log_likelihood",
@@ -56,10 +59,12 @@ __all__ = [
     "model_frame",
     "number",
     "padded",
+    "t_quantile",
     "tails",
     "terms_of",
     "training_design",
     "training_frame",
+    "two_sided_p",
     "update_formula",
     "with_arguments",
     "with_levels",

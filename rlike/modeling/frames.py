@@ -100,11 +100,16 @@ class ModelFrame(NamedTuple):
     def _table(self) -> List:
         return make_frame(self.columns, self.row_names)
 
-    def to_r(self) -> List:
+    def to_r(self, terms: Value | None = None) -> List:
+        """As a data frame. Pass the R form of the terms if it is already made."""
         table = self._table()
-        attrs = {**table.keeping("names"), "terms": self.terms.to_r(), **table.keeping("row.names")}
-        table = table.with_attrs({**attrs, **table.keeping("class")})
-        return table.with_attr("na.action", self.na_action)
+        attrs = {
+            **table.keeping("names"),
+            "terms": terms or self.terms.to_r(),
+            **table.keeping("row.names"),
+            **table.keeping("class"),
+        }
+        return table.with_attrs(attrs).with_attr("na.action", self.na_action)
 
     @classmethod
     def from_r(cls, table: Value) -> ModelFrame:

@@ -16,6 +16,7 @@ from rlike.display import (
     zap_small,
 )
 from rlike.graphics import figure
+from rlike.library.stats import special
 from rlike.modeling import (
     INTERCEPT,
     Design,
@@ -26,9 +27,11 @@ from rlike.modeling import (
     anova_table,
     as_formula,
     call_of,
+    chi_square_p,
     chosen_positions,
     design_matrix,
     dropped_rows_text,
+    f_p_value,
     frame_for,
     interval_table,
     log_likelihood,
@@ -37,10 +40,12 @@ from rlike.modeling import (
     model_frame,
     number,
     padded,
+    t_quantile,
     tails,
     terms_of,
     training_design,
     training_frame,
+    two_sided_p,
     update_formula,
     with_arguments,
     with_levels,
@@ -64,6 +69,7 @@ from rlike.runtime import (
     write,
     write_lines,
 )
+from rlike.runtime.builtins import Builtin
 from rlike.syntax import parse_expression
 from rlike.values import (
     MISSING,
@@ -73,6 +79,7 @@ from rlike.values import (
     NULL,
     Array,
     Atomic,
+    Attributes,
     Call,
     Character,
     Double,
@@ -116,7 +123,8 @@ from rlike.values import (
 from rlike.values.deparse import deparse, deparse_line
 from rlike.values.factors import drop_unused_levels
 from rlike.values.frames import has_automatic_row_names, take_rows
-from rlike.values.numerals import number_text
+from rlike.values.numerals import number_text, parse_number
+from rlike.values.watched import Watched
 
 __all__ = [
     "INTERCEPT",
@@ -127,6 +135,8 @@ __all__ = [
     "NULL",
     "Array",
     "Atomic",
+    "Attributes",
+    "Builtin",
     "Call",
     "Character",
     "Context",
@@ -153,6 +163,7 @@ __all__ = [
     "Unsupported",
     "Value",
     "Vector",
+    "Watched",
     "align",
     "anova_lines",
     "anova_table",
@@ -168,6 +179,7 @@ __all__ = [
     "builtin",
     "call",
     "call_of",
+    "chi_square_p",
     "chosen_positions",
     "class_of",
     "closest",
@@ -183,6 +195,7 @@ __all__ = [
     "drop_unused_levels",
     "dropped_rows_text",
     "evaluate",
+    "f_p_value",
     "figure",
     "format_number",
     "format_numbers",
@@ -212,14 +225,18 @@ __all__ = [
     "option",
     "padded",
     "parse_expression",
+    "parse_number",
     "row_count",
     "row_labels",
     "significance_legend",
+    "special",
+    "t_quantile",
     "tails",
     "take_rows",
     "terms_of",
     "training_design",
     "training_frame",
+    "two_sided_p",
     "unfactor",
     "update_formula",
     "value_lines",

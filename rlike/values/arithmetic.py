@@ -36,6 +36,7 @@ from rlike.values.vectors import (
     Numeric,
     Vector,
 )
+from rlike.values.watched import report_comparison
 
 
 def _power(base: Array, exponent: Array) -> Array:
@@ -73,6 +74,7 @@ def binary(operator: str, x: Value, y: Value) -> Vector:
     if operator in ARITHMETIC:
         return _arithmetic(operator, x, y)
     if operator in COMPARISONS:
+        report_comparison(x, y)
         return _compare(operator, _comparable(operator, x), _comparable(operator, y))
     return _connect(operator, x, y)
 

@@ -1,0 +1,28 @@
+"""Linear and generalised linear models: `lm`, `glm`, `aov` and what is asked of them.
+
+The arithmetic is in `least_squares`, `irls`, `families` and `links`, on plain arrays. `model` reads
+a fitted R object back into such arrays, and the other modules declare the R functions.
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from types import ModuleType
+
+from rlike.plugin.api import hookimpl
+
+R_PACKAGE = "stats"
+
+_MODULES = (
+    "collinearity",
+    "family_objects",
+    "generalised",
+    "linear",
+    "prediction",
+    "summaries",
+)
+
+
+@hookimpl
+def rlike_modules() -> list[ModuleType]:
+    return [import_module(f"{__name__}.{name}") for name in _MODULES]

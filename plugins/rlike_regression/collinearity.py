@@ -1,0 +1,98 @@
+"""Variance inflation factors, generalised to terms of several columns (Fox and Monette, 1992)."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from rlike.plugin.api import (
+    Array,
+    Double,
+    List,
+    RError,
+    Terms,
+    as_double,
+    builtin,
+    call,
+    message,
+    note,
+    training_design,
+    warn,
+)
+
+R_PACKAGE = "car"
+
+_HIGH = 10
+
+
+@builtin('vif(mod, ..., type = "terms")', generic=True)
+def vif(mod: List) -> Double:
+    """How far each predictor's variance is inflated by its correlation with the others.
+
+    1 means not at all, and above 10 is commonly taken as a problem. With factors, each term gets a
+    generalised VIF, whose last column is comparable with the square root of an ordinary one.
+
+    Example:
+    vif(lm(Price ~ Age_08_04 + KM + HP + Weight, data = ToyotaCorolla))
+    """
+    design = training_design(mod)
+    terms = design.encoding.terms
+    _require_estimable(as_double(call("coef", mod)))
+    if len(terms.terms) < 2:
+        raise RError("model contains fewer than 2 terms", hint="A VIF needs other predictors.")
+    if any(len(term) > 1 for term in terms.terms):
+        message(
+            "there are higher-order terms (interactions) in this model\n"
+            "consider setting type = 'predictor'; see ?vif\n"
+        )
+    if not terms.intercept:
+        warn("No intercept: vifs may not be sensible.")
+    first = int(terms.intercept)
+    covariance = as_double(call("vcov", mod)).array[first:, first:]
+    spreads = np.sqrt(covariance.diagonal())
+    correlation = covariance / np.outer(spreads, spreads)
+    owners = np.array(design.assign[first:]) - 1
+    factors = np.array([_inflation(correlation, owners == i) for i in range(len(terms.terms))])
+    df = np.bincount(owners)
+    _explain(terms, factors ** (1 / df), np.abs(correlation), owners)
+    if (df == 1).all():
+        return Double(factors).with_names(terms.labels)
+    table = np.column_stack([factors, df, factors ** (0.5 / df)])
+    return Double.from_array(table, terms.labels, ["GVIF", "Df", "GVIF^(1/(2*Df))"])
+
+
+def _require_estimable(coefficients: Double) -> None:
+    if coefficients.has_na():
+        name = (coefficients.names or [])[int(coefficients.is_na().argmax())]
+        hint = (
+            f"{name} is an exact combination of other predictors, so its VIF is infinite. Drop it."
+        )
+        raise RError("there are aliased coefficients in the model", hint=hint)
+
+
+def _inflation(correlation: Array, own: Array) -> float:
+    def log_volume(chosen: Array) -> float:
+        return float(np.linalg.slogdet(correlation[np.ix_(chosen, chosen)])[1])
+
+    return float(np.exp(log_volume(own) + log_volume(~own) - log_volume(own | ~own)))
+
+
+def _explain(terms: Terms, factors: Array, closeness: Array, owners: Array) -> None:
+    """Name the terms above 10, and what each goes with."""
+    labels, high = terms.labels, np.flatnonzero(factors > _HIGH).tolist()
+    interacting = {variable for term in terms.terms if len(term) > 1 for variable in term}
+    built_in = [i for i in high if interacting.issuperset(terms.terms[i])]
+    if built_in:
+        note(
+            f"The VIF is above 10 for {', '.join(labels[i] for i in built_in)}. An interaction"
+            " inflates its own VIF and those of its parts, harmlessly. Judge collinearity from the"
+            " model without interactions, or centre the variables."
+        )
+    pairs: dict[frozenset[int], str] = {}
+    for i in sorted(set(high).difference(built_in)):
+        partner = owners[(closeness[owners == i].max(axis=0) * (owners != i)).argmax()]
+        pairs.setdefault(frozenset((i, partner)), f"{labels[i]} goes with {labels[partner]}")
+    if pairs:
+        note(
+            f"A VIF above 10 means that predictors move together: {'; '.join(pairs.values())}."
+            " Their separate effects are poorly measured, so consider dropping or combining some."
+        )

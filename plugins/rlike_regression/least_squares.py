@@ -1,0 +1,115 @@
+"""Weighted least squares on plain arrays.
+
+Columns are taken in order, and one that adds nothing to those before it is aliased: it gets no
+coefficient. Least squares by SVD would share the effect between collinear columns instead, whereas
+R's `lm(mpg ~ wt + I(2 * wt), mtcars)` shows one NA.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from rlike.plugin.api import NA_REAL, Array
+
+TOLERANCE = 1e-7
+"""A column is aliased when the earlier ones leave less than this share of its length."""
+
+_BLOCK_CELLS = 40_000  # rows are read in blocks that stay in the processor's cache
+_FEW_ROWS = 500  # up to here, orthogonal reduction costs no more than cross products
+_WORST_CONDITION = 1e6  # of the cross products, which then still give ten digits
+
+
+class Solution(NamedTuple):
+    coefficients: Array
+    """NA for an aliased column."""
+    kept: Array
+    """The positions of the columns that are not aliased."""
+    triangle: Array
+    """The upper triangular R for which R'R = X'WX, over the kept columns."""
+    effects: Array
+    """What each kept column in turn explains. Squared, these are the sequential sums of squares."""
+
+    @property
+    def rank(self) -> int:
+        return len(self.kept)
+
+
+def least_squares(
+    x: Array, y: Array, weights: Array | None = None, tolerance: float = TOLERANCE
+) -> Solution:
+    roots = None if weights is None else np.sqrt(weights)
+    reduced = _by_cross_products(x, y, roots) if len(x) > _FEW_ROWS and x.shape[1] else None
+    kept = np.arange(x.shape[1])
+    if reduced is None:
+        reduced, kept = _without_aliased(_by_reflections(x, y, roots), tolerance)
+    triangle, effects = reduced[: len(kept), :-1], reduced[: len(kept), -1]
+    coefficients = np.full(x.shape[1], NA_REAL)
+    coefficients[kept] = np.linalg.solve(triangle, effects)
+    return Solution(coefficients, kept, triangle, effects)
+
+
+def linear_predictor(x: Array, coefficients: Array, offset: Array | None = None) -> Array:
+    """X times the coefficients, where an aliased one counts as 0."""
+    product = x @ np.where(np.isnan(coefficients), 0, coefficients)
+    return np.asarray(product if offset is None else product + offset)
+
+
+def unscaled_covariance(triangle: Array) -> Array:
+    """The inverse of X'WX."""
+    inverse = np.linalg.inv(triangle)
+    return np.asarray(inverse @ inverse.T)
+
+
+def _blocks(x: Array, y: Array, roots: Array | None) -> Iterator[Array]:
+    """The weighted rows of [X y]. Each block overwrites the one before."""
+    width = x.shape[1] + 1
+    height = max(_BLOCK_CELLS // width, 8 * width)
+    buffer = np.empty((min(height, len(x)), width), order="F")
+    for start in range(0, len(x), height):
+        rows = slice(start, start + height)
+        block = buffer[: len(x) - start]
+        if roots is None:
+            block[:, :-1], block[:, -1] = x[rows], y[rows]
+        else:
+            np.multiply(x[rows], roots[rows, None], out=block[:, :-1])
+            np.multiply(y[rows], roots[rows], out=block[:, -1])
+        yield block
+
+
+def _by_cross_products(x: Array, y: Array, roots: Array | None) -> Array | None:
+    """The quick reduction of [X y] to a triangle, or None where it would lose digits."""
+    products = np.sum([block.T @ block for block in _blocks(x, y, roots)], axis=0)
+    gram = products[:-1, :-1]
+    lengths = np.sqrt(gram.diagonal())
+    if not (lengths.all() and np.isfinite(products).all()):
+        return None
+    spectrum = np.linalg.eigvalsh(gram / lengths / lengths[:, None])
+    if spectrum[0] * _WORST_CONDITION < spectrum[-1]:
+        return None
+    lower = np.linalg.cholesky(gram)
+    return np.column_stack([lower.T, np.linalg.solve(lower, products[:-1, -1])])
+
+
+def _by_reflections(x: Array, y: Array, roots: Array | None) -> Array:
+    """Householder's reduction of [X y] to a triangle, accurate however ill-conditioned X is."""
+    parts = [np.linalg.qr(block, mode="r") for block in _blocks(x, y, roots)]
+    return np.asarray(parts[0] if len(parts) == 1 else np.linalg.qr(np.vstack(parts), mode="r"))
+
+
+def _without_aliased(reduced: Array, tolerance: float) -> tuple[Array, Array]:
+    """Take each aliased column out of the triangle, and say which columns are left."""
+    kept = np.arange(reduced.shape[1] - 1)
+    lengths = np.sqrt((reduced[:, :-1] ** 2).sum(axis=0))
+    while True:
+        left_over = np.abs(reduced[:, :-1].diagonal())
+        aliased = left_over <= tolerance * lengths[kept[: len(left_over)]]
+        if not aliased.any():
+            return reduced[:, [*range(len(left_over)), -1]], kept[: len(left_over)]
+        first = int(aliased.argmax())
+        reduced, kept = np.delete(reduced, first, axis=1), np.delete(kept, first)
+        corner = np.linalg.qr(reduced[first:, first:], mode="r")
+        reduced = reduced[: first + len(corner)]
+        reduced[first:, first:] = corner
