@@ -9,20 +9,33 @@ from __future__ import annotations
 from importlib import import_module
 from types import ModuleType
 
-from rlike.plugin.api import hookimpl
+from rlike.plugin.api import ModelKind, hookimpl
 
 R_PACKAGE = "stats"
 
 _MODULES = (
+    "anova",
+    "aov",
     "collinearity",
     "family_objects",
     "generalised",
+    "influence",
+    "intervals",
     "linear",
     "prediction",
+    "single_terms",
     "summaries",
+    "tidying",
 )
 
 
 @hookimpl
 def rlike_modules() -> list[ModuleType]:
     return [import_module(f"{__name__}.{name}") for name in _MODULES]
+
+
+@hookimpl
+def rlike_models() -> list[ModelKind]:
+    from rlike_regression.kinds import GLM, LM
+
+    return [LM, GLM]

@@ -144,9 +144,9 @@ def _written_name(argument: Promise, known: Collection[str]) -> str | Value:
     written = deparse_line(argument.expr).replace(" ", "")
     if written in known:
         return written
-    if isinstance(argument.expr, Symbol) and argument.env.owner(written) is None:
-        if argument.result is None and (near := closest(written, known)):
-            raise RError(f"object '{written}' not found", hint=f"Did you mean {near}?")
+    unknown = isinstance(argument.expr, Symbol) and argument.env.owner(written) is None
+    if unknown and argument.result is None and (near := closest(written, known)):
+        raise RError(f"object '{written}' not found", hint=f"Did you mean {near}?")
     value = argument.value()
     return str(value.data[0]) if isinstance(value, Character) and len(value) == 1 else value
 
@@ -179,9 +179,10 @@ def quasi(link: Promise, variance: Promise) -> List:
     """A family for `glm` that says only how the variance depends on the mean."""
     name = _written_name(variance, VARIANCES)
     if not isinstance(name, str) or name not in VARIANCES:
+        shown = name if isinstance(name, str) else deparse_line(variance.expr)
         raise RError(
-            f"'variance' \"{deparse_line(variance.expr).strip(chr(34))}\" is invalid: possible values"
-            ' are "mu(1-mu)", "mu", "mu^2", "mu^3" and "constant"'
+            f"'variance' \"{shown}\" is invalid: possible values are"
+            ' "mu(1-mu)", "mu", "mu^2", "mu^3" and "constant"'
         )
     return _described(Family("quasi", VARIANCES[name], _chosen_link(link)))
 

@@ -38,7 +38,7 @@ from rlike_regression.checks import require_finite, require_full_rank, require_r
 from rlike_regression.decomposition import Decomposition
 from rlike_regression.families import Family, Outcome
 from rlike_regression.family_objects import family_from, family_object
-from rlike_regression.irls import Control, GlmFit, aliasing_tolerance, fit_glm
+from rlike_regression.irls import Control, GlmFit, aliasing_tolerance, fit_glm, working_residuals
 from rlike_regression.layout import call_lines, dropped_lines, estimate_lines, present, significant
 from rlike_regression.links import EPSILON
 from rlike_regression.model import GeneralisedRegression
@@ -181,11 +181,10 @@ def _results(
     )
     used = int(np.count_nonzero(outcome.weights))
     with np.errstate(all="ignore"):
-        residuals = (outcome.y - fit.mu) / family.link.slope(fit.eta)
         null_deviance = _null_deviance(outcome, family, offset, intercept, control, fit.eta)
     return {
         "coefficients": Double(fit.solution.coefficients).with_names(design.columns or None),
-        "residuals": by_row(residuals),
+        "residuals": by_row(working_residuals(outcome, family, fit)),
         "fitted.values": by_row(fit.mu),
         "effects": decomposition.effects(),
         "R": decomposition.upper_triangle(),

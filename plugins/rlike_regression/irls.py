@@ -104,6 +104,11 @@ def fit_glm(
         return _iterate(problem, problem.at_eta(start_eta), control)
 
 
+def working_residuals(outcome: Outcome, family: Family, fit: GlmFit) -> Array:
+    with np.errstate(all="ignore"):
+        return np.asarray((outcome.y - fit.mu) / family.link.slope(fit.eta))
+
+
 def aliasing_tolerance(control: Control) -> float:
     return min(TOLERANCE, control.epsilon / 1000)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -31,7 +31,7 @@ from rlike.plugin.api import (
 from rlike_regression.decomposition import solution_of
 from rlike_regression.families import CONSTANT, Family, Outcome
 from rlike_regression.family_objects import family_from
-from rlike_regression.irls import Control, fit_glm
+from rlike_regression.irls import Control, fit_glm, working_residuals
 from rlike_regression.least_squares import (
     Solution,
     least_squares,
@@ -48,6 +48,9 @@ class Refit(NamedTuple):
 
     deviance: float
     rank: int
+    residuals: Array
+    weights: Array
+    """The working residuals and weights, from which a score test starts."""
 
 
 class Regression:
@@ -189,7 +192,15 @@ class Regression:
         y, weights, _ = self.outcome
         solution = least_squares(x, y if self.offset is None else y - self.offset, weights)
         residuals = y - linear_predictor(x, solution.coefficients, self.offset)
-        return Refit(float(weights @ residuals**2), solution.rank)
+        return Refit(float(weights @ residuals**2), solution.rank, residuals, weights)
+
+    def on_rows(self, chosen: Mask) -> Self:
+        """A view for `refit` that has only some of the training rows."""
+        names = ("residuals", "fitted.values", "linear.predictors", "weights", "prior.weights")
+        found = {name: self.numbers(name) for name in (*names, "y", "offset")}
+        parts = {name: Double(x[chosen]) for name, x in found.items() if x is not None}
+        df = int(self.used[chosen].sum()) - self.rank
+        return type(self)(self.fit.updated({**parts, "df.residual": df}))
 
 
 class GeneralisedRegression(Regression):
@@ -228,7 +239,8 @@ class GeneralisedRegression(Regression):
 
     def refit(self, x: Array) -> Refit:
         fit = fit_glm(x, self.outcome, self.family, self.offset, self.control)
-        return Refit(fit.deviance, fit.rank)
+        residuals = working_residuals(self.outcome, self.family, fit)
+        return Refit(fit.deviance, fit.rank, residuals, fit.working_weights)
 
 
 def regression(fit: Value) -> Regression:

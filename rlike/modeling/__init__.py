@@ -29,6 +29,8 @@ from rlike.modeling.significance import chi_square_p, f_p_value, t_quantile, two
 from rlike.modeling.tables import (
     anova_lines,
     anova_table,
+    augmented,
+    broom_table,
     chosen_positions,
     interval_table,
     log_likelihood,
@@ -45,6 +47,8 @@ __all__ = [
     "anova_lines",
     "anova_table",
     "as_formula",
+    "augmented",
+    "broom_table",
     "call_of",
     "chi_square_p",
     "chosen_positions",

@@ -14,10 +14,11 @@ from rlike.modeling.contrasts import (
     contrast_of,
     require_two_levels,
 )
-from rlike.modeling.formulas import code_label
-from rlike.modeling.frames import ModelFrame
+from rlike.modeling.formulas import code_label, free_names
+from rlike.modeling.frames import ModelFrame, scope_of
 from rlike.modeling.new_data import new_frame
 from rlike.modeling.terms import Terms
+from rlike.runtime import evaluate
 from rlike.values import (
     NA_REAL,
     NULL,
@@ -77,6 +78,13 @@ class Encoding(NamedTuple):
         `offset` is the code of the model's `offset` argument.
         """
         return new_frame(self.terms, self.xlevels, newdata, offset, na_action)
+
+    def response_in(self, newdata: List) -> Value | None:
+        """The response of new rows, if they have the columns for it."""
+        response = self.terms.response
+        if response is None or not set(free_names(response)) <= set(newdata.names or ()):
+            return None
+        return evaluate(response, scope_of(newdata, self.terms.env))
 
     def design(self, frame: ModelFrame) -> Design:
         return design_matrix(frame, self.contrasts)

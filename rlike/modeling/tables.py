@@ -14,15 +14,18 @@ from rlike.values import (
     Integer,
     List,
     RError,
+    Value,
     Vector,
     as_double,
     as_integer,
     box,
     closest,
     make_frame,
+    row_count,
     row_labels,
 )
 from rlike.values.extraction import subset
+from rlike.values.frames import row_names
 from rlike.values.vectors import NA_REAL
 
 
@@ -88,3 +91,21 @@ def anova_lines(table: List, digits: int, *, stars: bool, legend: bool = True) -
         legend=legend,
         na="",
     )
+
+
+def broom_table(columns: Mapping[str, Value]) -> List:
+    """What `tidy` and `glance` return: a tibble."""
+    return make_frame(columns).with_class("tbl_df", "tbl", "data.frame")
+
+
+def augmented(data: List, added: Mapping[str, Vector]) -> List:
+    """What `augment` returns: the rows with new columns, and any row names as `.rownames`."""
+    size = row_count(next(iter(added.values())))
+    if size != row_count(data):
+        raise RError(
+            f"the data have {row_count(data)} rows, but the model used {size}",
+            hint="Pass them as newdata =, or fit with na.action = na.exclude.",
+        )
+    numbered = np.array_equal(row_names(data).data, np.arange(1, size + 1))
+    labels = {} if numbered else {".rownames": row_labels(data)}
+    return broom_table({**labels, **dict(data.items()), **added})

@@ -70,6 +70,12 @@ class Terms(NamedTuple):
         return [":".join(labels[i] for i in term) for term in self.terms]
 
     @property
+    def keys(self) -> list[frozenset[str]]:
+        """Each term as a set of names, to match terms across formulas: `a:b` is `b:a`."""
+        names = self.names
+        return [frozenset(names[i] for i in term) for term in self.terms]
+
+    @property
     def offsets(self) -> list[int]:
         return [i for i, variable in enumerate(self.variables) if is_call_to(variable, "offset")]
 

@@ -26,6 +26,8 @@ from rlike.modeling import (
     anova_lines,
     anova_table,
     as_formula,
+    augmented,
+    broom_table,
     call_of,
     chi_square_p,
     chosen_positions,
@@ -50,7 +52,10 @@ from rlike.modeling import (
     with_arguments,
     with_levels,
 )
+from rlike.plugin.fitted import FittedModel, fitted_model, model_kinds
 from rlike.plugin.hooks import hookimpl
+from rlike.plugin.kinds import Example, ModelKind, Task, Training, formula_training
+from rlike.plugin.questions import ChoiceQuestion, ModelQuestion, NumberQuestion, TermsQuestion
 from rlike.runtime import (
     Context,
     Dots,
@@ -122,7 +127,7 @@ from rlike.values import (
 )
 from rlike.values.deparse import deparse, deparse_line
 from rlike.values.factors import drop_unused_levels
-from rlike.values.frames import has_automatic_row_names, take_rows
+from rlike.values.frames import has_automatic_row_names, row_names, take_rows
 from rlike.values.numerals import number_text, parse_number
 from rlike.values.watched import Watched
 
@@ -139,12 +144,15 @@ __all__ = [
     "Builtin",
     "Call",
     "Character",
+    "ChoiceQuestion",
     "Context",
     "Design",
     "Dots",
     "Double",
     "Encoding",
     "Environment",
+    "Example",
+    "FittedModel",
     "Function",
     "Integer",
     "Invisible",
@@ -153,13 +161,19 @@ __all__ = [
     "Logical",
     "Mask",
     "ModelFrame",
+    "ModelKind",
+    "ModelQuestion",
     "Null",
+    "NumberQuestion",
     "Numeric",
     "Promise",
     "RError",
     "Style",
     "Symbol",
+    "Task",
     "Terms",
+    "TermsQuestion",
+    "Training",
     "Unsupported",
     "Value",
     "Vector",
@@ -175,7 +189,9 @@ __all__ = [
     "as_integer",
     "as_list",
     "as_logical",
+    "augmented",
     "box",
+    "broom_table",
     "builtin",
     "call",
     "call_of",
@@ -197,10 +213,12 @@ __all__ = [
     "evaluate",
     "f_p_value",
     "figure",
+    "fitted_model",
     "format_number",
     "format_numbers",
     "format_pval",
     "format_pvals",
+    "formula_training",
     "frame_for",
     "generic",
     "grid_lines",
@@ -218,6 +236,7 @@ __all__ = [
     "message",
     "missing_column",
     "model_frame",
+    "model_kinds",
     "named_lines",
     "note",
     "number",
@@ -228,6 +247,7 @@ __all__ = [
     "parse_number",
     "row_count",
     "row_labels",
+    "row_names",
     "significance_legend",
     "special",
     "t_quantile",
