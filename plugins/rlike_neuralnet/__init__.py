@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from types import ModuleType
 
-from rlike.plugin.api import hookimpl
+from rlike.plugin.api import ModelKind, hookimpl
 
 R_PACKAGE = "neuralnet"
 
@@ -14,3 +14,10 @@ def rlike_modules() -> list[ModuleType]:
     from rlike_neuralnet import diagram, fitting, prediction
 
     return [fitting, prediction, diagram]
+
+
+@hookimpl
+def rlike_models() -> list[ModelKind]:
+    from rlike_neuralnet.kinds import NEURALNET
+
+    return [NEURALNET]

@@ -52,10 +52,12 @@ from rlike.modeling import (
     with_arguments,
     with_levels,
 )
+from rlike.plugin.explanation import explanation, influences, overview, performance
 from rlike.plugin.fitted import FittedModel, fitted_model, model_kinds
 from rlike.plugin.hooks import hookimpl
 from rlike.plugin.kinds import Example, ModelKind, Task, Training, formula_training
 from rlike.plugin.questions import ChoiceQuestion, ModelQuestion, NumberQuestion, TermsQuestion
+from rlike.plugin.wording import listed, percent, plain
 from rlike.runtime import (
     Context,
     Dots,
@@ -211,6 +213,7 @@ __all__ = [
     "drop_unused_levels",
     "dropped_rows_text",
     "evaluate",
+    "explanation",
     "f_p_value",
     "figure",
     "fitted_model",
@@ -224,10 +227,12 @@ __all__ = [
     "grid_lines",
     "has_automatic_row_names",
     "hookimpl",
+    "influences",
     "interval_table",
     "is_factor",
     "is_frame",
     "levels_of",
+    "listed",
     "log_likelihood",
     "make_factor",
     "make_formula",
@@ -242,9 +247,13 @@ __all__ = [
     "number",
     "number_text",
     "option",
+    "overview",
     "padded",
     "parse_expression",
     "parse_number",
+    "percent",
+    "performance",
+    "plain",
     "row_count",
     "row_labels",
     "row_names",

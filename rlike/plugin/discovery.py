@@ -2,55 +2,105 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from functools import cache
-from importlib.metadata import entry_points
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, cached_property
+from importlib.metadata import EntryPoint, entry_points
+from types import ModuleType, UnionType
+from typing import Any
 
 import pluggy
 
 from rlike.plugin import hooks
+from rlike.plugin.kinds import ModelKind
+from rlike.plugin.questions import ModelQuestion
 from rlike.runtime.declarations import Export, exports_of
 from rlike.runtime.events import Message
 from rlike.runtime.packages import Catalogue
 from rlike.runtime.session import current
 
+_ITEM_TYPES: dict[str, type | UnionType] = {
+    "rlike_modules": ModuleType,
+    "rlike_models": ModelKind,
+    "rlike_questions": ModelQuestion,
+}
 
-class Plugins(NamedTuple):
-    manager: pluggy.PluginManager
-    problems: list[str]
-    """What went wrong, by plugin. One that fails leaves the rest working."""
 
-    def answers(self, hook: str) -> Iterator[tuple[str, Any]]:
+class Plugins:
+    """A set of plugins. One that fails is reported by name, and leaves the rest working."""
+
+    def __init__(self) -> None:
+        self.manager = pluggy.PluginManager("rlike")
+        self.manager.add_hookspecs(hooks)
+        self.problems: dict[str, str] = {}
+        """What went wrong, each with the name of the plugin at fault."""
+
+    def add(self, name: str, load: Callable[[], object]) -> None:
+        try:
+            self.manager.register(load(), name)
+            self.manager.check_pending()
+        except (Exception, SystemExit) as problem:
+            self.report(name, f"could not be loaded: {describe(problem)}")
+            if self.manager.has_plugin(name):
+                self.manager.unregister(name=name)
+
+    def answers(self, hook: str, **arguments: object) -> Iterator[tuple[str, Any]]:
         """Each plugin's name, and what its implementation of the hook returns."""
         for implementation in getattr(self.manager.hook, hook).get_hookimpls():
             name = implementation.plugin_name
             try:
-                answer = implementation.function()
-                yield name, answer if isinstance(answer, dict) else list(answer)
+                answer = implementation.function(*(arguments[x] for x in implementation.argnames))
+                answer = answer if isinstance(answer, Mapping) else _listed(hook, answer)
             except Exception as problem:
-                self.report(f"Plugin '{name}' failed in {hook}: {problem!r}")
+                self.report(name, f"failed in {hook}: {describe(problem)}")
+            else:
+                yield name, answer
 
-    def report(self, problem: str) -> None:
-        if problem not in self.problems:
-            self.problems.append(problem)
+    def report(self, plugin: str, problem: str) -> None:
+        self.problems[f"Plugin '{plugin}' {problem}"] = plugin
+
+    @cached_property
+    def models(self) -> list[tuple[str, ModelKind]]:
+        """Each model with its plugin's name."""
+        found: dict[str, tuple[str, ModelKind]] = {}
+        for name, kinds in self.answers("rlike_models"):
+            for kind in kinds:
+                first, _ = found.setdefault(kind.r_class, (name, kind))
+                if first != name:
+                    self.report(name, f"claims the class {kind.r_class}, which '{first}' provides.")
+        return list(found.values())
 
     def exports(self) -> Iterator[tuple[str, Export]]:
         for name, modules in self.answers("rlike_modules"):
             for module in modules:
                 yield from ((name, export) for export in exports_of(module.__name__))
+        for name, kind in self.models:
+            yield from ((name, export) for export in kind.exports)
+
+
+def _listed(hook: str, answer: Iterable[object] | None) -> list[object]:
+    expected = _ITEM_TYPES.get(hook, object)
+    items = [answer] if isinstance(answer, ModelKind) else list(answer or ())
+    for item in items:
+        if not isinstance(item, expected):
+            raise TypeError(f"it returned a {type(item).__name__} among its results")
+    return items
+
+
+def describe(problem: BaseException) -> str:
+    return f"{type(problem).__name__}: {problem}"
 
 
 @cache
 def installed_plugins() -> Plugins:
-    plugins = Plugins(pluggy.PluginManager("rlike"), [])
-    plugins.manager.add_hookspecs(hooks)
-    for entry in sorted(entry_points(group="rlike"), key=lambda entry: entry.name):
-        try:
-            plugins.manager.register(entry.load(), entry.name)
-        except Exception as problem:
-            plugins.report(f"Plugin '{entry.name}' could not be loaded: {problem!r}")
+    plugins = Plugins()
+    for entry in sorted(entry_points(group="rlike"), key=_precedence):
+        plugins.add(entry.name, entry.load)
     return plugins
+
+
+def _precedence(entry: EntryPoint) -> tuple[bool, str]:
+    """The bundled plugins come first, so a newcomer cannot take `lm` from them."""
+    return entry.dist is None or entry.dist.name != "rlike", entry.name
 
 
 def add_plugins(catalogue: Catalogue) -> None:
@@ -60,7 +110,7 @@ def add_plugins(catalogue: Catalogue) -> None:
         key = export.package, export.name
         if export.name in catalogue.packages.get(export.package, ()):
             first = f"plugin '{owners[key]}'" if key in owners else "rlike"
-            plugins.report(f"Plugin '{plugin}' claims {'::'.join(key)}, which {first} provides.")
+            plugins.report(plugin, f"claims {'::'.join(key)}, which {first} provides.")
         else:
             owners[key] = plugin
             catalogue.add(*key, export.load)

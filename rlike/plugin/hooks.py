@@ -4,8 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from types import ModuleType
+from typing import TYPE_CHECKING
 
 import pluggy
+
+if TYPE_CHECKING:
+    from random import Random
+
+    from rlike.plugin.fitted import FittedModel
+    from rlike.plugin.kinds import ModelKind
+    from rlike.plugin.questions import ModelQuestion
 
 hookspec = pluggy.HookspecMarker("rlike")
 hookimpl = pluggy.HookimplMarker("rlike")
@@ -24,4 +32,23 @@ def rlike_modules() -> Iterable[ModuleType]:
 @hookspec
 def rlike_packages() -> Mapping[str, Sequence[str]]:
     """Return R packages that attach others, such as `{"Rcmdr": ["car", "RcmdrMisc"]}`."""
+    raise NotImplementedError
+
+
+@hookspec
+def rlike_models() -> Iterable[ModelKind]:
+    """Return the models that this plugin provides: a `ModelKind` or a `simple_model` for each.
+
+    Runs when `rlike_modules` does. Two plugins claiming one R class is an error that names both.
+    """
+    raise NotImplementedError
+
+
+@hookspec
+def rlike_questions(model: FittedModel, rng: Random) -> Iterable[ModelQuestion]:
+    """Return questions for `quiz(m)`, or none if the model is not one of this plugin's.
+
+    Take every answer from the model, and every random choice from `rng`. Leave out a question
+    that this fit makes ambiguous. The generic questions are asked after these.
+    """
     raise NotImplementedError
