@@ -34,6 +34,7 @@ from rlike.values.language import ArgumentNames
 from rlike.values.vectors import unbox
 
 Shortcut = Callable[[Raw], Raw | None]
+PairShortcut = Callable[[Raw, Raw], Raw | None]
 
 
 class Invisible(NamedTuple):
@@ -59,6 +60,7 @@ class Builtin(Invocable):
         group: str | None = None,
         ignored: Collection[str] = (),
         shortcut: Shortcut | None = None,
+        pair_shortcut: PairShortcut | None = None,
     ) -> None:
         self.usage = usage
         split = usage.index("`", 1) + 1 if usage.startswith("`") else usage.index("(")
@@ -68,6 +70,7 @@ class Builtin(Invocable):
         self.group = group
         self.ignored = ignored
         self.shortcut = shortcut
+        self.pair_shortcut = pair_shortcut
         self.env = None
         self.attrs = NO_ATTRIBUTES
 
@@ -91,12 +94,15 @@ class Builtin(Invocable):
         dispatch: Dispatch | None = None,
     ) -> Raw:
         session = current()
+        result = None
         if self.shortcut is not None and names == (None,):
             arg = args[0]
             result = self.shortcut(arg.force() if isinstance(arg, Promise) else arg)
-            if result is not None:
-                session.visible = True
-                return result
+        elif self.pair_shortcut is not None and names == (None, None):
+            result = self.pair_shortcut(*[x.force() if isinstance(x, Promise) else x for x in args])
+        if result is not None:
+            session.visible = True
+            return result
         context = Context(self, args, names, call, caller, dispatch)
         return session.within(call or session.call, self._run, (session, context))
 
@@ -135,4 +141,5 @@ class Builtin(Invocable):
             return names.index(first)
         if None in names and first != "...":
             return names.index(None)
-        return 0 if names else ABSENT
+        loose = (i for i, name in enumerate(names) if name not in self.signature.names)
+        return next(loose, 0) if names else ABSENT

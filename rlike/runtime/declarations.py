@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection
 from functools import cache
 from typing import Literal, NamedTuple, TypeVar
 
-from rlike.runtime.builtins import Builtin, Shortcut
+from rlike.runtime.builtins import Builtin, PairShortcut, Shortcut
 from rlike.runtime.packages import Loader
 from rlike.values import box
 
@@ -34,6 +34,7 @@ def builtin(
     group: Literal["Math", "Ops", "Summary"] | None = None,
     ignore: Collection[str] = (),
     shortcut: Shortcut | None = None,
+    pair_shortcut: PairShortcut | None = None,
     doc: str | None = None,
 ) -> Callable[[F], F]:
     """Export a Python function under one or more R signatures, and leave it as it is.
@@ -42,13 +43,20 @@ def builtin(
     group: as `generic`, and also look for a method of the group, such as `Math.data.frame`.
     ignore: cosmetic arguments. Any other that the Python function does not take is refused.
     shortcut: answers a call with one argument from its raw value, or returns None.
+    pair_shortcut: the same, for a call with two unnamed arguments.
     doc: the help text, where one Python function serves a family and so its docstring cannot.
     """
 
     def declare(function: F) -> F:
         for usage in usages:
             made = Builtin(
-                usage, function, generic=generic, group=group, ignored=ignore, shortcut=shortcut
+                usage,
+                function,
+                generic=generic,
+                group=group,
+                ignored=ignore,
+                shortcut=shortcut,
+                pair_shortcut=pair_shortcut,
             )
             _export_function(function, package, made, doc)
             if generic and made.name[0].isalpha() and not made.name.endswith("<-"):

@@ -8,7 +8,7 @@ import sys
 import numpy as np
 
 from rlike.runtime import builtin
-from rlike.values import Array, Double, Integer, RError, Value, Vector, as_integer
+from rlike.values import Array, Double, Integer, RError, Unsupported, Value, Vector, as_integer
 from rlike.values.vectors import MAX_INTEGER
 
 _FUZZ = 1e-10
@@ -58,6 +58,8 @@ def pretty(
     x: Double, n: int, min_n: int, shrink_sml: float, high_u_bias: float, u5_bias: float
 ) -> Vector:
     """About n + 1 round numbers that cover the values, as on the axis of a plot."""
+    if x.inherits("Date") or x.inherits("POSIXct"):
+        raise Unsupported("rlike cannot make pretty dates", hint='Use seq(from, to, by = "month").')
     if n < 0 or not 0 <= min_n <= n:
         raise RError(f"invalid '{'n' if n < 0 else 'min.n'}' argument")
     finite = x.data[np.isfinite(x.data)]

@@ -201,6 +201,8 @@ def sweep(
 def largest_column(m: Value, ties_method: Literal["random", "first", "last"]) -> Integer:
     """For each row, the column that holds the largest value."""
     grid = as_double(as_matrix(m)).array
+    if grid.size == 0:
+        return Integer.all_na(len(grid))
     missing = np.isnan(grid.max(axis=1))
     if ties_method == "last":
         return Integer.masked(grid.shape[1] - grid[:, ::-1].argmax(axis=1), missing)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from rlike.library.base.selection import pick, pick_along
+from rlike.library.base.selection import pick, pick_along, without_foreign_class
 from rlike.runtime import builtin, call
 from rlike.values import (
     NULL,
     Array,
     Character,
+    Double,
     Integer,
     List,
     Logical,
@@ -22,6 +23,8 @@ from rlike.values import (
     unfactor,
 )
 from rlike.values.deparse import deparse_line
+from rlike.values.environment import Raw
+from rlike.values.extraction import take
 from rlike.values.grouping import group_rows, match
 
 
@@ -56,7 +59,17 @@ def match_(x: Value, table: Value, nomatch: Integer, incomparables: Value) -> In
     return _or_else(np.where(_excluded(x, incomparables), -1, positions_in(x, table)), nomatch)
 
 
-@builtin("`%in%`(x, table)")
+def _is_one_in(x: Raw, table: Raw) -> bool | None:
+    if not isinstance(table, Vector) or "class" in table.attrs:
+        return None
+    if isinstance(x, str) and isinstance(table, Character):
+        return x in table.tolist()
+    if isinstance(x, int | float) and isinstance(table, Integer | Double) and x > Integer.na:
+        return x in table.data
+    return None
+
+
+@builtin("`%in%`(x, table)", pair_shortcut=_is_one_in)
 def is_in(x: Value, table: Value) -> Logical:
     """Whether each element of x is among the values of the table."""
     return Logical(positions_in(x, table) >= 0)
@@ -160,9 +173,8 @@ def unique(x: Value, incomparables: Value, from_last: bool, margin: int) -> Valu
         return pick_along(x, [kept if axis == margin - 1 else None for axis in range(axes)])
     if x.inherits("POSIXlt"):
         return pick(x, kept)
-    return pick(x.without("class") if axes else x.without("names"), kept).without(
-        "names", "dim", "dimnames"
-    )
+    assert isinstance(x, Vector)
+    return take(without_foreign_class(x).without("names"), kept)
 
 
 def _as_sets(x: Value, y: Value) -> tuple[Value, Value]:

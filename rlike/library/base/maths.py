@@ -62,7 +62,8 @@ def on_scalars(function: Callable[[float], float]) -> Shortcut:
     def shortcut(x: Raw) -> float | None:
         if type(x) is float or type(x) is int:
             try:
-                return float(function(x))
+                result = float(function(x))
+                return result if result or x > 0 else None  # the zero may need a sign
             except (ArithmeticError, ValueError):
                 pass
         return None

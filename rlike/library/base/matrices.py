@@ -273,7 +273,8 @@ def diagonal(x: Value | None, nrow: Value | None, ncol: Value | None, names: boo
     entries = x if isinstance(x, Numeric) else as_double(x or Double([1]))
     height, width = _extent(nrow, "nrow"), _extent(ncol, "ncol")
     height = len(entries) if height is None else height
-    grid = np.zeros((height, height if width is None else width), entries.dtype)
+    width = height if width is None else width
+    grid = _filled(entries.like([0]), height * width).reshape(height, width).copy()
     np.fill_diagonal(grid, _filled(entries, min(grid.shape)))
     return entries.from_array(grid)
 

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
-from rlike.runtime import Dots, builtin, call
+from rlike.runtime import Context, Dots, builtin, call, note
+from rlike.runtime.builtins import PairShortcut, Shortcut
 from rlike.values import (
     NA_REAL,
     Array,
@@ -20,6 +23,7 @@ from rlike.values import (
     Vector,
     as_double,
     as_integer,
+    as_list,
     as_logical,
     coerce,
     common_kind,
@@ -28,6 +32,7 @@ from rlike.values import (
     warn,
 )
 from rlike.values.combining import combine
+from rlike.values.environment import Raw
 from rlike.values.grouping import sort_key
 from rlike.values.replacement import recycle
 
@@ -44,7 +49,28 @@ def precise_sum(numbers: Array) -> float:
 
 
 def precise_mean(numbers: Array) -> float:
-    return float(np.add.reduce(numbers, dtype=np.longdouble) / np.longdouble(len(numbers)))
+    return float(np.add.reduce(numbers, dtype=np.longdouble) / len(numbers))
+
+
+def _on_doubles(reduce: Callable[[Array], float]) -> Shortcut:
+    """A path for one vector of doubles, which leaves missing values to the full function."""
+
+    def shortcut(x: Raw) -> float | None:
+        if type(x) is not Double or "class" in x.attrs or len(x.data) == 0:
+            return None
+        result = float(reduce(x.data))
+        return result if result == result else None
+
+    return shortcut
+
+
+def _on_two_numbers(choose: Callable[[float, float], float]) -> PairShortcut:
+    def shortcut(x: Raw, y: Raw) -> float | None:
+        if not isinstance(x, int | float) or not isinstance(y, int | float) or x != x or y != y:
+            return None
+        return (float if float in (type(x), type(y)) else int)(choose(x, y))
+
+    return shortcut
 
 
 def _pooled(dots: Dots, na_rm: bool, *, text: bool = False) -> Vector:
@@ -62,7 +88,7 @@ def _pooled(dots: Dots, na_rm: bool, *, text: bool = False) -> Vector:
     return without_na(pooled) if na_rm else pooled
 
 
-@builtin("sum(..., na.rm = FALSE)", group="Summary")
+@builtin("sum(..., na.rm = FALSE)", group="Summary", shortcut=_on_doubles(precise_sum))
 def total(dots: Dots, na_rm: bool) -> Vector | float:
     """Add up all the values. TRUE counts as 1, so the sum of a condition is a count."""
     x = _pooled(dots, na_rm)
@@ -93,13 +119,23 @@ def _extreme(x: Vector, name: str) -> Vector:
     return x.like([x.data[key.argmin() if name == "min" else key.argmax()]])
 
 
-@builtin("min(..., na.rm = FALSE)", group="Summary")
+@builtin(
+    "min(..., na.rm = FALSE)",
+    group="Summary",
+    shortcut=_on_doubles(np.minimum.reduce),
+    pair_shortcut=_on_two_numbers(min),
+)
 def minimum(dots: Dots, na_rm: bool) -> Vector:
     """The smallest of all the values."""
     return _extreme(_pooled(dots, na_rm, text=True), "min")
 
 
-@builtin("max(..., na.rm = FALSE)", group="Summary")
+@builtin(
+    "max(..., na.rm = FALSE)",
+    group="Summary",
+    shortcut=_on_doubles(np.maximum.reduce),
+    pair_shortcut=_on_two_numbers(max),
+)
 def maximum(dots: Dots, na_rm: bool) -> Vector:
     """The largest of all the values."""
     return _extreme(_pooled(dots, na_rm, text=True), "max")
@@ -147,12 +183,16 @@ def exclusive_or(x: Value, y: Value) -> Value:
     return call("&", call("|", x, y), call("!", call("&", x, y)))
 
 
-@builtin("mean(x, trim = 0, na.rm = FALSE, ...)", generic=True)
-def mean(x: Value, trim: Value, na_rm: bool) -> float:
+@builtin("mean(x, trim = 0, na.rm = FALSE, ...)", generic=True, shortcut=_on_doubles(precise_mean))
+def mean(x: Value, trim: Value, na_rm: bool, context: Context) -> float:
     """The average. `trim` first drops that share of the values from each end."""
     if not isinstance(x, Numeric) or is_factor(x):
         warn("argument is not numeric or logical: returning NA")
+        if is_frame(x):
+            note("mean() takes one column. For the mean of each column, use colMeans().")
         return NA_REAL
+    if len(x) == 1 and context.names[:2] == (None, None):
+        note("mean() averages only its first argument. Join the values with c(): mean(c(1, 2, 3)).")
     if not isinstance(trim, Integer | Double) or len(trim) != 1 or trim.has_na():
         raise RError("'trim' must be numeric of length one")
     numbers = as_double(without_na(x) if na_rm else x).data
@@ -169,11 +209,11 @@ def _parallel_extreme(dots: Dots, na_rm: bool, beats: np.ufunc) -> Vector:
         raise RError("no arguments")
     first = dots.values[0]
     if is_frame(first):
-        columns = [
-            _parallel_extreme(Dots([column, *dots.values[1:]], dots.names), na_rm, beats)
-            for column in coerce(first, List).data
-        ]
-        return List(columns, first.attrs)
+        by_column = (as_list(x).data if is_frame(x) else [x] * len(first) for x in dots.values)
+        groups = (Dots(list(columns), dots.names) for columns in zip(*by_column, strict=False))
+        return List([_parallel_extreme(group, na_rm, beats) for group in groups], first.attrs)
+    if first.inherits("Date"):
+        dots = Dots([call("as.Date", value) for value in dots.values], dots.names)
     kind = common_kind([Integer([]), *dots.values])
     if issubclass(kind, List):
         raise RError("invalid input type")

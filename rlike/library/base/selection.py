@@ -21,6 +21,7 @@ from rlike.values import (
     RError,
     Value,
     Vector,
+    as_character,
     as_double,
     as_integer,
     as_logical,
@@ -34,6 +35,13 @@ from rlike.values.replacement import recycle
 
 _SELF_CONTAINED = frozenset(("factor", "ordered", "Date", "POSIXct", "POSIXt", "difftime"))
 """Classes whose `[` only carries the attributes over."""
+
+
+def without_foreign_class(x: Vector) -> Vector:
+    """A factor, date or duration as it is, and anything else as a plain vector with its names."""
+    if x.classes and not _SELF_CONTAINED.isdisjoint(x.classes):
+        return x.without("dim", "dimnames").with_names(x.names_vector)
+    return x.bare().with_names(x.names_vector)
 
 
 def length_of(x: Value) -> int:
@@ -62,6 +70,15 @@ def reverse(x: Value) -> Value:
     return pick(x, np.arange(length_of(x))[::-1])
 
 
+@builtin("labels(object, ...)", generic=True)
+def labels(object_: Value) -> Value:
+    """The names of the elements, or their positions where they have none."""
+    if "dim" in object_.attrs or is_frame(object_):
+        return call("dimnames", object_)
+    names = as_character(call("names", object_)).tolist() or [""] * len(object_)
+    return Character([name or str(number) for number, name in enumerate(names, start=1)])
+
+
 @builtin("which(x, arr.ind = FALSE, useNames = TRUE)")
 def which(x: Value, arr_ind: bool, use_names: bool) -> Integer:
     """The positions at which a condition is TRUE."""
@@ -86,7 +103,7 @@ def array_indices(ind: Integer, dim: list[int], dimnames: List | None, use_names
     result = Integer.from_array(np.where(ind.is_na()[:, None], Integer.na, cells))
     if not use_names:
         return result
-    rows = dimnames.item(0) if dimnames else NULL
+    rows = dimnames.item(0) if dimnames and len(dimnames) else NULL
     axes = ["row", "col"] if len(dim) == 2 else [f"dim{k + 1}" for k in range(len(dim))]
     if dimnames and any(dimnames.names or []):
         axes = dimnames.names or axes
@@ -124,6 +141,9 @@ def ifelse(test: Value, yes: Promise | None, no: Promise | None) -> Vector:
         hint = 'The test must be a condition, such as x == "yes".'
         raise RError("invalid to change the storage mode of a factor", hint=hint)
     flags = as_logical(test)
+    if not flags.attrs and flags.data.shape == (1,) and flags.data[0] != flags.na:
+        chosen = _branch(yes, "yes") if flags.data[0] else _branch(no, "no")
+        return chosen.like(chosen.data[:1])
     branches = (flags.data == 1, yes, "yes"), (flags.data == 0, no, "no")
     used = [(mask, _branch(branch, name)) for mask, branch, name in branches if mask.any()]
     kind = common_kind([flags, *(value for _, value in used)])
@@ -131,7 +151,7 @@ def ifelse(test: Value, yes: Promise | None, no: Promise | None) -> Vector:
     for mask, value in used:
         data = coerce(value, kind).data
         result = np.where(mask, data if len(data) == 1 else recycle(data, len(flags)), result)
-    return kind(result, flags.attrs)
+    return kind(result, flags.keeping("names") if kind is List else flags.attrs)
 
 
 @builtin("replace(x, list, values)")

@@ -7,9 +7,10 @@ import sys
 
 import numpy as np
 
-from rlike.library.base.selection import length_of, pick
+from rlike.library.base.selection import length_of, without_foreign_class
 from rlike.runtime import builtin, call
 from rlike.values import (
+    NULL,
     Array,
     Atomic,
     Double,
@@ -20,9 +21,10 @@ from rlike.values import (
     Vector,
     as_double,
     is_factor,
-    is_frame,
     warn,
 )
+from rlike.values.environment import Raw
+from rlike.values.extraction import take
 from rlike.values.replacement import recycle
 from rlike.values.vectors import MAX_INTEGER
 
@@ -44,7 +46,17 @@ def _unit_steps(start: float, stop: float) -> Vector:
     return Integer(int(start) + steps if start <= stop else int(start) - steps)
 
 
-@builtin("`:`(from, to)")
+def _short_range(start: Raw, stop: Raw) -> Vector | None:
+    if (
+        isinstance(start, int | float)
+        and isinstance(stop, int | float)
+        and 1 <= abs(stop - start) < 1e6
+    ):
+        return _unit_steps(start, stop)
+    return None
+
+
+@builtin("`:`(from, to)", pair_shortcut=_short_range)
 def colon(from_: Value, to: Value) -> Value:
     """The numbers from one to the other, in steps of 1."""
     if is_factor(from_) and is_factor(to):
@@ -201,9 +213,7 @@ def rep(x: Value, times: Double, length_out: Double, each: Double) -> Value:
     x = _repeatable(x)
     counts = times.data, _optional_count(each, "each"), _optional_count(length_out, "length.out")
     if x.attrs or len(x) == 0 or counts[1] == 0:
-        where = _repeated(np.arange(length_of(x)), *counts)
-        plain = x.bare() if is_frame(x) or x.inherits("table") else x.without("dim", "dimnames")
-        return pick(plain.with_names(x.names_vector), where)
+        return take(without_foreign_class(x), _repeated(np.arange(len(x)), *counts))
     return x.like(_repeated(x.data, *counts))
 
 

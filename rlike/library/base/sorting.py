@@ -89,7 +89,7 @@ def sortable_numbers(x: Value) -> Vector:
         return x.bare() if x.classes else x
     if x.inherits("POSIXlt"):
         return as_double(call("as.POSIXct", x)).bare()
-    return rank(x, Character(["keep"]), "min").bare()
+    return rank(x.without("class"), Character(["keep"]), "min").bare()
 
 
 def _key(x: Value) -> Vector:
@@ -150,7 +150,7 @@ _SORT_OPTIONS = 'partial = NULL, method = "auto", index.return = FALSE'
 
 
 @builtin(
-    f"sort(x, decreasing = FALSE, na.last = NA, ..., {_SORT_OPTIONS})",
+    f"sort(x, decreasing = FALSE, na.last = NA, {_SORT_OPTIONS})",
     generic=True,
     ignore=["partial"],
 )
