@@ -62,6 +62,8 @@ class Session:
         self.sinks: list[Callable[[str], object]] = []
         self.pending_warnings: list[Warned] = []
         self.last_warnings: list[Warned] = []
+        self.finalizers: list[Callable[[], None]] = []
+        """What must happen when the session ends, such as finishing an open `png()` file."""
         self._notes_given: set[str] = set()
         self._state: dict[type, Any] = {}
 
@@ -85,6 +87,8 @@ class Session:
         outer, self.call = self.call, call
         self.depth += 1
         try:
+            if self.depth > MAX_DEPTH:
+                raise RError(TOO_DEEP)
             return action(*args)
         except Exception as problem:
             error = _as_r_error(problem, call)
