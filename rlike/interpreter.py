@@ -89,6 +89,12 @@ class Interpreter:
         """The R value of one expression, unprinted."""
         return self._top_level(evaluate, parse_expression(clean(code)))
 
+    def close(self) -> None:
+        """End the session, which finishes any plot file that is still open."""
+        with self.active():
+            while self.session.finalizers:
+                self.session.finalizers.pop()()
+
     def __getitem__(self, name: str) -> Any:
         from rlike.values.conversion import to_python
 

@@ -31,15 +31,15 @@ def repl() -> int:
     if sys.stdin.isatty() and sys.stdout.isatty():
         from rlike.console.editor import make_editor
 
-        session.interactive = True
+        session.interactive = runner.screen.plots_in_window = True
         read = make_editor(runner.interpreter).prompt
         print(WELCOME)
     try:
         while _take_turn(runner, read):
             runner.screen.end_line()
     except Quit as quit:
-        return quit.status
-    return 0
+        return runner.finish(quit.status)
+    return runner.finish(0)
 
 
 def _take_turn(runner: Runner, read: Callable[[], str]) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from rlike.console.screen import Screen
@@ -36,9 +37,15 @@ class Runner:
     def run_script(self, code: str, name: str | None = None) -> int:
         """Run a whole session, and give its exit status."""
         try:
-            return 0 if self.run(code, name) else 1
+            status = 0 if self.run(code, name) else 1
         except Quit as quit:
-            return quit.status
+            status = quit.status
+        return self.finish(status)
+
+    def finish(self, status: int) -> int:
+        """End the session with its last plots complete, and give its exit status."""
+        done = [self._attempt(self.screen.show_plot), self._attempt(self.interpreter.close)]
+        return status or int(not all(done))
 
     def run(self, code: str, name: str | None = None) -> bool:
         """Whether every command succeeded. As in R, those above a syntax error still run."""
@@ -51,13 +58,17 @@ class Runner:
                 succeeded &= self._execute(item)
                 if not (succeeded or self.keep_going):
                     break
-        return succeeded
+        return self._attempt(self.screen.show_plot) and succeeded
 
     def _execute(self, item: Statement | ParseError) -> bool:
+        if isinstance(item, ParseError):
+            self.screen.show(Failed(item))
+            return False
+        return self._attempt(lambda: self.interpreter.execute(item))
+
+    def _attempt(self, action: Callable[[], None]) -> bool:
         try:
-            if isinstance(item, ParseError):
-                raise item
-            self.interpreter.execute(item)
+            action()
         except RError as error:
             self.screen.show(Failed(error))
             return False

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import os
 import sys
-from itertools import count
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rlike.console.streams import give_up
@@ -15,6 +13,8 @@ from rlike.values import RError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+    from rlike.console.plots import Gallery
 
 _RED, _YELLOW, _CYAN = "31", "33", "36"
 
@@ -31,6 +31,8 @@ class Screen:
         self._coloured = self.is_terminal and understood and wants_colour()
         self._mid_line = False
         self._warnings: list[Warned] = []
+        self.plots_in_window = False
+        self._gallery: Gallery | None = None
 
     def show(self, event: Event) -> None:
         try:
@@ -56,7 +58,12 @@ class Screen:
             case Failed(error):
                 self._show_error(error)
             case Plot(figure):
-                self._save(figure)
+                self._add_plot(figure)
+
+    def show_plot(self) -> None:
+        """Bring the latest plot up to date. It waits for this, since code may yet add to it."""
+        if self._gallery is not None:
+            self._gallery.refresh()
 
     def show_warnings(self, lead: str = "") -> None:
         """R words a statement's warnings together, so they wait for its end."""
@@ -99,26 +106,9 @@ class Screen:
             print_exception(error.__cause__)
         self.show_warnings("In addition: ")
 
-    def _save(self, figure: Figure) -> None:
-        try:
-            self.say(f"Plot saved to {save_plot(figure, Path.cwd())}")
-        except OSError as problem:
-            hint = "Choose a folder that you can write to with setwd(), and plot again."
-            raise RError(f"cannot save the plot: {problem.strerror}", hint=hint) from None
+    def _add_plot(self, figure: Figure) -> None:
+        if self._gallery is None:
+            from rlike.console.plots import Gallery, Window
 
-
-def save_plot(figure: Figure, folder: Path) -> Path:
-    """Write the first of Rplot001.png, Rplot002.png, ... that does not exist yet."""
-    from io import BytesIO
-
-    image = BytesIO()
-    figure.savefig(image, format="png")
-    numbers = count(1)
-    while True:
-        path = folder / f"Rplot{next(numbers):03d}.png"
-        try:
-            with path.open("xb") as file:
-                file.write(image.getvalue())
-        except FileExistsError:
-            continue
-        return path
+            self._gallery = Gallery(self.say, Window() if self.plots_in_window else None)
+        self._gallery.add(figure)

@@ -38,6 +38,8 @@ class Failed(NamedTuple):
 
 
 class Plot(NamedTuple):
+    """A new page. Later statements may add to it, so render it once the code has run."""
+
     figure: Figure
 
 
