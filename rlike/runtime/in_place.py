@@ -9,7 +9,7 @@ from __future__ import annotations
 from sys import getrefcount
 from typing import Any
 
-from rlike.runtime.operators import POSITIONS, matrix_position
+from rlike.runtime.operators import POSITIONS, column_position, matrix_position
 from rlike.values import NULL, Character, Double, Integer, List, Logical, Vector, box
 from rlike.values.environment import Raw
 
@@ -43,7 +43,7 @@ def sole_owner(holder: Any, key: str | int) -> bool:
 def overwrite(x: Vector, indices: tuple[Any, ...], value: Raw, *, as_element: bool) -> bool:
     """Try `x[indices] <- value` on a vector that `sole_owner` has cleared."""
     if "class" in x.attrs:
-        return False
+        return len(indices) == 2 and _overwrite_frame_cell(x, indices[0], indices[1], value)
     item: object = value
     if type(x) is List:
         if not as_element or value is NULL:
@@ -64,3 +64,12 @@ def overwrite(x: Vector, indices: tuple[Any, ...], value: Raw, *, as_element: bo
         return False
     x.data[position] = item
     return True
+
+
+def _overwrite_frame_cell(frame: Vector, i: Any, j: Any, value: Raw) -> bool:
+    place = column_position(frame, j)
+    if place is None or not sole_owner(frame.data, place):
+        return False
+    column = frame.data[place]
+    is_inside = type(i) in POSITIONS and 1 <= i <= len(column) and not column.attrs
+    return is_inside and overwrite(column, (i,), value, as_element=False)

@@ -36,6 +36,7 @@ from rlike.values.vectors import MAX_INTEGER, unbox
 NUMBERS = frozenset((float, int, bool))
 POSITIONS = frozenset((float, int))
 _PLAIN_VECTORS = frozenset((Logical, Integer, Double, Character))
+_FRAME_CLASS = ["data.frame"]
 
 _ON_NUMBERS: dict[str | None, Callable[[Any, Any], Any]] = {
     "+": operator.add,
@@ -88,6 +89,8 @@ def read_one(x: Any, i: Any, call: Call, env: Environment) -> Raw:
             return _cell(x, int(i) - 1)
         if type(x) is List and "class" not in x.attrs and call.name == "[[":
             return unbox(x.data[int(i) - 1])
+    if call.name == "[[" and (column := column_position(x, i)) is not None:
+        return unbox(x.data[column])
     return read_many(x, (i,), call, env)
 
 
@@ -97,6 +100,13 @@ def read_two(x: Any, i: Any, j: Any, call: Call, env: Environment) -> Raw:
         position = matrix_position(x, i, j)
         if position is not None:
             return _cell(x, position)
+    elif (place := column_position(x, j)) is not None:
+        column = x.data[place]
+        if i is MISSING and call.name == "[":
+            return unbox(column)
+        is_plain = type(column) in _PLAIN_VECTORS and not column.attrs
+        if is_plain and type(i) in POSITIONS and 1 <= i <= len(column.data):
+            return _cell(column, int(i) - 1)
     return read_many(x, (i, j), call, env)
 
 
@@ -110,10 +120,24 @@ def read_many(x: Raw, indices: Sequence[Raw], call: Call, env: Environment) -> R
 
 def read_member(x: Raw, name: str, call: Call, env: Environment) -> Raw:
     """`x$name`."""
+    if type(x) is List and (place := column_position(x, name)) is not None:
+        column: Vector = x.data[place]
+        return unbox(column) if len(column) == 1 else column
     x = box(x)
     if "class" in x.attrs:
         return call_base("$", (x, name), call.with_args([call.args[0], box(name)]), env)
     return unbox(current().within(call, member, (x, name)))
+
+
+def column_position(x: Any, j: Any) -> int | None:
+    """The place of one column of a plain data frame, when `j` plainly names one."""
+    attrs: Any = x.attrs if type(x) is List else ()
+    if "class" not in attrs or attrs["class"].data.tolist() != _FRAME_CLASS:
+        return None
+    if type(j) is str:
+        names: list[str] = attrs["names"].data.tolist() if "names" in attrs else []
+        return names.index(j) if j and j in names else None
+    return int(j) - 1 if type(j) in POSITIONS and 1 <= j <= len(x.data) else None
 
 
 def matrix_position(x: Vector, i: Any, j: Any) -> int | None:

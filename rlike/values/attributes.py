@@ -29,8 +29,7 @@ def set_attribute(x: Value, name: str, value: Value) -> Value:
     if name == "names" and isinstance(x, Call):
         return Call.from_list(as_list(set_attribute(x.to_list(), name, value))).with_attrs(x.attrs)
     if name == "names" and isinstance(x, Vector) and len(x.dim or ()) == 1:
-        axes = x.dimnames.attrs if x.dimnames else {}
-        return set_attribute(x, "dimnames", value if value is NULL else List([value], axes))
+        return set_attribute(x, "dimnames", value if value is NULL else List([value]))
     if value is NULL or name in ("class", "dimnames") and len(value) == 0:
         return x.without(name, "dimnames") if name == "dim" else x.without(name)
     if x is NULL:

@@ -87,7 +87,7 @@ def _to_scalar(x: Vector) -> object:
 
 def _to_array(x: Vector) -> Array:
     if x.inherits("Date"):
-        return np.floor(as_double(x).data).astype("datetime64[D]")
+        return np.array(np.floor(as_double(x).data), "datetime64[D]")
     if x.inherits("POSIXct"):
         return np.round(as_double(x).data * 1e6).astype("datetime64[us]")
     if x.inherits("difftime"):

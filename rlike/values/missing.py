@@ -14,8 +14,7 @@ def incomplete_rows(x: Value) -> Mask:
     """Which rows have an NA. A column that is a list counts as complete."""
     rows = row_count(x)
     if isinstance(x, Atomic) and rows:
-        missing = x.is_na()
-        return missing if len(missing) == rows else missing.reshape(-1, rows).any(axis=0)
+        return np.asarray(x.is_na().reshape(-1, rows).any(axis=0))
     incomplete = np.zeros(rows, bool)
     for column in columns_of(x) if is_frame(x) else ():
         incomplete |= incomplete_rows(column)

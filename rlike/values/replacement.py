@@ -22,7 +22,7 @@ from rlike.values.subscripts import (
     out_of_bounds,
     single_position,
 )
-from rlike.values.vectors import NULL, Array, Atomic, Character, List, Vector, box
+from rlike.values.vectors import NULL, Array, Atomic, Character, List, Logical, Vector, box
 
 _UNEVEN = "number of items to replace is not a multiple of replacement length"
 
@@ -48,6 +48,9 @@ def replace_subset(x: Value, indices: Sequence[Value], value: Value) -> Value:
     _check_replacement(where, value)
     if len(where) and len(where) % len(value):
         warn(_UNEVEN)
+    if indices and isinstance(indices[0], Logical) and len(indices[0]) > len(x):
+        # Even where it is FALSE: d$new[d$x > 5] <- "big" makes a whole column.
+        x = _lengthened(coerce(x, common_kind([x, value])), len(indices[0]), [])
     return _write(x, where, value, added)
 
 

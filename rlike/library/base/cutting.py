@@ -55,7 +55,8 @@ def _interval_labels(breaks: Array, digits: int, right: bool, include_lowest: bo
             break
     else:
         return [f"Range_{i}" for i in range(1, len(breaks))]
-    ends = [" Inf" if end == "Inf" else end for end in ends]
+    if ends[0] == "-Inf" and ends[-1] == "Inf":
+        ends[-1] = " Inf"  # R pads the two to one width
     labels = [f"({low},{high}]" if right else f"[{low},{high})" for low, high in pairwise(ends)]
     if include_lowest:
         closed = 0 if right else -1
@@ -96,7 +97,7 @@ def cut(
         return Integer.masked(codes + 1, codes < 0)
     labels = labels or Character(_interval_labels(ends, dig_lab, right, include_lowest))
     if len(labels) != len(ends) - 1:
-        hint = f"{len(ends)} breaks make {len(ends) - 1} intervals, and there are {len(labels)} labels."
+        hint = f"{len(ends)} breaks need {len(ends) - 1} labels, and there are {len(labels)}."
         raise RError("number of intervals and length of 'labels' differ", hint=hint)
     texts = texts_of(labels)
     return relabelled(make_factor(codes, texts, ordered=ordered_result), texts, texts)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+import numpy as np
+
 from rlike.library.base.factors import listed, texts_of, with_levels
 from rlike.runtime import Context, Dots, Subscripts, builtin, call, note
 from rlike.values import (
@@ -16,6 +18,7 @@ from rlike.values import (
     Value,
     Vector,
     as_integer,
+    codes_of,
     is_factor,
     levels_of,
     unfactor,
@@ -23,7 +26,7 @@ from rlike.values import (
 )
 from rlike.values.arithmetic import COMPARISONS, binary
 from rlike.values.combining import combine
-from rlike.values.extraction import element, subset
+from rlike.values.extraction import element, gather, subset
 from rlike.values.grouping import match
 from rlike.values.replacement import replace_element, replace_subset
 
@@ -119,6 +122,12 @@ def _equality(operator: str, e1: Value, e2: Value) -> Vector:
     if is_factor(e1) and is_factor(e2) and set(levels_of(e1)) != set(levels_of(e2)):
         hint = "Compare their labels instead: as.character(a) == as.character(b)."
         raise RError("level sets of factors are different", hint=hint)
+    factor, other = (e1, e2) if is_factor(e1) else (e2, e1)
+    if isinstance(factor, Integer) and len(other) == 1 and not other.attrs:
+        every = factor.like(
+            np.arange(len(levels_of(factor))) + 1, factor.keeping("levels", "class")
+        )
+        return Logical(gather(binary(operator, _labels(every), other), codes_of(factor)))
     return binary(operator, _labels(e1), _labels(e2))
 
 

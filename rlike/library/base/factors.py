@@ -12,6 +12,7 @@ from rlike.values import (
     Array,
     Atomic,
     Character,
+    Double,
     Integer,
     List,
     Promise,
@@ -19,6 +20,7 @@ from rlike.values import (
     Value,
     Vector,
     as_character,
+    as_double,
     as_factor,
     codes_of,
     is_factor,
@@ -63,6 +65,8 @@ def factor_of(x: Value, levels: Vector | None = None, exclude: Vector = _JUST_NA
         labels = Character(list(dict.fromkeys(sorted_texts.tolist())))
     else:
         labels = texts_of(levels)
+        if isinstance(levels, Double) and isinstance(x, Integer) and not x.classes:
+            texts = texts_of(as_double(distinct))  # 100000L is spelled 1e+05 as a double
     labels = Character(labels.data[match(labels, texts_of(exclude)) < 0])
     factor = make_factor(match(texts, labels)[codes], labels, ordered=x.inherits("ordered"))
     return factor.with_attrs({**x.keeping("names"), **factor.attrs}).with_names(x.names_vector)
@@ -115,7 +119,7 @@ def factor_(
     x: Value, levels: Promise | None, labels: Vector | None, exclude: Vector, ordered: bool | None
 ) -> Integer:
     """Make a factor: a column of categories. `levels` sets their order; `labels` renames them."""
-    result = factor_of(x, levels and categorical(levels.value()), exclude)
+    result = factor_of(x, categorical(levels.value()) if levels else None, exclude)
     found = levels_of(result)
     if labels is None:
         _refuse_repeats(found)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from itertools import product
+from itertools import cycle, product
 
 import numpy as np
 
@@ -14,12 +14,14 @@ from rlike.library.base.frames.making import to_frame
 from rlike.library.base.frames.replacement import put_rows
 from rlike.library.base.mapping import call_each, listed
 from rlike.library.base.selection import length_of, pick
+from rlike.library.base.types import is_numeric
 from rlike.runtime import Context, Dots, Invisible, LazyDots, builtin, call, write_lines
 from rlike.runtime.closures import Invocable
 from rlike.values import (
+    MISSING,
     NULL,
     Array,
-    Atomic,
+    Call,
     Character,
     Double,
     Integer,
@@ -27,6 +29,7 @@ from rlike.values import (
     Logical,
     Promise,
     RError,
+    Symbol,
     Value,
     Vector,
     as_character,
@@ -36,7 +39,6 @@ from rlike.values import (
     codes_of,
     coerce,
     common_kind,
-    is_factor,
     is_frame,
     levels_of,
     make_frame,
@@ -46,7 +48,7 @@ from rlike.values import (
 )
 from rlike.values.combining import combine
 from rlike.values.deparse import deparse
-from rlike.values.extraction import subsettable
+from rlike.values.extraction import element, subsettable
 from rlike.values.factors import drop_unused_levels
 from rlike.values.frames import columns_of, row_names, take_rows
 from rlike.values.grouping import group, positions_by_group
@@ -67,9 +69,7 @@ def _size(x: Value) -> int:
 
 
 def _part(x: Value, where: Array) -> Value:
-    return (
-        class_last(take_rows(x, where)) if isinstance(x, List) and is_frame(x) else pick(x, where)
-    )
+    return class_last(take_rows(x, where)) if is_frame(x) else pick(x, where)
 
 
 def _groups(
@@ -77,9 +77,10 @@ def _groups(
 ) -> tuple[list[Array], Character]:
     """The positions in each group, and the groups' names."""
     by = grouping_values(f, x).tolist()
-    factor = (
-        to_factor(by[0]) if len(by) == 1 else crossed(by, drop=drop, sep=sep, lex_order=lex_order)
-    )
+    if len(by) == 1:
+        factor = to_factor(by[0])
+    else:
+        factor = crossed(by, drop=drop, sep=sep, lex_order=lex_order)
     factor, size = drop_unused_levels(factor) if drop else factor, _size(x)
     if size and len(factor) == 0:
         hint = "The grouping variable is empty. Check the spelling of its column."
@@ -112,25 +113,20 @@ def split_rows(x: Vector, f: Value, drop: bool, sep: str, lex_order: bool) -> Li
 
 
 def _reassembled(x: Vector, groups: Sequence[Array], parts: Sequence[Value]) -> Vector:
-    pairs = [(where, parts[k % len(parts)]) for k, where in enumerate(groups) if len(where)]
-    if pairs and not x.classes and all(_fills(part, where) for where, part in pairs):
+    """x with each group's positions holding that group's part."""
+    if groups and not parts:
+        raise RError("subscript out of bounds")
+    pairs = [(at, subsettable(part)) for at, part in zip(groups, cycle(parts)) if len(at)]
+    if pairs and not x.classes and all(len(part) in (1, len(at)) for at, part in pairs):
         # One assignment for all the groups, since each copies the whole vector.
-        places = np.concatenate([where for where, _ in pairs])
-        filled = [
-            part.like(recycle(part.data, len(at))) for at, part in pairs if isinstance(part, Vector)
-        ]
-        pairs = [(places, combine(filled))]
-    for where, part in pairs:
-        x = (
-            put_rows(x, where, part)
-            if is_frame(x)
-            else subsettable(call("[<-", x, Integer(where + 1), value=part))
-        )
+        filled = [part.like(recycle(part.data, len(at))) for at, part in pairs]
+        pairs = [(np.concatenate([at for at, _ in pairs]), combine(filled))]
+    for at, part in pairs:
+        if is_frame(x):
+            x = put_rows(x, at, part)
+        else:
+            x = subsettable(call("[<-", x, Integer(at + 1), value=part))
     return x
-
-
-def _fills(part: Value, where: Array) -> bool:
-    return isinstance(part, Atomic) and len(part) in (1, len(where))
 
 
 @builtin("`split<-`(x, f, drop = FALSE, ..., value)", generic=True)
@@ -142,11 +138,9 @@ def set_split(x: Vector, f: Value, drop: bool, value: List) -> Vector:
 @builtin("unsplit(value, f, drop = FALSE)")
 def unsplit(value: List, f: Value, drop: bool) -> Vector:
     """Put the groups that `split` made back in their original order."""
-    first = subsettable(value.item(0))
-    blank = take_rows(
-        first.without("names") if not is_frame(first) else first,
-        np.full(len(grouping_values(f, NULL).item(0)), -1),
-    )
+    first = subsettable(element(value, [box(1)]))
+    size = len(element(grouping_values(f, NULL), [box(1)]))
+    blank = take_rows(first if is_frame(first) else first.without("names"), np.full(size, -1))
     groups = _groups(blank, f, drop)[0]
     whole = _reassembled(blank, groups, value.tolist())
     if not is_frame(first):
@@ -163,13 +157,15 @@ def _apply_by_cell(
     dots: LazyDots,
     context: Context,
     default: Vector | None,
+    shown: Value | None = None,
 ) -> Vector:
-    """An array of the results. They are simplified, with `default` in empty cells, if it is given."""
+    """An array of the results. Given a `default` for the empty cells, they are simplified."""
     factors = _index_factors(x, index)
     shape = [len(levels_of(factor)) for factor in factors]
     groups = positions_by_group(cell_codes(factors), math.prod(shape))
     filled = [cell for cell, where in enumerate(groups) if len(where)]
-    results = listed(call_each(fun, (_part(x, groups[cell]) for cell in filled), dots, context.env))
+    parts = (_part(x, groups[cell]) for cell in filled)
+    results = listed(call_each(fun, parts, dots, context.env, shown))
     cells: Vector = List.all_na(len(groups))
     found: Vector = results
     if default is not None and all(len(result) == 1 for result in results.data):
@@ -224,7 +220,8 @@ def by_(
         index = index.with_names(["INDICES"] if is_matrix else deparse(indices.expr)[:1])
     default = Logical.all_na(1) if simplify else None
     x = to_frame(data) if is_matrix else data
-    cells = _apply_by_cell(x, index, fun, dots, context, default)
+    shown = Call("[", [Symbol("data" if is_frame(x) else "dd"), Symbol("x"), MISSING])
+    cells = _apply_by_cell(x, index, fun, dots, context, default, shown)
     method = "by.data.frame" if is_frame(x) else "by.default"
     return cells.with_attr("call", context.matched_call(method)).with_class("by")
 
@@ -273,14 +270,8 @@ def rowsum(x: Vector, group_: Vector, reorder: bool, na_rm: bool) -> Vector:
     distinct = take_rows(group_, group(group_).first)
     factor = factor_of(group_, None if reorder else distinct, NULL)
     codes, labels = codes_of(factor), levels_of(factor)
-    columns = (
-        columns_of(x)
-        if is_frame(x)
-        else [x.like(c, x.keeping("class")) for c in x.array.reshape(len(codes), -1, order="F").T]
-    )
-    if not all(
-        isinstance(column, Integer | Double) and not is_factor(column) for column in columns
-    ):
+    columns = columns_of(to_frame(x))
+    if not all(map(is_numeric, columns)):
         raise RError("non-numeric data frame in rowsum" if is_frame(x) else "'x' must be numeric")
     sums = [group_sums(column, codes, len(labels), na_rm) for column in columns]
     if is_frame(x):

@@ -116,7 +116,7 @@ def table(
     values = [categorical(x) if x.inherits("POSIXlt") else x for x in values]
     if len(set(map(len, values))) > 1:
         raise RError("all arguments must have the same length", hint=_length_hint(dots, values))
-    excluded = exclude and subsettable(exclude.value())
+    excluded = subsettable(exclude.value()) if exclude else None
     how = match_choice(use_na, ("no", "ifany", "always"))
     if excluded and not excluded.has_na() and not context.supplied("useNA"):
         how = "ifany"
@@ -184,6 +184,8 @@ def table_as_frame(
     context: Context,
 ) -> List:
     """A data frame with a row for each cell of the table."""
+    if x.dim is None:  # a summary, which is a table in name only
+        x = as_table(x.without("class"))
     names = [name or f"Var{i}" for i, name in enumerate(axis_names(x), start=1)]
     as_factors = strings_as_factors or "optional" in context.names
     labels = [in_given_order(texts) if as_factors else texts for texts in axis_texts(x)]

@@ -13,6 +13,7 @@ from rlike.modeling import model_frame
 from rlike.runtime import Context, LazyDots, builtin, call
 from rlike.runtime.closures import Invocable
 from rlike.values import (
+    NULL,
     Array,
     Call,
     Integer,
@@ -109,8 +110,8 @@ _ARGUMENTS = "(x, by, FUN, ..., simplify = TRUE, drop = TRUE)"
 @builtin(f"aggregate{_ARGUMENTS}", generic=True)
 @builtin(f"aggregate.data.frame{_ARGUMENTS}")
 def aggregate(
-    x: Value,
-    by: Value,
+    x: Value | None,
+    by: Value | None,
     fun: Invocable,
     dots: LazyDots,
     simplify: bool,
@@ -118,11 +119,14 @@ def aggregate(
     context: Context,
 ) -> Value:
     """A statistic for each group: `aggregate(sales ~ region, data = d, FUN = mean)`."""
-    if by.inherits("formula"):
+    if x is None and "formula" in dots.names:
+        hint = "Leave out formula =, and write the formula first."
+        raise RError("argument 'x' is  missing -- it has been renamed from 'formula'", hint=hint)
+    if by and by.inherits("formula"):
         return call("aggregate.formula", by, x, fun, dots, simplify=simplify, drop=drop)
     if not isinstance(by, List):
         raise RError("'by' must be a list", hint="Wrap the groups in list(): by = list(d$region).")
-    return _aggregate(to_frame(x), by, fun, dots, simplify, drop, context)
+    return _aggregate(to_frame(x or NULL), by, fun, dots, simplify, drop, context)
 
 
 def _with_every_response(formula: Call, data: Value | None) -> Call:
@@ -136,7 +140,8 @@ def _with_every_response(formula: Call, data: Value | None) -> Call:
 
 
 @builtin(
-    "aggregate.formula(x, data, FUN, ..., subset, na.action = na.omit, simplify = TRUE, drop = TRUE)"
+    "aggregate.formula(x, data, FUN, ..., subset, na.action = na.omit,"
+    " simplify = TRUE, drop = TRUE)"
 )
 def aggregate_formula(
     x: Call,

@@ -11,7 +11,7 @@ from rlike.library.base.factors import crossed, spelled, texts_of
 from rlike.library.base.frames.binding import stack_columns
 from rlike.library.base.frames.extraction import class_last, take_columns
 from rlike.library.base.frames.labels import set_frame_row_names
-from rlike.runtime import Context, builtin, call
+from rlike.runtime import Context, builtin, call, note
 from rlike.values import (
     NULL,
     Character,
@@ -28,6 +28,7 @@ from rlike.values import (
     row_count,
     warn,
 )
+from rlike.values.collation import collated
 from rlike.values.extraction import subsettable
 from rlike.values.frames import columns_of, row_names, take_rows
 from rlike.values.grouping import Groups, group, group_rows
@@ -87,7 +88,7 @@ def _guessed(names: list[str], sep: str, layout: _Layout) -> _Layout:
 
 def _to_long(data: List, layout: _Layout, ids: Vector | None) -> List:
     varying, v_names, times, timevar, idvar = layout
-    if len(set(map(len, varying))) != 1:
+    if len(set(map(len, varying))) != 1 or not varying[0]:
         raise RError("'varying' arguments must be the same length")
     times = times or Integer(np.arange(len(varying[0])) + 1)
     if len(times) != len(varying[0]):
@@ -132,7 +133,7 @@ def _to_wide(data: List, layout: _Layout, sep: str) -> List:
     fixed = {name: x for name, x in data.items() if name not in (timevar, *measured)}
     _warn_if_varying(fixed, subjects)
     columns = {name: take_rows(x, subjects.first) for name, x in fixed.items()}
-    for t in np.flatnonzero(~times.is_na()).tolist():
+    for t in range(len(times)):
         rows = np.flatnonzero(moments.codes == t)
         found = np.full(len(subjects.first), -1)
         found[subjects.codes[rows][::-1]] = rows[::-1]
@@ -195,7 +196,9 @@ def reshape(
     if direction is None and not (was_long or was_wide):
         raise RError('argument "direction" is missing, with no default')
     to_long = direction == "long" or direction is None and was_long is not None
-    layout = _Layout([], v_names, times, timevar, idvar)
+    if not idvar:
+        raise RError("invalid 'idvar' argument")
+    layout = _Layout([], v_names or None, times, timevar, idvar)
     record = was_long if to_long else was_wide
     if (
         varying is None
@@ -207,6 +210,11 @@ def reshape(
         layout = layout._replace(varying=_name_groups(data, varying, len(v_names or [""])))
         if v_names is None and not isinstance(varying, List) and varying.dim is None:
             layout = _guessed(layout.varying[0], sep, layout)
+        elif v_names and v_names != collated(v_names) and not isinstance(varying, List):
+            note(
+                "R mislabels the new columns when v.names is not in alphabetical order."
+                " Give varying as a list, with one vector of columns for each name, and R agrees."
+            )
     elif to_long:
         raise RError("no 'reshapeWide' attribute, must specify 'varying'")
     if drop is not None:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from rlike.library.base.factors import texts_of
 from rlike.library.base.frames.extraction import class_last
-from rlike.library.base.frames.labels import column_hint, counted
+from rlike.library.base.frames.labels import column_hint, counted, with_automatic_row_names
 from rlike.library.base.frames.making import Ingredient, as_column, build_frame, to_frame
 from rlike.library.base.frames.replacement import put_rows
 from rlike.runtime import Dots, builtin, call
@@ -21,7 +21,6 @@ from rlike.values import (
     RError,
     Vector,
     as_character,
-    as_list,
     is_factor,
     is_frame,
     levels_of,
@@ -44,7 +43,7 @@ class _Block(NamedTuple):
     tag: str | None
     columns: list[Vector]
     row_names: Vector
-    is_frame: bool
+    source: Literal["frame", "list", "vector"]
 
 
 def stack_columns(parts: Sequence[Vector], levels_from: Sequence[Vector] | None = None) -> Vector:
@@ -104,7 +103,7 @@ def _frame_block(tag: str | None, frame: List, model: List) -> _Block:
         odd = sorted(set(frame.names or []) ^ set(model.names or []))
         hint = f"Only one of the data frames has the column '{odd[0]}'." if odd else None
         raise RError("numbers of columns of arguments do not match", hint=hint)
-    return _Block(tag, _in_order_of(model, frame), row_names(frame), True)
+    return _Block(tag, _in_order_of(model, frame), row_names(frame), "frame")
 
 
 def _row_block(tag: str | None, row: Vector, model: List, number: int) -> _Block:
@@ -115,15 +114,19 @@ def _row_block(tag: str | None, row: Vector, model: List, number: int) -> _Block
                 f" {len(row)} of arg {number}"
             )
         cells = [take_rows(row, np.array([j % len(row)])) for j in range(len(model))]
-        return _Block(tag, cells, AutomaticRowNames(1), False)
+        return _Block(tag, cells, AutomaticRowNames(1), "vector")
     if len(row) < len(model):
         hint = f"The list has {counted(len(row), 'element')} for {len(model)} columns."
         raise RError("subscript out of bounds", hint=hint)
-    columns = _in_order_of(model, row) if all(row.names or [""]) else columns_of(row)
+    columns = (
+        _in_order_of(model, row)
+        if all(row.names or [""]) and all(model.names or [])
+        else columns_of(row)
+    )
     columns = [subsettable(as_column(column)) for column in columns[: len(model)]]
     if len(set(map(row_count, columns))) > 1:
         raise RError("invalid list argument: all variables should have the same length")
-    return _Block(tag, columns, AutomaticRowNames(row_count(columns[0])), False)
+    return _Block(tag, columns, AutomaticRowNames(row_count(columns[0])), "list")
 
 
 def _counts_from_one(names: Vector) -> bool:
@@ -136,12 +139,12 @@ def _stacked_row_names(blocks: Sequence[_Block]) -> Vector:
     if all(not block.tag and _counts_from_one(block.row_names) for block in blocks):
         return AutomaticRowNames(sum(len(block.row_names) for block in blocks))
     parts, rows, in_sequence = [], 0, True
-    for tag, _, names, from_frame in blocks:
+    for tag, _, names, source in blocks:
         in_sequence = in_sequence and not tag and _counts_from_one(names)
         if tag:
             own = as_character(names).tolist()
             names = Character([f"{tag}.{name}" for name in own] if len(own) > 1 else [tag])
-        elif in_sequence or not from_frame and len(names) == 1:
+        elif in_sequence or source == "vector":
             names = Integer(names.data + rows)
         parts.append(names)
         rows += len(names)
@@ -151,10 +154,17 @@ def _stacked_row_names(blocks: Sequence[_Block]) -> Vector:
     return Character(unique_names(as_character(joined).tolist(), sep=""))
 
 
-def _first_as_frame(first: Vector, strings_as_factors: bool) -> List:
-    """The model for the columns when no argument is a frame that has rows."""
-    items = [Ingredient(name, value, value) for name, value in as_list(unfactor(first)).items()]
-    return build_frame(items, True, strings_as_factors)
+def _rows_alone(rows: Sequence[tuple[str | None, Vector]], strings_as_factors: bool) -> List:
+    """With no frame to name them, columns take a list's names, or else their own contents."""
+    first = rows[0][1]
+    names = first.names if isinstance(first, List) else None
+    model = make_frame((name, NULL) for name in names or [""] * len(first))
+    blocks = [_row_block(tag, x, model, number) for number, (tag, x) in enumerate(rows, start=1)]
+    columns = [stack_columns(parts) for parts in zip(*(x.columns for x in blocks), strict=True)]
+    frame = build_frame(
+        map(Ingredient, model.names or [], columns, columns), True, strings_as_factors
+    )
+    return frame.with_attr("row.names", _stacked_row_names(blocks))
 
 
 @builtin(
@@ -175,8 +185,8 @@ def stack_frames(dots: Dots, make_row_names: bool = True, strings_as_factors: bo
     frames = (x for _, x in filled if isinstance(x, List) and is_frame(x))
     model = next(frames, None)
     if model is None:
-        model = _first_as_frame(filled[0][1], strings_as_factors)
-        filled[0] = filled[0][0], model
+        frame = _rows_alone(filled, strings_as_factors)
+        return frame if make_row_names else with_automatic_row_names(frame)
     blocks = [
         _frame_block(tag, x, model)
         if isinstance(x, List) and is_frame(x)
@@ -197,7 +207,7 @@ def _column(blocks: Sequence[_Block], j: int, model: Vector) -> Vector:
     parts = [block.columns[j] for block in blocks]
     if not model.attrs and not parts[0].attrs:
         return stack_columns(parts)
-    from_frames = [block.columns[j] for block in blocks if block.is_frame]
-    if not blocks[0].is_frame:  # the first frame decides the class, wherever it stands
+    from_frames = [block.columns[j] for block in blocks if block.source == "frame"]
+    if blocks[0].source != "frame":  # the first frame decides the class, wherever it stands
         parts.insert(0, take_rows(model, np.arange(0)))
     return stack_columns(parts, from_frames)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from rlike.library.base.factors import spelled
 from rlike.library.base.frames.labels import column_hint, counted
 from rlike.runtime import Subscripts, builtin, call, note
 from rlike.values import (
@@ -58,6 +59,11 @@ def _undefined(frame: List, index: Value, where: Array) -> str | None:
     return f"You asked for column {where[absent[0]] + 1} of {counted(len(frame), 'column')}."
 
 
+def _told_apart(names: list[str]) -> Character:
+    renamed = unique_names(spelled(names))
+    return Character([old if new == "NA" else new for old, new in zip(names, renamed, strict=True)])
+
+
 def take_columns(frame: List, index: Value) -> List:
     """`frame[index]`."""
     where = _column_positions(frame, index)
@@ -65,13 +71,16 @@ def take_columns(frame: List, index: Value) -> List:
         raise RError("undefined columns selected", hint=hint)
     attrs = {"row.names": frame.attrs["row.names"], "class": frame.attrs["class"]}
     if names := frame.names_vector:
-        attrs = {"names": Character(unique_names(names.data[where].tolist())), **attrs}
+        attrs = {"names": _told_apart(names.data[where].tolist()), **attrs}
     return List(frame.data[where], attrs)
 
 
 def class_last(frame: V) -> V:
     """The order in which R lists the attributes of a frame that has been indexed or changed."""
-    return frame.with_attrs({**frame.without("class").attrs, **frame.keeping("class")})
+    attrs = dict(frame.attrs)
+    if "class" in attrs:
+        attrs["class"] = attrs.pop("class")
+    return frame.with_attrs(attrs)
 
 
 def _one_column(frame: List, i: Value, j: Value, where: Array) -> Value:
@@ -114,6 +123,8 @@ def subset_frame(x: List, dots: Subscripts, drop: bool | None) -> Value:
     part = x if j is MISSING else take_columns(x, j)
     if i is not MISSING:
         part = class_last(take_rows(part, row_positions(x, i)))
+    elif j is not MISSING:
+        part = part.with_attrs({**part.keeping("names", "class"), **part.attrs})
     if len(part) == 1 and drop is not False:
         return part.item(0)
     return part.without("row.names", "class") if drop and row_count(part) == 1 else part

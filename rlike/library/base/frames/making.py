@@ -72,7 +72,9 @@ def as_column(value: Value) -> Value:
         return value
     if value.inherits("POSIXlt"):
         value = call("as.POSIXct", value)
-    return value if isinstance(value, List) else value.without("names")
+    if isinstance(value, List):
+        return value
+    return value.without("dimnames" if len(value.attr("dim") or NULL) == 1 else "names")
 
 
 def stretched(column: Vector, rows: int) -> Vector:
@@ -317,9 +319,9 @@ def list_as_frame(x: Value, dots: Dots) -> Value:
     return call("as.data.frame.default", items.with_attrs(items.keeping("names")), dots)
 
 
-def to_frame(x: Value) -> List:
+def to_frame(x: Value, name: str = "x") -> List:
     """As `as.data.frame`, for an argument that is usually a frame already."""
-    return as_list(x if is_frame(x) else call("as.data.frame", Promise.kept(Symbol("x"), x)))
+    return as_list(x if is_frame(x) else call("as.data.frame", Promise.kept(Symbol(name), x)))
 
 
 @builtin("is.data.frame(x)")

@@ -56,7 +56,7 @@ def _side_by_side(frame: List, columns: Sequence[Vector], rownames_force: Logica
         rows = row_labels(frame) if rownames_force.is_true().all() else None
     cells = combine(columns, use_names=False) if columns and row_count(frame) else Logical([])
     shaped = cells.with_attr("dim", Integer([row_count(frame), len(labels)]))
-    return shaped.with_dimnames(rows, labels)
+    return shaped.with_dimnames(rows, labels if frame.names else None)
 
 
 def _as_text(column: Vector) -> Vector:

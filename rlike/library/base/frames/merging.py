@@ -60,6 +60,11 @@ def _key_positions(frame: List, by: Vector) -> list[int]:
         if ((numbers < 0) | (numbers > len(frame))).any():
             raise RError("'by' must match numbers of columns")
         return list(dict.fromkeys((numbers - 1).tolist()))
+    if isinstance(by, List):
+        hint = 'Give the names of the columns, as in by = "id".'
+        raise RError(
+            "'by' must specify one or more columns as numbers, names or logical", hint=hint
+        )
     wanted = list(dict.fromkeys(unfactor(by).tolist()))
     if bad := [name for name in wanted if ["row.names", *names].count(name) != 1]:
         what = "a uniquely valid column" if len(bad) == 1 else "uniquely valid columns"
@@ -134,7 +139,7 @@ def merge(
     incomparables: Vector | None,
 ) -> List:
     """Join two data frames on the columns in `by`. `all.x = TRUE` keeps x's unmatched rows."""
-    x, y = to_frame(x), to_frame(y)
+    x, y = to_frame(x), to_frame(y, "y")
     common = [name for name in x.names or [] if name in (y.names or [])]
     shared = subsettable(by.value()) if by else Character(common)
     left, right = _Side(x, by_x or shared), _Side(y, by_y or shared)

@@ -36,12 +36,11 @@ from rlike.values.combining import combine
 from rlike.values.distinct import unique_names
 from rlike.values.extraction import element, subsettable
 from rlike.values.frames import (
-    AutomaticRowNames,
     columns_of,
-    has_automatic_row_names,
     row_names,
     take_rows,
 )
+from rlike.values.grouping import group, match
 from rlike.values.language import name_of
 from rlike.values.replacement import recycle, replace_element, replace_subset
 from rlike.values.subscripts import coordinate_positions, growing_positions
@@ -74,13 +73,15 @@ def with_column(frame: List, which: Value, value: Value) -> List:
     if isinstance(which, Numeric) and len(which) == 1 and which.data[0] > len(frame) + 1:
         raise RError(_HOLES)
     column = value if value is NULL else _fitted(value, row_count(frame))
+    known, name = frame.names or [], name_of(which)
+    if column is not NULL and name in known:
+        columns = frame.data.copy()
+        columns[known.index(name)] = column
+        return class_last(List(columns, frame.attrs))
     result = replace_element(frame, [which], column)
     assert isinstance(result, List)
-    names = result.names or []
-    if len(result) > len(frame) and not isinstance(which, Character):
-        result = result.with_names([*(frame.names or []), f"V{len(result)}"])
-    elif len(result) > len(frame) and len(set(names)) < len(names):
-        result = result.with_names(unique_names(names))
+    if len(result) > len(frame) and name is None:
+        result = result.with_names(unique_names([*known, f"V{len(result)}"]))
     return class_last(result)
 
 
@@ -131,10 +132,16 @@ def replace_block(frame: List, i: Value, j: Value, value: Value) -> List:
             )
     rows = None
     if i is not MISSING:
-        frame, rows = _grown_to_hold(frame, i)
+        frame, rows = _grown_to_hold(frame, i, value)
+    if rows is not None and len(value) == 0 and len(rows):
+        raise RError("replacement has length zero")
     value = as_column(value)
     where, names = _target_columns(frame, j, value)
-    if not where or rows is not None and len(rows) == 0 and max(where) < len(frame):
+    if rows is not None and len(rows) == 0:
+        if max(where, default=-1) < len(frame):
+            return frame
+        value = value if isinstance(value, List) else take_rows(value, rows)
+    if not where:
         return frame
     parts = _shared_out(value, row_count(frame) if rows is None else len(rows), len(where))
     columns = columns_of(frame) + [NULL] * (len(names) - len(frame))
@@ -154,6 +161,10 @@ def replace_block(frame: List, i: Value, j: Value, value: Value) -> List:
 
 def put_rows(column: Vector, rows: Array, part: Value) -> Vector:
     """The column, which may be a matrix or a frame, with some of its rows replaced."""
+    if not column.attrs and type(part) is type(column) and len(part) == len(rows):
+        data = column.data.copy()
+        data[rows] = subsettable(part).data
+        return column.like(data)
     indices: list[Value] = [Integer(rows + 1)]
     if len(column.dim or ()) == 2 or is_frame(column):
         indices.append(MISSING)
@@ -162,7 +173,7 @@ def put_rows(column: Vector, rows: Array, part: Value) -> Vector:
     return subsettable(call("[<-", column, Dots(indices, (None,) * len(indices)), value=part))
 
 
-def _grown_to_hold(frame: List, index: Value) -> tuple[List, Array]:
+def _grown_to_hold(frame: List, index: Value, source: Value = NULL) -> tuple[List, Array]:
     """The frame with any rows that the index adds, and the positions that it addresses."""
     count = row_count(frame)
     labels = row_labels(frame) if isinstance(index, Character) else None
@@ -170,15 +181,28 @@ def _grown_to_hold(frame: List, index: Value) -> tuple[List, Array]:
     needed = int(rows.max()) + 1 if len(rows) else 0
     if needed <= count:
         return frame, rows
-    if has_automatic_row_names(frame) and not added:
-        longer: Vector = AutomaticRowNames(needed)
-    else:
-        new = Character(added) if added else Integer(np.arange(count, needed) + 1)
-        longer = combine([row_names(frame), new])
-        if len(set(longer.tolist())) < needed:
-            longer = Character(unique_names(as_character(longer).tolist()))
+    longer = _longer_row_names(
+        frame, Character(added) if added else _new_row_names(frame, needed, source)
+    )
     columns = [take_rows(column, np.arange(needed)) for column in columns_of(frame)]
     return List(columns, {**frame.attrs, "row.names": longer}), rows
+
+
+def _new_row_names(frame: List, needed: int, source: Value) -> Vector:
+    """New rows are numbered, unless they come from a frame and bring names that are free."""
+    numbers = Integer(np.arange(row_count(frame), needed) + 1)
+    if not is_frame(source) or row_count(source) < len(numbers):
+        return numbers
+    offered = take_rows(row_names(source), np.arange(len(numbers)))
+    taken = match(offered, row_names(frame)) >= 0
+    return put_rows(offered, np.flatnonzero(taken), Integer(numbers.data[taken]))
+
+
+def _longer_row_names(frame: List, new: Vector) -> Vector:
+    longer = combine([row_names(frame), new])
+    if len(group(longer).first) == len(longer):
+        return longer
+    return Character(unique_names(as_character(longer).tolist()))
 
 
 def _target_columns(frame: List, index: Value, value: Value) -> tuple[list[int], list[str]]:
@@ -210,9 +234,7 @@ def _shared_out(value: Value, rows: int, columns: int) -> Sequence[Vector]:
     if value is NULL:
         return [value] * columns
     if columns == 1:
-        if len(value) == 0 and rows:
-            raise RError("replacement has length zero")
-        return [value if rows == 0 and len(value) == 1 else _fitted(value, rows)]
+        return [_fitted(value, rows) if len(value) else value]
     needed = rows * columns
     if len(value) < needed and (len(value) == 0 or needed % len(value)):
         raise RError(f"replacement has {counted(len(value), 'item')}, need {needed}")

@@ -104,13 +104,13 @@ def subset_frame(
 @builtin("transform(`_data`, ...)", generic=True)
 def transform(data: Value, dots: LazyDots, context: Context) -> List:
     """Add or replace columns, each calculated from the original ones."""
-    frame = to_frame(data)
+    frame = to_frame(data, "_data")
     made = [(name, _among_columns(code, frame, context)) for name, code in dots.items() if name]
     changed = {name: value for name, value in made if name in (frame.names or [])}
     added = [Ingredient(name, value, value) for name, value in made if name not in changed]
     if changed:
         frame = replace_block(frame, MISSING, Character(list(changed)), List.named(changed))
-    return build_frame([Ingredient(None, frame, frame), *added], True, False) if added else frame
+    return build_frame([Ingredient(None, frame, frame), *added], False, False) if added else frame
 
 
 @builtin("within(data, expr, ...)", generic=True)
