@@ -107,9 +107,7 @@ def _slice_lines(x: Vector, grid: Array, shown_rows: int, style: Style) -> list[
     row_count, column_count = grid.shape
     columns = [cells(x.like(grid[:, j]), style) for j in range(column_count)]
     if shown_rows < row_count:
-        columns = [
-            [pad(text, widest(c), _side(x, style)) for text in c[:shown_rows]] for c in columns
-        ]
+        columns = [align(texts[:shown_rows], _side(x, style), widest(texts)) for texts in columns]
     row_labels, column_labels = (axis_labels(x, axis) for axis in (0, 1))
     if column_labels is None and isinstance(x, Character):
         column_labels = [pad(f"[,{j + 1}]", widest(column)) for j, column in enumerate(columns)]

@@ -89,7 +89,9 @@ class _Printer:
         if isinstance(value, Function):
             return function_lines(value)
         if isinstance(value, Expression) or not isinstance(value, Vector):
-            return deparse(value.with_attrs(value.keeping("names")) if value.attrs else value)
+            return deparse(
+                value.with_attrs(value.keeping("names")) if value.attrs else value, backtick=True
+            )
         return (vector_lines if value.dim is None else matrix_lines)(value, self.style)
 
     def _show_part(self, value: Value, tag: str) -> None:
@@ -120,7 +122,7 @@ class _Printer:
         if len(value.attrs.get("dim", NULL)) < 2:
             hidden.add("names")
         if is_factor(value):
-            hidden.add("levels")
+            hidden |= {"levels", "class"}
         elif is_frame(value):
             hidden.add("row.names")
         tag = tag if tag.endswith(")") else ""  # only an attribute's own attributes name it

@@ -47,6 +47,7 @@ from rlike.values import (
 from rlike.values.deparse import deparse_line
 from rlike.values.identity import identical
 from rlike.values.language import ArgumentNames, is_call_to, name_of
+from rlike.values.vectors import Scalar
 
 
 class Subscripts(Dots):
@@ -150,6 +151,8 @@ class Binder:
             for index, formal in enumerate(signature.names)
             if index not in used and formal != DOTS and formal not in ignored
         ]
+        self._scalar_defaults: dict[int, object] = {}
+        """Literal defaults, by formal, once they have been converted to Python scalars."""
 
     def _parameter(self, name: str, hint: Any) -> _Parameter:
         if hint is Context:
@@ -161,7 +164,7 @@ class Binder:
         index = spellings.index(name if name in formals else name.rstrip("_"))
         options = get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
         kinds = tuple(kind for kind in options if kind is not NoneType)
-        convert = None if kinds == (Promise,) else _converter(kinds, formals[index])
+        convert = None if kinds == (Promise,) else converter(kinds, formals[index])
         return _Parameter(index, kinds[0], convert, NoneType in options)
 
     def bind(self, context: Context) -> list[object]:
@@ -173,6 +176,9 @@ class Binder:
                 values.append(context if kind is Context else _dots(kind, args, extra, extra_names))
                 continue
             slot = slots[formal]
+            if slot == ABSENT and formal in self._scalar_defaults:
+                values.append(self._scalar_defaults[formal])
+                continue
             arg = None if slot == ABSENT else args[slot]
             if arg is None or (kind is not Promise or optional) and _is_absent(arg):
                 arg = self._default(formal, context, optional)
@@ -185,6 +191,8 @@ class Binder:
             else:
                 value = value_of(arg)
                 values.append(None if optional and value is NULL else convert(value, context.env))
+                if arg is self.signature.defaults[formal] and isinstance(values[-1], Scalar | None):
+                    self._scalar_defaults[formal] = values[-1]
         for formal in self.refused:
             if slots[formal] != ABSENT:
                 self._refuse(formal, args[slots[formal]], context)
@@ -271,7 +279,7 @@ def _dots(
 _SCALARS: dict[type, type[Vector]] = {bool: Logical, int: Double, float: Double, str: Character}
 
 
-def _converter(kinds: tuple[Any, ...], formal: str) -> Callable[[Value, Environment], object]:
+def converter(kinds: tuple[Any, ...], formal: str) -> Callable[[Value, Environment], object]:
     kind = kinds[0]
     invalid = f"invalid '{formal}' argument"
 

@@ -2,15 +2,13 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from rlike.display import format_number, format_numbers, format_pvals, named_lines, wrap
 from rlike.display.marks import Marks
 from rlike.values import NA_REAL
 from rlike.values.numerals import number_text
-
-quick = settings(max_examples=100, derandomize=True, deadline=None)
 
 any_double = st.floats()
 # Short decimals are where rounding ties and trailing zeros live.
@@ -21,26 +19,22 @@ finite = st.floats(-1e300, 1e300) | short_decimal
 digits = st.integers(1, 17)
 
 
-@quick
 @given(st.lists(any_double | short_decimal, min_size=1, max_size=12), digits)
 def test_a_vector_has_one_width(numbers, digits):
     assert len({len(text) for text in format_numbers(numbers, digits)}) == 1
 
 
-@quick
 @given(st.lists(finite, min_size=1, max_size=12), digits)
 def test_every_number_keeps_its_significant_digits(numbers, digits):
     for number, text in zip(numbers, format_numbers(numbers, digits), strict=True):
         assert math.isclose(float(text), number, rel_tol=0.51 * 10.0 ** (1 - digits) + 3e-16)
 
 
-@quick
 @given(st.lists(any_double | short_decimal, min_size=1, max_size=4), digits)
 def test_a_long_vector_is_formatted_like_a_short_one(numbers, digits):
     assert format_numbers(numbers * 30, digits) == format_numbers(numbers, digits) * 30
 
 
-@quick
 @given(st.lists(finite, min_size=1, max_size=12), digits)
 def test_the_narrower_notation_wins(numbers, digits):
     fixed, scientific = (format_numbers(numbers, digits, scipen=bias) for bias in (999, -999))
@@ -48,19 +42,16 @@ def test_the_narrower_notation_wins(numbers, digits):
     assert format_numbers(numbers, digits) == narrower
 
 
-@quick
 @given(short_decimal)
 def test_one_number_agrees_with_as_character(number):
     assert format_number(number, 15) == number_text(number)
 
 
-@quick
 @given(st.integers(-(10**12), 10**12))
 def test_thousands_are_marked_as_python_marks_them(number):
     assert Marks(big=",").apply([str(number)]) == [f"{number:,}"]
 
 
-@quick
 @given(st.lists(st.text("abc", min_size=1, max_size=8), min_size=1), st.integers(10, 40))
 def test_wrapping_keeps_every_word_and_stays_narrow(words, width):
     lines = wrap(" ".join(words), width)

@@ -28,6 +28,7 @@ from rlike.values import (
 )
 from rlike.values.combining import combine
 from rlike.values.deparse import deparse
+from rlike.values.numerals import number_text
 
 SHAPE = ("names", "dim", "dimnames")
 """The attributes that formatting keeps."""
@@ -188,9 +189,12 @@ def pretty_numbers(
     dots: Dots,
 ) -> Character:
     """Format each number by itself, with marks such as commas between the thousands."""
-    if not isinstance(x, Character):
+    if isinstance(x, Double) and not dots.values and not x.classes:
+        digits, scipen = option("digits", 7), option("scipen", 0)
+        x = Character([number_text(number, digits, scipen) for number in x.tolist()], x.attrs)
+    elif not isinstance(x, Character):
         each = [call("format", x.item(i), dots, decimal_mark=".") for i in range(len(x))]
-        x = Character([", ".join(as_character(text).data) for text in each], x.keeping(*SHAPE))
+        x = Character([", ".join(as_character(text).data) for text in each], x.attrs)
     marks = Marks(
         big_mark, big_interval, small_mark, small_interval, decimal_mark, zero_print, drop0trailing
     )._replace(replace_zero=replace_zero)

@@ -155,9 +155,9 @@ def print_noquote(x: Value, quote: bool, right: bool, dots: Dots) -> Invisible:
     return Invisible(x)
 
 
-@builtin("`[.noquote`(x, ...)")
-def subset_noquote(x: Value, context: Context) -> Value:
-    """Part of unquoted text is unquoted too."""
+@builtin("`[.noquote`(x, ...)", "c.noquote(x, ...)")
+def keep_unquoted(x: Value, context: Context) -> Value:
+    """Unquoted text stays unquoted when it is indexed or extended."""
     return context.next_method().with_attr("class", x.attr("class"))
 
 

@@ -163,7 +163,11 @@ def _convertible(x: Value, field: _Field) -> Vector:
         return as_double(x)
     if letter in _INTEGER_LETTERS and (isinstance(x, Integer | Logical) or _is_whole(x)):
         return as_integer(x)
-    raise RError(f"invalid format '{field.text}'; {_ADVICE[x.type_name]}")
+    fraction = letter in _INTEGER_LETTERS and isinstance(x, Double)
+    raise RError(
+        f"invalid format '{field.text}'; {_ADVICE[x.type_name]}",
+        hint=f"%{letter} takes only whole numbers. %.0f rounds any number." if fraction else None,
+    )
 
 
 def _is_whole(x: Vector) -> bool:

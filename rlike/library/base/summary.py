@@ -133,19 +133,18 @@ def _summary_digits() -> int:
 @builtin("print.summaryDefault(x, digits = NULL, zdigits = 4, ...)")
 def print_summary(x: Vector, digits: int | None, zdigits: int, dots: Dots) -> Invisible:
     """Show a summary."""
+    figures = x
     if x.inherits("difftime"):
-        write_lines([f"Time differences in {as_character(x.attrs['units']).data[0]}"])
-        x_shown = x.with_class("summaryDefault", "table")
-    else:
-        x_shown = x
-    if isinstance(x, Character):
-        call("print.table", x, dots)
-    elif not x_shown.inherits("table"):
-        show_plain(format_summary(x, digits, zdigits), Style())
-    else:
-        texts = format_summary(x_shown, digits, zdigits)
+        write_lines([f"Time differences in {as_character(x.attr('units') or NULL).data[0]}"])
+        figures = x.with_class("table")
+    if isinstance(figures, Character):
+        call("print.table", figures, dots)
+    elif figures.inherits("table"):
+        texts = format_summary(figures, digits, zdigits)
         blanked = ["" if text.strip() in ("NA", "NaN") else text for text in texts.tolist()]
         call("print.table", Character(blanked, texts.attrs), dots, right=True)
+    else:
+        show_plain(format_summary(figures, digits, zdigits), Style())
     return Invisible(x)
 
 

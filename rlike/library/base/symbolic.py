@@ -65,7 +65,8 @@ def symbolise(
     result = Character(texts, x.keeping(*SHAPE))
     if len(x.dim or ()) == 2:
         if corr if lower_triangular is None else lower_triangular:
-            result.array[~np.tri(*x.array.shape, k=diag_lower_tri - 1, dtype=bool)] = ""
+            rows, columns = x.array.shape
+            result.array[np.triu_indices(rows, int(diag_lower_tri), columns)] = ""
         result = _with_short_headings(result) if abbr_colnames else result
     if legend:
         steps = zip(symbols, breaks[1:], strict=True)

@@ -21,7 +21,18 @@ from rlike.display.cells import counted
 from rlike.display.marks import Marks
 from rlike.library.base.environments import as_environment
 from rlike.library.base.formatting import checked_digits
-from rlike.runtime import Context, Dots, Invisible, builtin, call, write, write_lines
+from rlike.runtime import (
+    Context,
+    Dots,
+    Invisible,
+    builtin,
+    call,
+    captured_output,
+    current,
+    write,
+    write_lines,
+)
+from rlike.runtime.dispatch import find_method
 from rlike.values import (
     NULL,
     Array,
@@ -51,6 +62,7 @@ from rlike.values.deparse import deparse, deparse_line
 _TYPES = {"logical": "logi", "integer": "int", "double": "num", "character": "chr"}
 _USUAL_COUNT = 4  # R's `vec.len`, which each type scales by how wide its elements tend to be
 _LEVELS_WIDTH = 13
+_MARGIN = 5  # kept free for the dots that end a line
 _TRUNCATED = "| __truncated__"
 
 
@@ -100,9 +112,17 @@ class _Outline(NamedTuple):
         inner = self._replace(
             vec_len=self.vec_len or _USUAL_COUNT, level=self.level + 1, indent=self.indent + " .."
         )
-        lines = inner.lines(x)
+        lines = inner._lines_by_method(x) or inner.lines(x)
         yield self.indent + label + next(lines)
         yield from lines
+
+    def _lines_by_method(self, x: Value) -> Iterator[str] | None:
+        """What the `str` method for the value's class prints, if there is one."""
+        if find_method("str", x.classes, current().env) is None:
+            return None
+        with captured_output() as pieces:
+            call("str", x, nest_lev=self.level, indent_str=self.indent)
+        return iter("".join(pieces).splitlines() or [""])
 
     def _elements(self, items: List) -> Iterator[str]:
         if self.level >= self.max_level:
@@ -157,7 +177,7 @@ class _Outline(NamedTuple):
     def _first_elements(self, x: Vector, head: str) -> str:
         count = self.vec_len or _USUAL_COUNT
         if isinstance(x, Character):
-            room = self.width - 3 * self.level - len(head) - 2
+            room = self.width - 3 * self.level - len(head) - _MARGIN
             shown = round(count) if self.vec_len else _fitting(x, room)
             texts = [self._quoted(text) for text in x.data[:shown]]
         elif isinstance(x, Double):
@@ -176,7 +196,7 @@ class _Outline(NamedTuple):
         texts = as_character(call("format", first))
         head = x.classes[0] + (f"[1:{size}]" if self.length else "")
         if self.vec_len is None:
-            shown = _fitting(texts, self.width - len(head))
+            shown = _fitting(texts, self.width - _MARGIN)
         else:
             shown = round(self.vec_len / 2 if self.level else self.vec_len)
         quoted = " ".join(map(self._quoted, texts.data[:shown]))
@@ -281,7 +301,10 @@ def structure(
 def _within(line: str, width: int, policy: str) -> list[str]:
     if policy == "no" or len(line) <= width:
         return [line]
-    return [line[: width - 2] + ".."] if policy == "cut" else wrap(line, width, exdent=3)
+    if policy == "wrap":
+        return wrap(line, width, exdent=3)
+    kept = line[: width - 2]
+    return [(kept[:-1] + '"' if kept.count('"') % 2 else kept) + ".."]
 
 
 @builtin(
