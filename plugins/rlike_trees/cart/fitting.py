@@ -1,0 +1,298 @@
+"""`rpart()` and `prune()`: from a formula to a fitted tree, and from that to a smaller one."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from rlike.plugin.api import (
+    NULL,
+    Array,
+    Character,
+    Context,
+    Dots,
+    Double,
+    Integer,
+    List,
+    Logical,
+    ModelFrame,
+    Promise,
+    RError,
+    Unsupported,
+    Value,
+    Vector,
+    as_double,
+    as_factor,
+    as_integer,
+    as_logical,
+    builtin,
+    call,
+    codes_of,
+    generic,
+    is_factor,
+    levels_of,
+    model_frame,
+    row_count,
+    row_labels,
+    take_rows,
+    warn,
+)
+from rlike_trees.cart.model import Tree, tree_of
+from rlike_trees.cart.nodes import Node, Split, positions_of
+from rlike_trees.cart.settings import ClassOutcome, Control, Outcome, chosen_limits
+from rlike_trees.problem import Criterion, Predictors, Problem
+
+_MOST_LEVELS = 26
+
+
+@builtin(
+    "rpart(formula, data, weights, subset, na.action = na.rpart, method, model = FALSE,"
+    " x = FALSE, y = TRUE, parms, control, cost, ...)"
+)
+def rpart(
+    formula: Value,
+    data: Value | None,
+    weights: Promise | None,
+    subset: Promise | None,
+    na_action: Value,
+    method: str | None,
+    model: bool,
+    x: bool,
+    y: bool,
+    parms: List | None,
+    control: List | None,
+    cost: Double | None,
+    dots: Dots,
+    context: Context,
+) -> List:
+    """Grow a classification or regression tree.
+
+    method: "class" for a category, also one coded 0/1; "anova" for a number.
+    parms: list(split = "information") for entropy in place of Gini's index; also the `prior`
+    share of each class, and a `loss` matrix with a row for each true class.
+    control: the limits of `rpart.control`, which can also be given directly, as in cp = 0.001.
+
+    Rows with a missing predictor are kept, and follow a similar split on another predictor.
+
+    Example:
+        tree <- rpart(survived ~ gender + age + pclass, titanic, method = "class")
+        tree
+        predict(tree, data.frame(gender = "female", age = 30, pclass = 2))
+    """
+    frame = model_frame(
+        formula, data, subset=subset, weights=weights, na_action=na_action, drop_unused=False
+    )
+    if any(len(term) > 1 for term in frame.terms.terms):
+        hint = "Join the predictors with +. A tree finds interactions by itself."
+        raise RError("Trees cannot handle interaction terms", hint=hint)
+    method = _method(method, frame.response)
+    predictors, weight = Predictors.of(frame.predictors), _weights(frame)
+    response, classes, outcome = _response(frame, method, weight, parms)
+    limits = chosen_limits(control, dots)
+    settings = Control.of(limits, _folds(limits, frame), _costs(cost, predictors))
+    if outcome.classes > 2:
+        _require_few_levels(predictors)
+
+    criterion = Criterion(outcome.split_weight, outcome.entropy, settings.minbucket, _MOST_LEVELS)
+    problem = Problem(predictors.x, predictors.levels, response, weight, criterion)
+    root, reached, table = _fit(problem, outcome, settings)
+    tree = Tree(root, predictors.names, predictors.labels, classes)
+    if isinstance(outcome, ClassOutcome):
+        tree.prior = outcome.prior
+    _name_ordered_levels(tree)
+
+    observed = Integer(response + 1) if classes else frame.response.with_names(frame.rows)
+    parts: dict[str, Value | None] = {
+        "frame": tree.frame(),
+        "where": Integer(positions_of(reached, tree.nodes) + 1).with_names(frame.rows),
+        "call": context.matched_call(),
+        "terms": frame.terms.to_r(),
+        "cptable": table,
+        "method": Character([method]),
+        "parms": outcome.parms(),
+        "control": limits,
+        "functions": List([]),
+        "numresp": Integer([outcome.classes + 2 if classes else 1]),
+        **tree.split_tables(),
+        "variable.importance": Double.named(tree.importance()) if root.children else None,
+        "model": frame.to_r() if model else None,
+        "y": observed if y else None,
+        "x": Double.from_array(predictors.x.T, frame.rows, predictors.names) if x else None,
+        "wt": Double(weight) if x else None,
+        "ordered": Logical(predictors.ordered).with_names(predictors.names),
+        "na.action": frame.na_action,
+    }
+    levels = {name: Character(labels) for name, labels in predictors.labels.items()}
+    fitted = List.named({name: part for name, part in parts.items() if part is not None})
+    fitted = fitted.with_attr("xlevels", List.named(levels))
+    return fitted.with_attr("ylevels", Character(classes) if classes else None).with_class("rpart")
+
+
+def _fit(problem: Problem, outcome: Outcome, control: Control) -> tuple[Node, Array, Double]:
+    from rlike_trees.cart.growing import Grower
+    from rlike_trees.cart.validation import cp_table
+
+    order, risk = problem.sorted_rows(), outcome.node(1, problem.y, problem.weight).risk
+    grower = Grower(problem, outcome, control, order.copy(), control.cp * risk)
+    root = grower.grow()
+    table = cp_table(root, problem, outcome, control, order, grower.alpha)
+    for node in root.walk():
+        node.complexity *= 1 / root.risk if root.risk else np.nan
+    return root, grower.reached, table
+
+
+def _method(given: str | None, response: Vector) -> str:
+    if given is None:
+        given = "class" if is_factor(response) or isinstance(response, Character) else "anova"
+        given = "poisson" if len(response.dim or ()) == 2 and response.array.shape[1] > 1 else given
+    fits = [name for name in ("anova", "class", "poisson", "exp") if name.startswith(given)]
+    if len(fits) != 1:
+        raise RError("Invalid method", hint='Use "class" for a category, or "anova" for a number.')
+    if fits[0] in ("poisson", "exp"):
+        raise Unsupported(f'rlike cannot grow trees with method = "{fits[0]}".')
+    return fits[0]
+
+
+def _weights(frame: ModelFrame) -> Array:
+    if frame.size == 0:
+        raise RError("No observations in the data set", hint="Every row is missing or left out.")
+    weight = np.ones(frame.size) if frame.weights is None else frame.weights.copy()
+    if not (weight >= 0).all() or not weight.any():
+        raise RError("negative weights not allowed", hint="Give each row a weight above 0.")
+    return weight
+
+
+def _response(
+    frame: ModelFrame, method: str, weight: Array, parms: List | None
+) -> tuple[Array, list[str], Outcome]:
+    name, response = frame.response_name, frame.response
+    if response.has_na():
+        raise RError(f"the response {name} has missing values", hint="Leave out na.action.")
+    if method == "anova":
+        if isinstance(response, Character):
+            raise RError(f"the response {name} is text", hint='Use method = "class".')
+        numbers = as_double(response.bare()).data - (0.0 if frame.offset is None else frame.offset)
+        if not np.isfinite(numbers).all():
+            raise RError(f"the response {name} has infinite values")
+        return numbers, [], Outcome()
+    factor = as_factor(response)
+    codes, classes = codes_of(factor), levels_of(factor)
+    totals = np.bincount(codes, weight, len(classes))
+    if np.count_nonzero(totals) < 2:
+        hint = f"Every row has {name} = {classes[codes[0]]}, so there is nothing to tell apart."
+        raise RError("the response has only one class", hint=hint)
+    return codes.astype(float), classes, ClassOutcome(totals, parms)
+
+
+def _folds(limits: List, frame: ModelFrame) -> Array | None:
+    xval = as_integer(limits.get("xval") or NULL).data
+    if len(xval) == 1:
+        if xval[0] <= 0:
+            return None
+        dealt = Integer(np.arange(frame.size) % xval[0] + 1)
+        xval = as_integer(call("sample", dealt, frame.size)).data
+    elif frame.na_action and len(xval) == frame.size + len(frame.na_action):
+        xval = np.delete(xval, as_integer(frame.na_action).data - 1)
+    if len(xval) != frame.size:
+        raise RError(
+            "Wrong length for 'xval'", hint="Give the number of folds, or each row's fold."
+        )
+    return xval if xval.min() < xval.max() else None
+
+
+def _costs(cost: Double | None, predictors: Predictors) -> Array:
+    if cost is None:
+        return np.ones(len(predictors.names))
+    if len(cost) != len(predictors.names):
+        raise RError("Cost vector is the wrong length")
+    if not (cost.data > 0).all():
+        raise RError("Cost vector must be positive")
+    return cost.data
+
+
+def _require_few_levels(predictors: Predictors) -> None:
+    for name, levels, column in zip(predictors.names, predictors.levels, predictors.x, strict=True):
+        if levels > _MOST_LEVELS and len(np.unique(column[column > 0])) > _MOST_LEVELS:
+            raise RError(
+                f"{name} has {levels} levels, too many to split among three or more classes",
+                hint=f"Leave {name} out, or merge its levels into at most {_MOST_LEVELS}.",
+            )
+
+
+def _name_ordered_levels(tree: Tree) -> None:
+    """An ordered factor is cut like a number, but reported by its levels."""
+
+    def by_level(split: Split) -> Split:
+        labels = tree.labels.get(tree.name_of(split))
+        if labels is None or split.levels is not None:
+            return split
+        under = np.arange(1, len(labels) + 1) <= split.cut
+        return split._replace(levels=np.where(under, split.below, -split.below))
+
+    for node in tree.nodes:
+        node.splits = list(map(by_level, node.splits))
+        node.surrogates = list(map(by_level, node.surrogates))
+
+
+@builtin("na.rpart(x)")
+def na_rpart(x: List) -> Value:
+    """Drop the rows of a model frame that lack the response, or every predictor."""
+    size = row_count(x)
+    response, *others = (
+        as_logical(call("is.na", column)).data.reshape(-1, max(size, 1)).all(axis=0)
+        for name, column in x.items()
+        if name != "(weights)"
+    )
+    dropped = response | np.all(others, axis=0) if others and size else np.zeros(size, bool)
+    if not dropped.any():
+        return x
+    record = Integer(np.flatnonzero(dropped) + 1).with_names(row_labels(x).data[dropped])
+    kept = take_rows(x, np.flatnonzero(~dropped))
+    return kept.with_attr("na.action", record.with_class("na.rpart", "omit"))
+
+
+@generic("prune(tree, ...)")
+def prune() -> None:
+    """Cut a tree back to the splits that lower the relative error by more than `cp`.
+
+    Example:
+        deep <- rpart(survived ~ gender + age + pclass, titanic, method = "class", cp = 0.001)
+        prune(deep, cp = deep$cptable[which.min(deep$cptable[, "xerror"]), "CP"])
+    """
+
+
+@builtin("prune.rpart(tree, cp, ...)")
+def prune_rpart(tree: List, cp: float) -> List:
+    """Cut a tree back to the splits that lower the relative error by more than `cp`."""
+    weak = [node.number for node in tree_of(tree).nodes if node.children and node.complexity <= cp]
+    if not weak:
+        return tree
+    table = tree.field("cptable", Double)
+    kept = table.array[: np.count_nonzero(table.array[:, 0] > cp) + 1].copy()
+    kept[-1, 0] = cp
+    rows = [str(i + 1) for i in range(len(kept))]
+    pruned = snip_rpart(tree, weak)
+    changes: dict[str, Value] = {"cptable": Double.from_array(kept, rows, table.axis_labels(1))}
+    if importance := tree_of(pruned).importance():
+        changes["variable.importance"] = Double.named(importance)
+    return pruned.updated(changes)
+
+
+@builtin("snip.rpart(x, toss)")
+def snip_rpart(x: List, toss: list[int]) -> List:
+    """Make leaves of the nodes with these numbers."""
+    tree = tree_of(x)
+    nodes = {node.number: node for node in tree.nodes}
+    for node in nodes_numbered(tree, toss):
+        node.snip()
+    where = x.field("where", Integer)
+    moved = positions_of(np.array(list(nodes))[where.data - 1], tree.nodes) + 1
+    return x.updated(
+        {"frame": tree.frame(), "where": Integer(moved, where.attrs), **tree.split_tables()}
+    )
+
+
+def nodes_numbered(tree: Tree, numbers: list[int]) -> list[Node]:
+    nodes = {node.number: node for node in tree.nodes}
+    if absent := [str(number) for number in numbers if number not in nodes]:
+        warn(f"supplied nodes {','.join(absent)} are not in this tree")
+    return [nodes[number] for number in numbers if number in nodes]

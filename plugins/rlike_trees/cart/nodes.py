@@ -1,0 +1,112 @@
+"""A tree as linked nodes, and the way that rows travel down it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from rlike.plugin.api import Array
+from rlike_trees.problem import LEFT, NEITHER, RIGHT
+
+
+class Split(NamedTuple):
+    variable: int
+    cut: float
+    below: int
+    """The side for values under the cut."""
+    levels: Array | None
+    """For a factor, in place of a cut: the side of each level."""
+    merit: float
+    """A primary split's improvement, or a surrogate's agreement."""
+    rows: int
+    """The rows that a primary split could judge, or that a surrogate had to place."""
+    adjusted: float = 0.0
+    """How far a surrogate gets from going with the majority to perfect agreement."""
+
+    def sides(self, x: Array, rows: Array) -> Array:
+        values = x[self.variable].take(rows)
+        if self.levels is not None:
+            return np.append(NEITHER, self.levels)[np.nan_to_num(values).astype(np.intp)]
+        sides: Array = (values < self.cut).view(np.int8) - (values >= self.cut).view(np.int8)
+        return sides if self.below == RIGHT else -sides
+
+
+class Node:
+    """Node k has the children 2k and 2k + 1."""
+
+    def __init__(self, number: int, count: int, weight: float, risk: float, value: float) -> None:
+        self.number = number
+        self.count = count
+        self.weight = weight
+        self.risk = risk
+        """The loss from misclassifying its rows, or their sum of squares."""
+        self.value = value
+        """The mean, or the class counted from 0."""
+        self.tallies: Array = _NO_CLASSES
+        self.complexity = 0.0
+        """The cost of a split at which this node becomes a leaf."""
+        self.splits: list[Split] = []
+        """The split that is used, then its competitors."""
+        self.surrogates: list[Split] = []
+        self.majority = NEITHER
+        self.children: list[Node] = []
+
+    @property
+    def depth(self) -> int:
+        return self.number.bit_length() - 1
+
+    def walk(self) -> Iterator[Node]:
+        """This node and all below it, in the order that they are printed."""
+        waiting = [self]
+        while waiting:
+            node = waiting.pop()
+            yield node
+            waiting += reversed(node.children)
+
+    def leaves(self) -> list[Node]:
+        return [node for node in self.walk() if not node.children]
+
+    def snip(self) -> None:
+        self.children, self.splits, self.surrogates = [], [], []
+
+    def route(self, x: Array, rows: Array, use_surrogate: int) -> tuple[Array, list[int]]:
+        """The side that each row takes, and how many rows each surrogate placed."""
+        sides, placed = self.splits[0].sides(x, rows), []
+        if use_surrogate and not sides.all():
+            for surrogate in self.surrogates:
+                open_ = np.flatnonzero(sides == NEITHER)
+                sides[open_] = surrogate.sides(x, rows[open_])
+                placed.append(int(np.count_nonzero(sides[open_])))
+            if use_surrogate == 2:
+                sides[sides == NEITHER] = self.majority
+        return sides, placed
+
+    def descend(self, x: Array, rows: Array, use_surrogate: int) -> Array:
+        """The number of the node at which each of these rows comes to rest."""
+        reached = np.full(len(rows), self.number)
+        if self.children and len(rows):
+            sides = self.route(x, rows, use_surrogate)[0]
+            for child, side in zip(self.children, (LEFT, RIGHT), strict=True):
+                sent = np.flatnonzero(sides == side)
+                reached[sent] = child.descend(x, rows[sent], use_surrogate)
+        return reached
+
+
+_NO_CLASSES = np.empty(0)
+
+
+def heavier_side(left: float, right: float) -> int:
+    return LEFT if left > right else RIGHT if right > left else NEITHER
+
+
+def positions_of(numbers: Array, nodes: list[Node]) -> Array:
+    """Where each numbered node is in the list; for one that was cut off, its nearest ancestor."""
+    position = {node.number: i for i, node in enumerate(nodes)}
+
+    def find(number: int) -> int:
+        return position[number] if number in position else find(number // 2)
+
+    distinct, inverse = np.unique(numbers, return_inverse=True)
+    return np.array([find(number) for number in distinct.tolist()], np.int64)[inverse]

@@ -1,0 +1,85 @@
+"""The cp table: the nested subtrees, and their cross-validated errors. Loads numba."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from rlike.plugin.api import Array, Double
+from rlike_trees.cart.growing import Grower
+from rlike_trees.cart.nodes import Node, positions_of
+from rlike_trees.cart.settings import Control, Outcome
+from rlike_trees.problem import RIGHT, Problem, each_tree
+
+_COLUMNS = ["CP", "nsplit", "rel error", "xerror", "xstd"]
+
+
+def cp_table(
+    root: Node, problem: Problem, outcome: Outcome, control: Control, order: Array, alpha: float
+) -> Double:
+    nodes = list(root.walk())
+    prices = np.unique([max(node.complexity, alpha) for node in nodes])[::-1]
+    if not root.children:
+        prices = np.array([root.complexity])
+    splits, risk = np.zeros(len(prices)), np.full(len(prices), root.risk)
+    for node in nodes:
+        if node.children:
+            kept = prices < node.complexity
+            splits += kept
+            risk -= kept * (node.risk - sum(child.risk for child in node.children))
+    risk[risk < root.risk * 1e-14] = 0
+    scale = 1 / root.risk if root.risk else np.nan
+    columns = [prices * scale, splits, risk * scale]
+    if control.folds is not None:
+        errors = np.zeros((2, len(prices)))
+        if root.children:
+            errors = _cross_validate(problem, outcome, control, order, prices, alpha)
+        columns += list(errors * scale)
+    rows = [str(i + 1) for i in range(len(prices))]
+    return Double.from_array(np.column_stack(columns), rows, _COLUMNS[: len(columns)])
+
+
+def _cross_validate(
+    problem: Problem, outcome: Outcome, control: Control, order: Array, prices: Array, alpha: float
+) -> Array:
+    """The held-out error of each subtree, and its standard error."""
+    folds, total = control.folds, problem.weight.sum()
+    assert folds is not None
+    # Each subtree is the best over a range of prices, for which the geometric mean stands.
+    with np.errstate(invalid="ignore"):
+        typical = np.fmin.accumulate(np.append(10 * prices[0], np.sqrt(prices[:-1] * prices[1:])))
+    may_strand = problem.levels.any() or np.isnan(problem.x).any()
+    lean = control._replace(maxcompete=0, maxsurrogate=control.maxsurrogate if may_strand else 0)
+
+    def held_out_errors(fold: int) -> Array:
+        kept = folds != fold
+        share = problem.weight[kept].sum() / total
+        training = order[kept.take(order)].reshape(len(order), -1)
+        root = Grower(problem, outcome, lean, training, alpha * share).grow()
+        return _errors(root, problem, outcome, lean, np.flatnonzero(~kept), typical * share)
+
+    sums, squares = sum(
+        each_tree(held_out_errors, np.unique(folds), order.size // 5), np.zeros((2, 1))
+    )
+    return np.array([sums, np.sqrt(np.maximum(squares - sums * sums / total, 0))])
+
+
+def _errors(
+    root: Node, problem: Problem, outcome: Outcome, control: Control, rows: Array, prices: Array
+) -> Array:
+    """The sums of these rows' errors, and of their squares, with the tree pruned at each price."""
+    nodes = list(root.walk())
+    for node in nodes:
+        node.majority = node.majority or RIGHT
+    values = np.array([node.value for node in nodes])
+    complexities = np.array([node.complexity for node in nodes])
+    y, weight = problem.y[rows], problem.weight[rows]
+    numbers = root.descend(problem.x, rows, control.usesurrogate)
+    at = positions_of(numbers, nodes)
+    parents = positions_of(np.array([max(node.number // 2, 1) for node in nodes]), nodes)
+    answering, sums = np.arange(len(nodes)), np.empty((2, len(prices)))
+    for i in reversed(range(len(prices))):
+        while (cut_off := (complexities[parents[answering]] <= prices[i]) & (answering > 0)).any():
+            answering[cut_off] = parents[answering[cut_off]]
+        errors = outcome.errors(y, values[answering[at]])
+        sums[:, i] = (errors * weight).sum(), (errors * errors * weight).sum()
+    return sums
