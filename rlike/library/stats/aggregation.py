@@ -13,7 +13,6 @@ from rlike.modeling import model_frame
 from rlike.runtime import Context, LazyDots, builtin, call
 from rlike.runtime.closures import Invocable
 from rlike.values import (
-    NULL,
     Array,
     Call,
     Integer,
@@ -110,8 +109,8 @@ _ARGUMENTS = "(x, by, FUN, ..., simplify = TRUE, drop = TRUE)"
 @builtin(f"aggregate{_ARGUMENTS}", generic=True)
 @builtin(f"aggregate.data.frame{_ARGUMENTS}")
 def aggregate(
-    x: Value | None,
-    by: Value | None,
+    x: Value,
+    by: Value,
     fun: Invocable,
     dots: LazyDots,
     simplify: bool,
@@ -119,14 +118,11 @@ def aggregate(
     context: Context,
 ) -> Value:
     """A statistic for each group: `aggregate(sales ~ region, data = d, FUN = mean)`."""
-    if x is None and "formula" in dots.names:
-        hint = "Leave out formula =, and write the formula first."
-        raise RError("argument 'x' is  missing -- it has been renamed from 'formula'", hint=hint)
-    if by and by.inherits("formula"):
+    if by.inherits("formula"):
         return call("aggregate.formula", by, x, fun, dots, simplify=simplify, drop=drop)
     if not isinstance(by, List):
         raise RError("'by' must be a list", hint="Wrap the groups in list(): by = list(d$region).")
-    return _aggregate(to_frame(x or NULL), by, fun, dots, simplify, drop, context)
+    return _aggregate(to_frame(x), by, fun, dots, simplify, drop, context)
 
 
 def _with_every_response(formula: Call, data: Value | None) -> Call:
@@ -144,7 +140,7 @@ def _with_every_response(formula: Call, data: Value | None) -> Call:
     " simplify = TRUE, drop = TRUE)"
 )
 def aggregate_formula(
-    x: Call,
+    x: Call | None,
     data: Value | None,
     fun: Invocable,
     dots: LazyDots,
@@ -155,6 +151,9 @@ def aggregate_formula(
     context: Context,
 ) -> List:
     """A statistic of the left side for each combination of the right side's variables."""
+    if x is None:
+        hint = "Leave out formula =, and write the formula first."
+        raise RError("argument 'x' is  missing -- it has been renamed from 'formula'", hint=hint)
     if len(x.args) != 2:
         raise RError("argument 'x' must have both left and right hand sides")
     if data and "dim" in data.attrs:

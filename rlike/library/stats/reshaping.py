@@ -86,6 +86,21 @@ def _guessed(names: list[str], sep: str, layout: _Layout) -> _Layout:
     return layout._replace(varying=list(groups.values()), v_names=list(groups), times=times)
 
 
+def _with_varying(data: List, layout: _Layout, varying: Vector, sep: str) -> _Layout:
+    v_names = layout.v_names
+    layout = layout._replace(varying=_name_groups(data, varying, len(v_names or [""])))
+    if isinstance(varying, List) or varying.dim:
+        return layout
+    if v_names is None:
+        return _guessed(layout.varying[0], sep, layout)
+    if v_names != collated(v_names):
+        note(
+            "R mislabels the columns when v.names is not in alphabetical order."
+            " Give varying as a list, with one vector of columns for each name, and R agrees."
+        )
+    return layout
+
+
 def _to_long(data: List, layout: _Layout, ids: Vector | None) -> List:
     varying, v_names, times, timevar, idvar = layout
     if len(set(map(len, varying))) != 1 or not varying[0]:
@@ -192,29 +207,18 @@ def reshape(
     context: Context,
 ) -> List:
     """Convert between a column for each time ("wide") and a row for each time ("long")."""
-    was_long, was_wide = data.attr("reshapeWide"), data.attr("reshapeLong")
-    if direction is None and not (was_long or was_wide):
+    records = {"long": data.attr("reshapeWide"), "wide": data.attr("reshapeLong")}
+    heading = direction or next((way for way, record in records.items() if record), None)
+    if heading is None:
         raise RError('argument "direction" is missing, with no default')
-    to_long = direction == "long" or direction is None and was_long is not None
     if not idvar:
         raise RError("invalid 'idvar' argument")
+    to_long, record = heading == "long", records[heading]
     layout = _Layout([], v_names or None, times, timevar, idvar)
-    record = was_long if to_long else was_wide
-    if (
-        varying is None
-        and record
-        and (to_long or not any(map(context.supplied, ("timevar", "idvar"))))
-    ):
+    if varying is not None:
+        layout = _with_varying(data, layout, varying, sep)
+    elif record and (to_long or not any(map(context.supplied, ("timevar", "idvar")))):
         layout = _remembered(data, as_list(record))
-    elif varying is not None:
-        layout = layout._replace(varying=_name_groups(data, varying, len(v_names or [""])))
-        if v_names is None and not isinstance(varying, List) and varying.dim is None:
-            layout = _guessed(layout.varying[0], sep, layout)
-        elif v_names and v_names != collated(v_names) and not isinstance(varying, List):
-            note(
-                "R mislabels the new columns when v.names is not in alphabetical order."
-                " Give varying as a list, with one vector of columns for each name, and R agrees."
-            )
     elif to_long:
         raise RError("no 'reshapeWide' attribute, must specify 'varying'")
     if drop is not None:

@@ -22,6 +22,7 @@ from rlike.values import (
     Value,
     Vector,
     as_integer,
+    closest,
     make_frame,
     row_count,
     row_labels,
@@ -71,6 +72,16 @@ def _key_positions(frame: List, by: Vector) -> list[int]:
         hint = None if bad[0] in names else column_hint(bad[0], frame)
         raise RError(f"'by' must specify {what}", hint=hint)
     return [["row.names", *names].index(name) - 1 for name in wanted]
+
+
+def _note_near_keys(x: List, y: List) -> None:
+    for name in x.names or []:
+        if near := closest(name, y.names or []):
+            note(
+                "The two data frames share no column name, so every row is paired with every row."
+                f' To join them, add by.x = "{name}", by.y = "{near}".'
+            )
+            return
 
 
 def _comparable(key: Vector, other: Vector) -> Vector:
@@ -146,10 +157,7 @@ def merge(
     if len(left.keys) != len(right.keys):
         raise RError("'by.x' and 'by.y' specify different numbers of columns")
     if not left.keys and by is None:
-        note(
-            "The two data frames share no column name, so merge() pairs every row with every row."
-            " Name the keys with by.x and by.y."
-        )
+        _note_near_keys(x, y)
     pairs = _pair_rows(left, right, incomparables)
     x_alone = pairs.left_alone[: None if (all_ if all_x is None else all_x) else 0]
     y_alone = pairs.right_alone[: None if (all_ if all_y is None else all_y) else 0]
