@@ -17,6 +17,7 @@ from rlike.plugin.api import (
     Double,
     Invisible,
     List,
+    ModelFrame,
     Promise,
     RError,
     Style,
@@ -30,7 +31,7 @@ from rlike.plugin.api import (
     as_list,
     builtin,
     call,
-    codes_of,
+    cell_codes,
     deparse_line,
     dropped_rows_text,
     format_number,
@@ -42,6 +43,7 @@ from rlike.plugin.api import (
     number,
     option,
     terms_of,
+    training_frame,
     value_lines,
     warn,
     write_lines,
@@ -75,12 +77,18 @@ def aov(
     summary(fit)
     TukeyHSD(fit)
     """
+    if isinstance(formula, List) and formula.inherits("lm") and data is None:
+        return _as_aov(training_frame(formula), context.matched_call(), contrasts)
     if any(isinstance(v, Call) and v.name == "Error" for v in terms_of(formula, data).variables):
         raise Unsupported("rlike cannot fit an aov with Error() strata")
     frame = model_frame(
         formula, data, subset=subset, weights=weights, offset=offset, na_action=na_action
     )
-    return fit_linear(frame, context.matched_call(), contrasts).with_class("aov", "lm")
+    return _as_aov(frame, context.matched_call(), contrasts)
+
+
+def _as_aov(frame: ModelFrame, fitted_by: Call, contrasts: List | None) -> List:
+    return fit_linear(frame, fitted_by, contrasts).with_class("aov", "lm")
 
 
 @builtin("coef.aov(object, complete = FALSE, ...)")
@@ -187,28 +195,21 @@ def _cells(model: Regression, position: int) -> tuple[Array, list[str]]:
     terms = model.encoding.terms
     factors = [as_factor(model.frame.columns[terms.names[v]]) for v in terms.terms[position]]
     levels = [levels_of(factor) for factor in factors]
-    codes = np.ravel_multi_index(list(map(codes_of, factors)), list(map(len, levels)), order="F")
-    return np.asarray(codes), [":".join(reversed(cell)) for cell in product(*reversed(levels))]
+    names = [":".join(reversed(cell)) for cell in product(*reversed(levels))]
+    return cell_codes(factors), names
 
 
 def _cell_means(model: Regression, position: int) -> tuple[list[str], Array, Array]:
     """The names, means and sizes of a term's cells. The means allow for the terms before it."""
     terms, solution = model.encoding.terms, model.solution
     owners = np.array(model.design.assign)[solution.kept]
-    basis = model.whitened(model.design.x)
-    effects = np.zeros(len(basis))
-    for other, term in enumerate(terms.terms):
-        if set(term) <= set(terms.terms[position]):
-            codes, names = _cells(model, other)
-            explained = basis @ (solution.effects * (owners == other + 1))
-            effects += _averages(codes, explained, len(names))[codes]
+    own = set(terms.terms[position])
+    parts = [number for number, term in enumerate(terms.terms, start=1) if own.issuperset(term)]
+    effects = model.whitened(model.design.x) @ (solution.effects * np.isin(owners, parts))
     codes, names = _cells(model, position)
-    return names, _averages(codes, effects, len(names)), np.bincount(codes, minlength=len(names))
-
-
-def _averages(codes: Array, values: Array, count: int) -> Array:
-    sizes = np.bincount(codes, minlength=count)
-    return np.where(sizes, np.bincount(codes, values, count) / sizes.clip(1), NA_REAL)
+    sizes = np.bincount(codes, minlength=len(names))
+    means = np.bincount(codes, effects, len(names)) / sizes.clip(1)
+    return names, np.where(sizes, means, NA_REAL), sizes
 
 
 def _pairs(
@@ -217,6 +218,7 @@ def _pairs(
     order = np.argsort(means, kind="stable") if ordered else np.arange(len(means))
     first, second = np.array(list(combinations(order, 2))).T
     gaps, shares = means[second] - means[first], 1 / sizes.clip(1)
+    gaps[np.abs(gaps) < 1e-13 * np.nanmax(np.abs(means))] = 0  # equal means, but for rounding
     errors = np.sqrt(model.dispersion / 2 * (shares[first] + shares[second]))
     margins = errors * number(call("qtukey", level, len(means), model.df_residual))
     ranges = Double(np.abs(gaps) / errors)

@@ -16,6 +16,7 @@ from rlike.plugin.api import (
     Array,
     Attributes,
     Character,
+    CompactQR,
     Design,
     Double,
     Integer,
@@ -65,8 +66,8 @@ class Decomposition:
             "dimnames": List([rows, Character(self.names)]),
         }
         parts = {
-            "qr": _Deferred(self.solution, lambda: self._compact[0], shape),
-            "qraux": _Deferred(self.solution, lambda: self._compact[1], {}),
+            "qr": _Deferred(self.solution, lambda: self._compact.packed, shape),
+            "qraux": _Deferred(self.solution, lambda: self._compact.heads, {}),
             "pivot": Integer(np.add(self.pivot, 1)),
             "tol": self.tolerance,
             "rank": self.solution.rank,
@@ -83,7 +84,7 @@ class Decomposition:
 
         def compute() -> Array:
             triangle = np.eye(size)
-            triangle[: self.row_count] = np.triu(self._compact[0][:size])
+            triangle[: self.row_count] = np.triu(self._compact.packed[:size])
             return triangle
 
         shape = {"dim": Integer([size, size]), "dimnames": List([names, names])}
@@ -95,19 +96,11 @@ class Decomposition:
         return np.asarray((columns * np.sqrt(self.weights)[:, None])[self.weights > 0])
 
     @cached_property
-    def _compact(self) -> tuple[Array, Array]:
-        """R's layout: LAPACK's, but with each reflector multiplied by its leading element."""
-        transposed, leads = np.linalg.qr(self._weighted(self.design.x[:, self.pivot]), mode="raw")
-        leads = np.pad(leads, (0, len(self.pivot) - len(leads)))
-        return np.triu(transposed.T) + np.tril(transposed.T, -1) * leads, leads
+    def _compact(self) -> CompactQR:
+        return CompactQR.of(self._weighted(self.design.x), self.tolerance)
 
     def _rotated_response(self) -> Array:
-        compact, leads = self._compact
-        rotated = self._weighted(self.y[:, None]).flatten()
-        for j in np.flatnonzero(leads[: self.solution.rank]):
-            reflector = np.append(leads[j], compact[j + 1 :, j])
-            rotated[j:] -= reflector * (reflector @ rotated[j:] / leads[j])
-        return rotated
+        return self._compact.rotate(self._weighted(self.y[:, None]), back=False)
 
 
 def solution_of(model: List) -> Solution:

@@ -69,12 +69,8 @@ def _is_binary(y: Array) -> bool:
 
 def _binomial_deviance(y: Array, mu: Array) -> Array:
     if not _is_binary(y):
-        return 2 * (_y_log_ratio(y, mu) + _y_log_ratio(1 - y, 1 - mu))
-    chance = 1 - y  # of what happened, worked out in place since a fit spends its time here
-    chance -= mu
-    np.log(np.abs(chance, out=chance), out=chance)
-    chance *= -2
-    return chance
+        return np.asarray(2 * (_y_log_ratio(y, mu) + _y_log_ratio(1 - y, 1 - mu)))
+    return np.asarray(-2 * np.log(np.abs(1 - y - mu)))  # of the chance of what happened
 
 
 CONSTANT = Variance(

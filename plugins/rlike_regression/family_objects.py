@@ -9,7 +9,6 @@ import numpy as np
 
 from rlike.plugin.api import (
     NA_REAL,
-    NULL,
     Builtin,
     Character,
     Double,
@@ -22,13 +21,13 @@ from rlike.plugin.api import (
     Symbol,
     Unsupported,
     Value,
-    as_character,
     as_double,
     as_function,
     builtin,
     call,
     closest,
     deparse_line,
+    name_of,
     write,
 )
 from rlike_regression.families import FAMILY_VARIANCES, VARIANCES, Family, Outcome
@@ -71,7 +70,8 @@ def family_from(described: List) -> Family:
 
 
 def _text(described: List, name: str) -> str:
-    return "".join(as_character(described.get(name) or NULL).tolist())
+    found = described.get(name)
+    return str(found.data[0]) if isinstance(found, Character) and len(found) else ""
 
 
 def _link_from(described: List, name: str) -> Link:
@@ -125,14 +125,18 @@ def _described(family: Family) -> List:
     def validmu(mu: Double) -> bool:
         return family.variance.accepts(mu.data)
 
+    link = _link_functions(family.link)
     parts = {
         "family": family.name,
         "link": family.link.name,
-        **_link_functions(family.link),
+        "linkfun": link["linkfun"],
+        "linkinv": link["linkinv"],
         "variance": _elementwise("variance(mu)", family.variance.of_mean),
         "dev.resids": Builtin("dev.resids(y, mu, wt)", dev_resids),
         "aic": Builtin("aic(y, n, mu, wt, dev)", aic),
+        "mu.eta": link["mu.eta"],
         "validmu": Builtin("validmu(mu)", validmu),
+        "valideta": link["valideta"],
         **({"varfun": family.variance.name} if family.name == "quasi" else {}),
         "dispersion": NA_REAL if family.has_dispersion else 1.0,
     }
@@ -141,7 +145,7 @@ def _described(family: Family) -> List:
 
 def _written_name(argument: Promise, known: Collection[str]) -> str | Value:
     """A name that needs no quotes, as in `binomial(probit)`, or else the argument's value."""
-    written = deparse_line(argument.expr).replace(" ", "")
+    written = name_of(argument.expr) or deparse_line(argument.expr).replace(" ", "")
     if written in known:
         return written
     unknown = isinstance(argument.expr, Symbol) and argument.env.owner(written) is None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Literal
 
 import numpy as np
@@ -38,7 +39,14 @@ from rlike_regression.checks import require_finite, require_full_rank, require_r
 from rlike_regression.decomposition import Decomposition
 from rlike_regression.families import Family, Outcome
 from rlike_regression.family_objects import family_from, family_object
-from rlike_regression.irls import Control, GlmFit, aliasing_tolerance, fit_glm, working_residuals
+from rlike_regression.irls import (
+    USUAL_CONTROL,
+    Control,
+    GlmFit,
+    aliasing_tolerance,
+    fit_glm,
+    working_residuals,
+)
 from rlike_regression.layout import call_lines, dropped_lines, estimate_lines, present, significant
 from rlike_regression.links import EPSILON
 from rlike_regression.model import GeneralisedRegression
@@ -126,10 +134,13 @@ def glm_control(epsilon: float, maxit: float, trace: bool) -> List:
     return List.named({"epsilon": epsilon, "maxit": maxit, "trace": trace})
 
 
+_USUAL_SETTINGS = glm_control(USUAL_CONTROL.epsilon, float(USUAL_CONTROL.max_iterations), False)
+
+
 def _settings(control: List | None, dots: Dots) -> List:
     if control is not None:
         dots = Dots(control.tolist(), tuple(name or None for name, _ in control.items()))
-    return as_list(call("glm.control", dots))
+    return as_list(call("glm.control", dots)) if dots.values else _USUAL_SETTINGS
 
 
 def _control(settings: List) -> Control:
@@ -254,8 +265,14 @@ def print_glm(x: List, digits: int) -> Invisible:
 def log_lik_glm(object_: List) -> Double:
     """The log-likelihood. A dispersion that was estimated counts as a parameter."""
     model = GeneralisedRegression(object_)
-    df = model.rank + (model.family.name in ("gaussian", "Gamma", "inverse.gaussian"))
+    df = model.rank + model.family.has_dispersion
     return log_likelihood(df - number(object_.get("aic")) / 2, df, len(model.fitted))
+
+
+@builtin("sigma.glm(object, ...)")
+def sigma_glm(object_: List) -> float:
+    """The square root of the dispersion."""
+    return math.sqrt(GeneralisedRegression(object_).dispersion)
 
 
 @builtin("extractAIC.glm(fit, scale = 0, k = 2, ...)", ignore=["scale"])

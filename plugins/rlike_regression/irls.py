@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from rlike.plugin.api import Array, RError, warn
 from rlike_regression.families import Family, Outcome
 from rlike_regression.least_squares import TOLERANCE, Solution, least_squares, linear_predictor
 
+_RUN = 8192
 _START_HINT = "Try the family's usual link, or give first guesses for the coefficients as start =."
 
 
@@ -58,9 +59,19 @@ class _Problem(NamedTuple):
     family: Family
     offset: Array | None
 
+    def parts(self) -> Iterator[tuple[slice, Outcome]]:
+        """The rows in runs short enough for the arithmetic on them to stay in the cache."""
+        y, weights, _ = self.outcome
+        for start in range(0, len(y), _RUN):
+            rows = slice(start, start + _RUN)
+            yield rows, Outcome(y[rows], weights[rows])
+
     def at_eta(self, eta: Array, coefficients: Array | None = None) -> _Point:
-        mu = self.family.link.inverse(eta)
-        return _Point(coefficients, eta, mu, self.family.deviance(self.outcome, mu))
+        mu, deviance = np.empty(len(eta)), 0.0
+        for rows, outcome in self.parts():
+            mu[rows] = self.family.link.inverse(eta[rows])
+            deviance += self.family.deviance(outcome, mu[rows])
+        return _Point(coefficients, eta, mu, deviance)
 
     def at(self, coefficients: Array) -> _Point:
         return self.at_eta(linear_predictor(self.x, coefficients, self.offset), coefficients)
@@ -70,15 +81,14 @@ class _Problem(NamedTuple):
 
     def linearised(self, point: _Point) -> tuple[Array, Array]:
         """The response and the weights of the least-squares problem that improves on a point."""
-        slope = self.family.link.slope(point.eta)
-        response = self.outcome.y - point.mu
-        response /= slope
-        response += point.eta
+        response, weights = np.empty((2, len(point.eta)))
+        for rows, (y, prior, _) in self.parts():
+            eta, mu = point.eta[rows], point.mu[rows]
+            slope = self.family.link.slope(eta)
+            response[rows] = eta + (y - mu) / slope
+            weights[rows] = prior * slope**2 / self.family.variance.of_mean(mu)
         if self.offset is not None:
             response -= self.offset
-        weights = np.square(slope)
-        weights *= self.outcome.weights
-        weights /= self.family.variance.of_mean(point.mu)
         return response, weights
 
 

@@ -17,7 +17,11 @@ from rlike.plugin.api import NA_REAL, Array
 TOLERANCE = 1e-7
 """A column is aliased when the earlier ones leave less than this share of its length."""
 
-_BLOCK_CELLS = 40_000  # rows are read in blocks that stay in the processor's cache
+_CACHED_CELLS = 40_000  # rows are read in blocks that stay in the processor's cache
+_UNTHREADED_WORK = (
+    280_000  # BLAS splits a larger product among threads, which costs more than it saves
+)
+_WIDE = 45  # with this many columns, threads pay after all
 _FEW_ROWS = 500  # up to here, orthogonal reduction costs no more than cross products
 _WORST_CONDITION = 1e6  # of the cross products, which then still give ten digits
 
@@ -63,10 +67,9 @@ def unscaled_covariance(triangle: Array) -> Array:
     return np.asarray(inverse @ inverse.T)
 
 
-def _blocks(x: Array, y: Array, roots: Array | None) -> Iterator[Array]:
+def _blocks(x: Array, y: Array, roots: Array | None, height: int) -> Iterator[Array]:
     """The weighted rows of [X y]. Each block overwrites the one before."""
     width = x.shape[1] + 1
-    height = max(_BLOCK_CELLS // width, 8 * width)
     buffer = np.empty((min(height, len(x)), width), order="F")
     for start in range(0, len(x), height):
         rows = slice(start, start + height)
@@ -81,7 +84,11 @@ def _blocks(x: Array, y: Array, roots: Array | None) -> Iterator[Array]:
 
 def _by_cross_products(x: Array, y: Array, roots: Array | None) -> Array | None:
     """The quick reduction of [X y] to a triangle, or None where it would lose digits."""
-    products = np.sum([block.T @ block for block in _blocks(x, y, roots)], axis=0)
+    width = x.shape[1] + 1
+    height = _UNTHREADED_WORK // width**2 if width < _WIDE else 16_384
+    products = np.zeros((width, width))
+    for block in _blocks(x, y, roots, height):
+        products += block.T @ block
     gram = products[:-1, :-1]
     lengths = np.sqrt(gram.diagonal())
     if not (lengths.all() and np.isfinite(products).all()):
@@ -95,7 +102,9 @@ def _by_cross_products(x: Array, y: Array, roots: Array | None) -> Array | None:
 
 def _by_reflections(x: Array, y: Array, roots: Array | None) -> Array:
     """Householder's reduction of [X y] to a triangle, accurate however ill-conditioned X is."""
-    parts = [np.linalg.qr(block, mode="r") for block in _blocks(x, y, roots)]
+    width = x.shape[1] + 1
+    blocks = _blocks(x, y, roots, height=max(_CACHED_CELLS // width, 8 * width))
+    parts = [np.linalg.qr(block, mode="r") for block in blocks]
     return np.asarray(parts[0] if len(parts) == 1 else np.linalg.qr(np.vstack(parts), mode="r"))
 
 

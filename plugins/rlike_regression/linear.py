@@ -27,6 +27,8 @@ from rlike.plugin.api import (
     log_likelihood,
     model_frame,
     note,
+    padded,
+    take_rows,
     warn,
     write_lines,
 )
@@ -203,3 +205,34 @@ def labels_lm(object_: List) -> Character:
     estimated = {model.design.assign[j] for j in model.solution.kept}
     labels = enumerate(model.encoding.terms.labels, start=1)
     return Character([label for number, label in labels if number in estimated])
+
+
+@builtin("weighted.residuals(obj, drop0 = TRUE)")
+def weighted_residuals(obj: List) -> Value:
+    """The residuals times the roots of their weights, in the rows whose weight is not zero."""
+    model = regression(obj)
+    residuals = Double(model.residuals("deviance")).with_names(model.rows)
+    return padded(take_rows(residuals, np.flatnonzero(model.used)), model.na_action)
+
+
+@builtin('lm.fit(x, y, offset = NULL, method = "qr", tol = 1e-07, singular.ok = TRUE, ...)')
+def lm_fit(x: Double, y: Double, tol: float) -> List:
+    """Least squares on a matrix, with no formula and no intercept added."""
+    if len(x.dim or ()) != 2:
+        raise RError("'x' must be a matrix")
+    if len(y) != len(x.array):
+        raise RError("incompatible dimensions")
+    for side, values in (("x", x), ("y", y)):
+        if not np.isfinite(values.data).all():
+            raise RError(f"NA/NaN/Inf in '{side}'")
+    solution = least_squares(x.array, y.data, tolerance=tol)
+    fitted = linear_predictor(x.array, solution.coefficients)
+    names = x.axis_labels(1) or [f"x{j + 1}" for j in range(x.array.shape[1])]
+    parts = {
+        "coefficients": Double(solution.coefficients).with_names(names),
+        "residuals": Double(y.data - fitted, y.keeping("names")),
+        "rank": solution.rank,
+        "fitted.values": Double(fitted, y.keeping("names")),
+        "df.residual": len(y) - solution.rank,
+    }
+    return List.named(parts)

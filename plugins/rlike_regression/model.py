@@ -140,7 +140,7 @@ class Regression:
     @property
     def used(self) -> Mask:
         """The rows whose weight is not zero."""
-        return self.outcome.weights != 0
+        return self.outcome.weights.astype(bool)
 
     @cached_property
     def pearson_statistic(self) -> float:

@@ -48,7 +48,8 @@ class Cases(NamedTuple):
     """Only for the training rows, whose results `na.exclude` pads."""
 
     def vector(self, values: Array) -> Vector:
-        return padded(Double(values).with_names(self.design.rows), self.na_action)
+        names = self.design.rows if len(values) else None
+        return padded(Double(values).with_names(names), self.na_action)
 
     def matrix(self, values: Array, columns: list[str]) -> Vector:
         table = Double.from_array(values).with_dimnames(self.design.rows, columns)
@@ -119,7 +120,8 @@ def predict_lm(
         fit = errors = _flag_doubtful(cases.vector(values), model, cases)
         if se_fit or interval != "none":
             spread = prediction_errors(model, cases, variance)
-            errors = cases.vector(spread) if newdata else cases.vector(spread).bare()
+            named = newdata or object_.get("weights")  # as in R
+            errors = cases.vector(spread) if named else cases.vector(spread).bare()
         if interval == "prediction":
             noise = pred_var.data if pred_var else variance / _case_weights(model, newdata, weights)
             spread = np.sqrt(spread**2 + noise)

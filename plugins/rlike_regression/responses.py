@@ -7,6 +7,7 @@ import numpy as np
 from rlike.plugin.api import (
     Array,
     Character,
+    Double,
     Mask,
     ModelFrame,
     RError,
@@ -103,7 +104,8 @@ def _binomial_outcome(frame: ModelFrame, weights: Array, warns: bool) -> Outcome
         return _counted_outcome(as_double(response).array, weights, warns)
     advice = f" Recode it as 0 and 1, or use factor({name}) if it has two values."
     _refuse(((y < 0) | (y > 1)) & (weights > 0), y, frame, _OUT_OF_RANGE, advice)
-    if warns and not is_whole(weights * y, 1e-3):
+    may_be_shares = isinstance(response, Double) or frame.weights is not None
+    if warns and may_be_shares and not is_whole(weights * y, 1e-3):
         warn("non-integer #successes in a binomial glm!")
     return Outcome(y if frame.weights is None else np.where(weights == 0, 0, y), weights)
 

@@ -20,13 +20,11 @@ from rlike.values import (
     Integer,
     List,
     Logical,
-    Mask,
     Promise,
     RError,
     Symbol,
     Value,
     Vector,
-    as_character,
     as_double,
     closest,
     codes_of,
@@ -41,7 +39,7 @@ from rlike.values import (
 from rlike.values.factors import drop_unused_levels
 from rlike.values.frames import AutomaticRowNames, row_names, take_rows
 from rlike.values.language import is_call_to, span_of
-from rlike.values.vectors import Numerals
+from rlike.values.missing import without_incomplete_rows
 
 
 class ModelFrame(NamedTuple):
@@ -137,7 +135,7 @@ def model_frame(
     `subset`, `weights` and `offset` may use those columns too. `na_action` is an R function or
     its name, such as "na.pass", and by default drops the incomplete rows.
     """
-    data = as_model_data(data)
+    data = as_model_data(formula if data is None and is_frame(formula) else data)
     terms = terms_of(formula, data)
     scope = scope_of(data, terms.env)
     code = dict(zip(terms.names, terms.predvars or terms.variables, strict=True))
@@ -166,10 +164,10 @@ def as_model_data(data: Value | None, argument: str = "data") -> List | Environm
     if isinstance(data, Vector) and "class" in data.attrs:
         return as_model_data(call("as.data.frame", data))
     if "dim" in data.attrs:
-        message = f"'{argument}' must be a data.frame, not a matrix or an array"
-        raise RError(message, hint="Convert it with as.data.frame().")
-    hint = f"'{argument}' is of type {data.type_name}. Give the table itself, without quotes."
-    raise RError(f"'{argument}' must be a data.frame, environment, or list", hint=hint)
+        message = "'data' must be a data.frame, not a matrix or an array"
+        raise RError(message, hint=f"Convert {argument} with as.data.frame().")
+    hint = f"{argument} must be a table, such as data.frame(x = 3), and its name takes no quotes."
+    raise RError("'data' must be a data.frame, environment, or list", hint=hint)
 
 
 def scope_of(data: List | Environment | None, enclosure: Environment) -> Environment:
@@ -275,24 +273,5 @@ def apply_na_action(frame: ModelFrame, action: Value | str | None) -> ModelFrame
             Character([action]) if isinstance(action, str) else action, session.env
         )
         return ModelFrame.of_table(call(function, frame._table()), frame.terms)
-    incomplete = _incomplete_rows(frame)
-    if not incomplete.any():
-        return frame
-    dropped, labels = np.flatnonzero(incomplete), frame.rows
-    names = (
-        Numerals(labels.numbers[dropped])
-        if isinstance(labels, Numerals)
-        else as_character(labels.like(labels.data[dropped]))
-    )
-    record = Integer(dropped + 1).with_names(names).with_class(str(name).removeprefix("na."))
-    return frame.take(np.flatnonzero(~incomplete))._replace(na_action=record)
-
-
-def _incomplete_rows(frame: ModelFrame) -> Mask:
-    incomplete = np.zeros(frame.size, bool)
-    for column in frame.columns.values():
-        missing = column.is_na()
-        if len(missing) != frame.size:
-            missing = np.logical_or.reduce(missing.reshape(-1, frame.size), axis=0)
-        incomplete |= missing
-    return incomplete
+    complete = without_incomplete_rows(frame._table(), str(name).removeprefix("na."))
+    return ModelFrame.of_table(complete, frame.terms)

@@ -46,7 +46,7 @@ def log_likelihood(value: float, df: float, nobs: int) -> Double:
 
 def tails(level: float) -> Array:
     """The probabilities at the two ends of a confidence interval."""
-    return np.array([1 - level, 1 + level]) / 2
+    return np.array([(1 - level) / 2, (1 + level) / 2])
 
 
 def interval_table(limits: Array, names: Sequence[str], level: float) -> Double:
@@ -72,12 +72,8 @@ def anova_lines(table: List, digits: int, *, stars: bool, legend: bool = True) -
     """The body of an analysis of variance, where a column's name decides its format."""
     names = table.names or []
     has_p = bool(names) and names[-1].startswith(("Pr(", "P("))
-    tested = [i for i, name in enumerate(names) if name[1:7] == " value" or name in ("Cp", "Chisq")]
-    zapped = [
-        i
-        for i, name in enumerate(names)
-        if name.startswith(("Sum ", "Mean ", "Deviance")) or name.endswith("Df")
-    ]
+    tested = [i for i, n in enumerate(names) if n[1:7] == " value" or n in ("F", "Cp", "Chisq")]
+    amounts = [i for i in range(len(names) - has_p) if i not in tested and names[i][-2:] != "Df"]
     return coefficient_lines(
         np.column_stack([as_double(column).data for column in table.tolist()]),
         row_labels(table).tolist(),
@@ -86,7 +82,7 @@ def anova_lines(table: List, digits: int, *, stars: bool, legend: bool = True) -
         has_p=has_p,
         estimates=(),
         statistics=tested,
-        zapped=zapped,
+        zapped=amounts,
         stars=stars,
         legend=legend,
         na="",

@@ -30,6 +30,8 @@ from rlike.graphics import (
     name_ticks,
     new_panel,
 )
+from rlike.library.base.decompositions import CompactQR
+from rlike.library.base.factors import cell_codes
 from rlike.library.stats import special
 from rlike.modeling import (
     INTERCEPT,
@@ -71,7 +73,8 @@ from rlike.plugin.fitted import FittedModel, fitted_model, model_kinds
 from rlike.plugin.hooks import hookimpl
 from rlike.plugin.kinds import Example, ModelKind, Task, Training, formula_training
 from rlike.plugin.questions import ChoiceQuestion, ModelQuestion, NumberQuestion, TermsQuestion
-from rlike.plugin.wording import listed, percent, plain
+from rlike.plugin.simple import simple_model
+from rlike.plugin.wording import decimals_for, listed, percent, plain
 from rlike.runtime import (
     Context,
     Dots,
@@ -144,6 +147,7 @@ from rlike.values import (
 from rlike.values.deparse import deparse, deparse_line
 from rlike.values.factors import drop_unused_levels
 from rlike.values.frames import has_automatic_row_names, row_names, take_rows
+from rlike.values.language import name_of
 from rlike.values.numerals import number_text, parse_number
 from rlike.values.watched import Watched
 
@@ -161,6 +165,7 @@ __all__ = [
     "Call",
     "Character",
     "ChoiceQuestion",
+    "CompactQR",
     "Context",
     "Design",
     "Dots",
@@ -212,6 +217,7 @@ __all__ = [
     "builtin",
     "call",
     "call_of",
+    "cell_codes",
     "chi_square_p",
     "chosen_positions",
     "class_of",
@@ -224,6 +230,7 @@ __all__ = [
     "constant",
     "current",
     "current_panel",
+    "decimals_for",
     "deparse",
     "deparse_line",
     "design_matrix",
@@ -266,6 +273,7 @@ __all__ = [
     "missing_column",
     "model_frame",
     "model_kinds",
+    "name_of",
     "name_ticks",
     "named_lines",
     "new_panel",
@@ -284,6 +292,7 @@ __all__ = [
     "row_labels",
     "row_names",
     "significance_legend",
+    "simple_model",
     "special",
     "t_quantile",
     "tails",

@@ -187,7 +187,7 @@ def model_frame_(
         na_action = Character(["na.pass"])
     frame = model_frame(
         formula,
-        formula if is_frame(formula) else data,
+        data,
         subset=subset,
         weights=weights,
         offset=offset,
