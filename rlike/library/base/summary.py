@@ -14,6 +14,7 @@ from rlike.library.stats.quantiles import quantiles
 from rlike.runtime import Dots, Invisible, builtin, call, write_lines
 from rlike.values import (
     NULL,
+    Atomic,
     Character,
     Double,
     Integer,
@@ -92,7 +93,7 @@ def _contents(items: List) -> Character:
 
 
 @builtin("summary.factor(object, maxsum = 100, ...)")
-def summary_factor(object_: Vector, maxsum: int) -> Integer:
+def summary_factor(object_: Atomic, maxsum: int) -> Integer:
     """Count each level. Beyond `maxsum` of them, the rarest are counted together."""
     levels = levels_of(factor := as_factor(object_))
     tally = np.bincount(codes_of(factor) + 1, minlength=len(levels) + 1)
