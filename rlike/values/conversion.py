@@ -92,7 +92,7 @@ def _to_array(x: Vector) -> Array:
         return np.round(as_double(x).data * 1e6).astype("datetime64[us]")
     if x.inherits("difftime"):
         unit = _SECONDS[as_character(x.attrs["units"]).data[0]]
-        return np.round(as_double(x).data * unit * 1e6).astype("timedelta64[us]")
+        return np.array(np.round(as_double(x).data * unit * 1e6), "timedelta64[us]")
     if isinstance(x, Logical):
         return np.array(x.tolist(), object) if x.has_na() else x.is_true()
     return np.array(as_double(x).data if isinstance(x, Integer) and x.has_na() else x.data)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from itertools import count as counter
 from itertools import pairwise, repeat
 from typing import NamedTuple
 
@@ -65,7 +67,7 @@ def _sparse_codes(x: Vector) -> tuple[Array, int]:
         x = as_character(x)
     if isinstance(x, Character):
         items = x.data.tolist()
-        numbering = {text: code for code, text in enumerate(dict.fromkeys(items))}
+        numbering: dict[str | None, int] = defaultdict(counter().__next__)
         return np.fromiter(map(numbering.__getitem__, items), np.int64, len(items)), len(numbering)
     missing = x.is_na()
     if not missing.any():

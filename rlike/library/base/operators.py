@@ -57,7 +57,7 @@ def get_element(x: Value, dots: Subscripts, exact: bool) -> Value:
 @builtin("`$`(x, name)", generic=True)
 def get_member(x: Value, name: Promise) -> Value:
     """Take one element of a list, or one column of a data frame, by name."""
-    return member(x, _member_name(name))
+    return member(x, member_name(name))
 
 
 @builtin("`[<-`(x, ..., value)", generic=True)
@@ -75,7 +75,7 @@ def set_element(x: Value, dots: Subscripts, value: Promise | None) -> Value:
 @builtin("`$<-`(x, name, value)", generic=True)
 def set_member(x: Value, name: Promise, value: Value) -> Value:
     """Replace or add one element by name. NULL removes it."""
-    return replace_member(x, _member_name(name), value)
+    return replace_member(x, member_name(name), value)
 
 
 @builtin("getElement(object, name)")
@@ -103,7 +103,7 @@ def tilde(context: Context) -> Value:
 @builtin("`@`(object, name)")
 def slot(object_: Value, name: Promise) -> Value:
     """Take a slot of a model object, which rlike keeps as an attribute."""
-    label = _member_name(name)
+    label = member_name(name)
     found = object_.attr(label)
     if found is None:
         kind = object_.classes[0] if object_.classes else object_.type_name
@@ -111,7 +111,7 @@ def slot(object_: Value, name: Promise) -> Value:
     return found
 
 
-def _member_name(name: Promise) -> str:
+def member_name(name: Promise) -> str:
     found = name_of(name.expr)
     return found if found is not None else str(as_character(name.value()).data[0])
 

@@ -17,9 +17,9 @@ from rlike.library.base.factors import (
     to_factor,
     with_levels,
 )
+from rlike.library.base.frames.grids import grid_frame
 from rlike.library.base.frames.labels import counted
 from rlike.library.base.frames.making import (
-    grid_frame,
     tidy_names,
     with_given_row_names,
 )
@@ -174,22 +174,18 @@ def subset_table(x: Vector, dots: Subscripts, drop: bool) -> Value:
 
 
 @builtin(
-    'as.data.frame.table(x, row.names = NULL, ..., responseName = "Freq", stringsAsFactors = TRUE)'
+    'as.data.frame.table(x, row.names = NULL, ..., responseName = "Freq", stringsAsFactors = TRUE,'
+    ' sep = "", base = list(LETTERS))'
 )
 def table_as_frame(
-    x: Vector,
-    row_names: Vector | None,
-    response_name: str,
-    strings_as_factors: bool,
-    context: Context,
+    x: Vector, row_names: Vector | None, response_name: str, strings_as_factors: bool
 ) -> List:
     """A data frame with a row for each cell of the table."""
     if x.dim is None:  # a summary, which is a table in name only
         x = as_table(x.without("class"))
     names = [name or f"Var{i}" for i, name in enumerate(axis_names(x), start=1)]
-    as_factors = strings_as_factors or "optional" in context.names
-    labels = [in_given_order(texts) if as_factors else texts for texts in axis_texts(x)]
-    columns = [*grid_frame(list(zip(names, labels, strict=True))).tolist(), x.bare()]
+    labels = [in_given_order(texts) if strings_as_factors else texts for texts in axis_texts(x)]
+    columns = [*grid_frame(names, labels).tolist(), x.bare()]
     frame = make_frame(zip(tidy_names([*names, response_name]), columns, strict=True))
     return frame if row_names is None else with_given_row_names(frame, row_names)
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from rlike.library.base.factors import categorical, cell_codes, to_factor
 from rlike.library.base.frames.extraction import class_last
-from rlike.library.base.frames.making import grid_frame, to_frame
+from rlike.library.base.frames.grids import grid_frame
+from rlike.library.base.frames.making import to_frame
 from rlike.library.base.mapping import call_each, listed, scalars_as_vector
 from rlike.library.base.sorting import ordering
 from rlike.modeling import model_frame
@@ -71,7 +72,7 @@ def _every_combination(names: list[str], keys: list[Vector], first: Array) -> tu
         values.append(
             every.with_attrs(key.attrs) if is_factor(key) else take_rows(key, match(every, factor))
         )
-    grid = grid_frame(list(zip(names, values, strict=True)))
+    grid = grid_frame(names, values)
     found = np.full(row_count(grid), -1)
     found[cell_codes(factors)[first]] = np.arange(len(first))
     return grid, found

@@ -208,7 +208,8 @@ def reshape(
 ) -> List:
     """Convert between a column for each time ("wide") and a row for each time ("long")."""
     records = {"long": data.attr("reshapeWide"), "wide": data.attr("reshapeLong")}
-    heading = direction or next((way for way, record in records.items() if record), None)
+    undoing = next((way for way, record in records.items() if record), None)
+    heading = direction or undoing
     if heading is None:
         raise RError('argument "direction" is missing, with no default')
     if not idvar:

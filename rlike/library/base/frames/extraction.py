@@ -87,16 +87,9 @@ def _one_column(frame: List, i: Value, j: Value, where: Array) -> Value:
     if hint := _undefined(frame, j, where):
         note(f"{hint} R gives NULL for it.")
         return NULL
-    column = frame.data[where[0]]
-    if "dim" in column.attrs or "row.names" in column.attrs:
-        rows = row_positions(frame, i)
-        return (
-            take_rows(column, rows)
-            if len(column.dim or ()) != 1
-            else call("[", column, _as_index(rows))
-        )
-    taken: Value = take_rows(column, row_positions(frame, i))
-    return taken
+    column, rows = frame.item(int(where[0])), row_positions(frame, i)
+    is_one_way = len(column.attr("dim") or NULL) == 1
+    return call("[", column, _as_index(rows)) if is_one_way else take_rows(column, rows)
 
 
 def _as_index(where: Array) -> Integer:

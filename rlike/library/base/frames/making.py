@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlike.library.base.factors import categorical, in_given_order, spelled, to_factor
+from rlike.library.base.factors import spelled, to_factor
 from rlike.library.base.frames.labels import (
     as_row_names,
     column_hint,
@@ -21,7 +21,6 @@ from rlike.runtime import Context, Dots, LazyDots, builtin, call
 from rlike.values import (
     NULL,
     Character,
-    Double,
     Integer,
     List,
     Promise,
@@ -92,7 +91,10 @@ def tidy_names(names: list[str]) -> list[str]:
 
 def _piece(x: Value, strings_as_factors: bool) -> Piece:
     if x.classes and not is_factor(x) and not is_frame(x):
-        x = call("as.data.frame", x, optional=True, stringsAsFactors=strings_as_factors)
+        about_text = (
+            {"stringsAsFactors": strings_as_factors} if isinstance(x, Character | List) else {}
+        )
+        x = call("as.data.frame", x, optional=True, **about_text)
     return _plain_piece(x, strings_as_factors)
 
 
@@ -177,7 +179,7 @@ def _inherited_row_names(pieces: Sequence[Piece], rows: int) -> Vector:
     if found and len(found) != rows:
         warn("row names were found from a short variable and have been discarded")
         found = None
-    if isinstance(found, Character) and type(found) is Character and found.has_na():
+    if type(found) is Character and found.has_na():  # lazy row names are never NA
         raise RError("row names contain missing values")
     return found or AutomaticRowNames(rows)
 
@@ -263,7 +265,7 @@ def data_frame(
 
 _CONVERSION = (
     "(x, row.names = NULL, optional = FALSE, ..., col.names, check.names, nm,"
-    " stringsAsFactors = FALSE)"
+    " stringsAsFactors = FALSE, make.names = TRUE, cut.names = FALSE, fix.empty.names = TRUE)"
 )
 
 
@@ -348,42 +350,3 @@ def as_is(x: Value) -> Value:
 def subset_as_is(context: Context) -> Value:
     """Take elements, which stay protected."""
     return as_is(context.next_method())
-
-
-def grid_frame(variables: Sequence[tuple[str, Vector]]) -> List:
-    """Every combination of the values, the first variable changing fastest."""
-    rows = np.arange(math.prod(len(values) for _, values in variables))
-    columns, stride = [], 1
-    for name, values in variables:
-        columns.append(
-            (name, take_rows(values, rows // stride % len(values) if len(rows) else rows))
-        )
-        stride *= len(values)
-    return make_frame(columns)
-
-
-@builtin("expand.grid(..., KEEP.OUT.ATTRS = TRUE, stringsAsFactors = TRUE)")
-def expand_grid(dots: Dots, keep_out_attrs: bool, strings_as_factors: bool) -> List:
-    """A data frame with a row for every combination of the values."""
-    given = dots.to_list()
-    if len(given) == 1 and isinstance(dots.values[0], List):
-        given = dots.values[0]
-    names = [name or f"Var{j}" for j, (name, _) in enumerate(given.items(), start=1)]
-    vectors = [categorical(value).without("dim", "dimnames") for value in given.tolist()]
-    columns = [
-        in_given_order(x) if strings_as_factors and isinstance(x, Character) else x for x in vectors
-    ]
-    frame = grid_frame(list(zip(names, columns, strict=True)))
-    if not keep_out_attrs or not names:
-        return frame
-    labels = [
-        call(
-            "paste0",
-            f"{name}=",
-            call("format", x) if isinstance(x, Integer | Double) and not is_factor(x) else x,
-        )
-        for name, x in zip(names, vectors, strict=True)
-    ]
-    shape = Integer([len(x) for x in vectors]).with_names(given.names)
-    layout = List.named({"dim": shape, "dimnames": List(labels).with_names(names)})
-    return frame.with_attrs({**frame.keeping("names"), "out.attrs": layout, **frame.attrs})

@@ -62,7 +62,7 @@ def _key_positions(frame: List, by: Vector) -> list[int]:
             raise RError("'by' must match numbers of columns")
         return list(dict.fromkeys((numbers - 1).tolist()))
     if isinstance(by, List):
-        hint = 'Give the names of the columns, as in by = "id".'
+        hint: str | None = 'Give the names of the columns, as in by = "id".'
         raise RError(
             "'by' must specify one or more columns as numbers, names or logical", hint=hint
         )

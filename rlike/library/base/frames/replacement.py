@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from rlike.library.base.frames.extraction import class_last
 from rlike.library.base.frames.labels import counted
 from rlike.library.base.frames.making import as_column, stretched
-from rlike.library.base.operators import indices_and_value
+from rlike.library.base.operators import indices_and_value, member_name
 from rlike.runtime import Dots, Subscripts, builtin, call
 from rlike.values import (
     MISSING,
@@ -88,9 +86,7 @@ def with_column(frame: List, which: Value, value: Value) -> List:
 @builtin("`$<-.data.frame`(x, name, value)")
 def set_member(x: List, name: Promise, value: Value) -> List:
     """Add or replace a column. NULL removes it."""
-    return with_column(
-        x, Character([name_of(name.expr)]) if name_of(name.expr) else name.value(), value
-    )
+    return with_column(x, Character([member_name(name)]), value)
 
 
 @builtin("`[[<-.data.frame`(x, ..., value)")
@@ -130,33 +126,37 @@ def replace_block(frame: List, i: Value, j: Value, value: Value) -> List:
                 "missing values are not allowed in subscripted assignments of data frames",
                 hint="The condition is NA for some rows. Wrap it in which() to skip them.",
             )
-    rows = None
-    if i is not MISSING:
-        frame, rows = _grown_to_hold(frame, i, value)
-    if rows is not None and len(value) == 0 and len(rows):
-        raise RError("replacement has length zero")
     value = as_column(value)
     where, names = _target_columns(frame, j, value)
-    if rows is not None and len(rows) == 0:
-        if max(where, default=-1) < len(frame):
+    if i is MISSING:
+        parts = _shared_out(value, row_count(frame), len(where))
+        parts = [part if part is NULL or len(part) else _blank(part, frame) for part in parts]
+    else:
+        frame, rows = _grown_to_hold(frame, i, value)
+        if len(rows) == 0 and len(names) == len(frame):
             return frame
-        value = value if isinstance(value, List) else take_rows(value, rows)
-    if not where:
-        return frame
-    parts = _shared_out(value, row_count(frame) if rows is None else len(rows), len(where))
-    columns = columns_of(frame) + [NULL] * (len(names) - len(frame))
-    for at, part in zip(where, parts, strict=True):
-        if rows is not None:
-            blank = columns[at] is NULL
-            old = take_rows(part, np.full(row_count(frame), -1)) if blank else columns[at]
-            columns[at] = put_rows(old, rows, part)
-        elif part is NULL or row_count(part) == row_count(frame):
-            columns[at] = part
-        else:
-            columns[at] = take_rows(part, np.full(row_count(frame), -1))
-    kept = [at for at, column in enumerate(columns) if column is not NULL]
+        parts = _with_rows_replaced(frame, rows, where, value)
+    columns = dict(enumerate(columns_of(frame))) | dict(zip(where, parts, strict=True))
+    kept = [at for at in range(len(names)) if columns[at] is not NULL]
     attrs = {**frame.attrs, "names": Character([names[at] for at in kept])}
     return class_last(List([columns[at] for at in kept], attrs))
+
+
+def _blank(model: Vector, frame: List) -> Vector:
+    """A column of NA, of the model's type."""
+    return take_rows(model, np.full(row_count(frame), -1))
+
+
+def _with_rows_replaced(frame: List, rows: Array, where: list[int], value: Value) -> list[Vector]:
+    if len(rows) == 0 and not isinstance(value, List):
+        value = take_rows(value, rows)
+    elif len(value) == 0:
+        raise RError("replacement has length zero")
+    old = columns_of(frame)
+    return [
+        put_rows(old[at] if at < len(old) else _blank(part, frame), rows, part)
+        for at, part in zip(where, _shared_out(value, len(rows), len(where)), strict=True)
+    ]
 
 
 def put_rows(column: Vector, rows: Array, part: Value) -> Vector:
@@ -223,8 +223,10 @@ def _target_columns(frame: List, index: Value, value: Value) -> tuple[list[int],
     return where, unique_names(names + added) if added else names
 
 
-def _shared_out(value: Value, rows: int, columns: int) -> Sequence[Vector]:
+def _shared_out(value: Value, rows: int, columns: int) -> list[Vector]:
     """The value as one part for each column."""
+    if columns == 0:
+        return []
     if isinstance(value, List):
         parts = [_list_part(part, k, rows) for k, part in enumerate(value.tolist(), 1)] or [NULL]
         if len(parts) > columns:

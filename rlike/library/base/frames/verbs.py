@@ -60,7 +60,7 @@ def _refuse_single_equals(extra: LazyDots, names: list[str], has_condition: bool
             value = deparse_line(promise.expr)
             raise RError(
                 f"'{name} = {value}' is not a condition",
-                hint=f"Use == to compare: {name} == {value}. With =, R keeps every row.",
+                hint=f"A single = does not compare. Write {name} == {value}.",
             )
     if extra.promises:
         shown = ", ".join(f"‘{name or ''}’" for name in extra.names)
@@ -78,7 +78,9 @@ def subset_(
         return call("[", x, MISSING if subset is None else _kept(subset), columns, drop=drop)
     if subset is None:
         raise RError('argument "subset" is missing, with no default')
-    return call("[", x, _kept(subset, "Use == to compare." if is_frame(subset) else None))
+    if is_frame(subset):  # in subset(d, x = 1), the column's name took the data's place
+        _refuse_single_equals(LazyDots([Promise.kept(x, x)], ("x",)), ["x"], has_condition=False)
+    return call("[", x, _kept(subset))
 
 
 @builtin("subset.data.frame(x, subset, select, drop = FALSE, ...)")
@@ -96,9 +98,7 @@ def subset_frame(
     if subset is not None:
         rows = _kept(_among_columns(subset, x, context), "Write a condition, such as age > 30.")
     columns = selected_columns(select, x.names, context)
-    return call(
-        "[", x, rows, Logical(np.ones(len(x), bool)) if columns is MISSING else columns, drop=drop
-    )
+    return call("[", x, rows, Logical([True] * len(x)) if select is None else columns, drop=drop)
 
 
 @builtin("transform(`_data`, ...)", generic=True)
@@ -119,15 +119,13 @@ def within(data: List, expr: Promise, context: Context) -> List:
     scope = Environment.from_list(data, context.env)
     evaluate(expr.expr, scope)
     old = [name for name in data.names or [] if name]
-    new = [
-        name for name in reversed(scope.names()) if name not in old and scope.get(name) is not NULL
-    ]
+    new = [name for name in reversed(scope.names()) if name not in old]
     values = {name: scope.get(name) or NULL for name in old + new}
-    if is_frame(data):
-        return replace_block(data, MISSING, Character(list(values)), List.named(values))
-    return as_list(
-        call("[", data.updated(values), Character([name for name in values if scope.holds(name)]))
-    )
+    if not is_frame(data):
+        kept = Character([name for name in values if scope.holds(name)])
+        return as_list(call("[", data.updated(values), kept))
+    values = {name: value for name, value in values.items() if name in old or value is not NULL}
+    return replace_block(data, MISSING, Character(list(values)), List.named(values))
 
 
 @builtin("sort_by.data.frame(x, y, ...)")
