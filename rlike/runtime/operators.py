@@ -104,9 +104,11 @@ def read_two(x: Any, i: Any, j: Any, call: Call, env: Environment) -> Raw:
         column = x.data[place]
         if i is MISSING and call.name == "[":
             return unbox(column)
-        is_plain = type(column) in _PLAIN_VECTORS and not column.attrs
-        if is_plain and type(i) in POSITIONS and 1 <= i <= len(column.data):
-            return _cell(column, int(i) - 1)
+        if type(column) in _PLAIN_VECTORS and type(i) in POSITIONS and 1 <= i <= len(column.data):
+            if not column.attrs:
+                return _cell(column, int(i) - 1)
+            if len(column.attrs) == 2 and column.classes == ["factor"]:
+                return Integer([column.data[int(i) - 1]], column.attrs)
     return read_many(x, (i, j), call, env)
 
 

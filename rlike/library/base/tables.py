@@ -110,7 +110,8 @@ def table(
     names = [_axis_name(name, promise.expr, deparse_level) for name, promise in dots.items()]
     if len(values) == 1 and isinstance(whole := values[0], List) and not whole.inherits("POSIXlt"):
         values = whole.tolist()
-        names = whole.names or [f"{names[0]}.{i + 1}" for i in range(len(values))]
+        numbered = [f"{names[0]}.{i + 1}" for i in range(len(values))]
+        names = whole.names or (numbered if len(values) > 1 else names)
     if not values:
         raise RError("nothing to tabulate")
     values = [categorical(x) if x.inherits("POSIXlt") else x for x in values]

@@ -200,7 +200,8 @@ def _new_row_names(frame: List, needed: int, source: Value) -> Vector:
 
 def _longer_row_names(frame: List, new: Vector) -> Vector:
     longer = combine([row_names(frame), new])
-    if len(group(longer).first) == len(longer):
+    is_rising = isinstance(longer, Integer) and (np.diff(longer.data) > 0).all()
+    if is_rising or len(group(longer).first) == len(longer):
         return longer
     return Character(unique_names(as_character(longer).tolist()))
 
@@ -243,7 +244,7 @@ def _shared_out(value: Value, rows: int, columns: int) -> list[Vector]:
     if len(value) > max(needed, 1):
         warn(f"data length differs from size of matrix: [{len(value)} != {rows} x {columns}]")
     flat = unfactor(value)
-    return [flat.like(part) for part in np.split(recycle(flat.data, needed), columns)]
+    return list(map(flat.like, recycle(flat.data, needed).reshape(columns, rows)))
 
 
 def _list_part(value: Value, number: int, rows: int) -> Vector:
