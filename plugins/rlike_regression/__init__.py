@@ -6,10 +6,12 @@ a fitted R object back into such arrays, and the other modules declare the R fun
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from importlib import import_module
+from random import Random
 from types import ModuleType
 
-from rlike.plugin.api import ModelKind, hookimpl
+from rlike.plugin.api import FittedModel, ModelKind, ModelQuestion, hookimpl
 
 R_PACKAGE = "stats"
 
@@ -17,6 +19,7 @@ _MODULES = (
     "anova",
     "aov",
     "collinearity",
+    "explanation",
     "family_objects",
     "generalised",
     "influence",
@@ -39,3 +42,11 @@ def rlike_models() -> list[ModelKind]:
     from rlike_regression.kinds import GLM, LM
 
     return [LM, GLM]
+
+
+@hookimpl
+def rlike_questions(model: FittedModel, rng: Random) -> Iterator[ModelQuestion]:
+    from rlike_regression.questions import questions
+
+    if model.value.inherits("lm"):
+        yield from questions(model, rng)

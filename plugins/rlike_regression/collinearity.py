@@ -1,23 +1,33 @@
-"""Variance inflation factors, generalised to terms of several columns (Fox and Monette, 1992)."""
+"""Predictors that move together: variance inflation (Fox and Monette, 1992), and exact aliases."""
 
 from __future__ import annotations
 
 import numpy as np
 
 from rlike.plugin.api import (
+    NULL,
     Array,
+    Character,
     Double,
+    Invisible,
     List,
     RError,
+    Style,
     Terms,
+    Value,
+    align,
     as_double,
     builtin,
     call,
+    deparse,
     message,
     note,
     training_design,
+    value_lines,
     warn,
+    write_lines,
 )
+from rlike_regression.model import regression
 
 R_PACKAGE = "car"
 
@@ -96,3 +106,33 @@ def _explain(terms: Terms, factors: Array, closeness: Array, owners: Array) -> N
             f"A VIF above 10 means that predictors move together: {'; '.join(pairs.values())}."
             " Their separate effects are poorly measured, so consider dropping or combining some."
         )
+
+
+@builtin("alias(object, ...)", package="stats", generic=True)
+def alias(object_: List) -> List:
+    """Show each coefficient that is NA as a combination of the other columns."""
+    model = regression(object_)
+    parts: dict[str, Value] = {"Model": model.encoding.terms.formula}
+    if len(model.aliased):
+        names = [model.names[j] for j in model.aliased]
+        parts["Complete"] = Double.from_array(model.alias_recipes().T, names, model.kept_names)
+    return List.named(parts).with_class("alias")
+
+
+@builtin("print.alias(x, ...)", package="stats")
+def print_alias(x: List) -> Invisible:
+    """Show how the aliased columns depend on the others."""
+    lines = ["Model :", *deparse((x.get("Model") or NULL).with_attrs({})), ""]
+    table = x.get("Complete")
+    if isinstance(table, Double):
+        texts = np.array([_fraction(weight) for weight in table.data.tolist()], object)
+        cells = Character(align(texts.tolist(), "right"), table.attrs)
+        lines += ["Complete :", *value_lines(cells, Style(quote=False)), ""]
+    write_lines(lines)
+    return Invisible(x)
+
+
+def _fraction(weight: float) -> str:
+    from fractions import Fraction
+
+    return str(Fraction(weight).limit_denominator(2000))

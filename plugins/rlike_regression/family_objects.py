@@ -33,6 +33,7 @@ from rlike.plugin.api import (
 from rlike_regression.families import FAMILY_VARIANCES, VARIANCES, Family, Outcome
 from rlike_regression.links import LINKS, Elementwise, Link, power_link
 
+_BINOMIAL_LINKS = ("logit", "probit")
 _USUAL_LINKS = {
     "binomial": ("logit", "Yes-or-no outcomes: `binomial(logit)` or `binomial(probit)`."),
     "quasibinomial": ("logit", "Proportions that vary more than a binomial allows."),
@@ -44,12 +45,16 @@ _USUAL_LINKS = {
 }
 
 
-def family_object(family: Value, env: Environment) -> List:
+def family_object(given: Promise, env: Environment) -> List:
     """What `family =` may be: `binomial(probit)`, `binomial` or "binomial"."""
+    written = name_of(given.expr)
+    if written in _BINOMIAL_LINKS and given.result is None and given.env.owner(written) is None:
+        raise RError(f"object '{written}' not found", hint=f"Write family = binomial({written}).")
+    family = given.value()
     if isinstance(family, Character) and len(family) == 1:
         name = str(family.data[0])
-        near = closest(name, FAMILY_VARIANCES) or name in LINKS and f"binomial({name})"
-        if name not in FAMILY_VARIANCES and near and env.owner(name) is None:
+        near = f"binomial({name})" if name in _BINOMIAL_LINKS else closest(name, FAMILY_VARIANCES)
+        if near and env.owner(name) is None:
             message = f"object '{name}' of mode 'function' was not found"
             raise RError(message, hint=f"Did you mean family = {near}?")
         family = as_function(family, env)

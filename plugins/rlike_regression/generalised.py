@@ -61,7 +61,7 @@ from rlike_regression.separation import explain_extreme_fit
 )
 def glm(
     formula: Value,
-    family: Value,
+    family: Promise,
     data: Value | None,
     weights: Promise | None,
     subset: Promise | None,

@@ -174,7 +174,8 @@ def log_lik_lm(object_: List) -> Double:
     """The log-likelihood under normal errors, whose variance counts as a parameter."""
     model = regression(object_)
     value = normal_log_likelihood(model.working_weights[model.used], model.deviance)
-    return log_likelihood(value, model.rank + 1.0, model.nobs)
+    result = log_likelihood(value, model.rank + 1.0, model.nobs)
+    return result.with_attrs({"nall": Integer([model.nobs]), **result.attrs})
 
 
 @builtin("extractAIC.lm(fit, scale = 0, k = 2, ...)")

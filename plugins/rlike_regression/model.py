@@ -92,6 +92,18 @@ class Regression:
         return [names[j] for j in self.solution.kept]
 
     @property
+    def aliased(self) -> Array:
+        """The positions of the coefficients that are NA."""
+        return np.flatnonzero(np.isnan(self.solution.coefficients))
+
+    def alias_recipes(self) -> Array:
+        """A column for each aliased coefficient: how the kept columns add up to its own."""
+        x = self.design.x[self.used]
+        kept = x[:, self.solution.kept]
+        recipes = [least_squares(kept, x[:, j]).coefficients for j in self.aliased]
+        return np.nan_to_num(np.column_stack(recipes))
+
+    @property
     def rank(self) -> int:
         return int(number(self.fit.get("rank")))
 

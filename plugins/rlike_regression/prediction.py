@@ -31,7 +31,7 @@ from rlike.plugin.api import (
     warn,
 )
 from rlike_regression.families import BINOMIAL
-from rlike_regression.least_squares import least_squares, linear_predictor
+from rlike_regression.least_squares import linear_predictor
 from rlike_regression.model import GeneralisedRegression, Regression, ResidualType, regression
 
 Interval = Literal["none", "confidence", "prediction"]
@@ -210,14 +210,11 @@ def _mention_ignored(dots: LazyDots, newdata: Value | None) -> None:
 
 def _flag_doubtful(fit: Vector, model: Regression, cases: Cases) -> Vector:
     """Mark the rows whose prediction depends on which of the collinear columns was dropped."""
-    kept, aliased = model.solution.kept, np.flatnonzero(np.isnan(model.solution.coefficients))
-    if len(aliased) == 0 or cases.design is model.design:
+    if len(model.aliased) == 0 or cases.design is model.design:
         return fit
-    old, new = model.design.x[model.used], cases.design.x
-    recipes = np.column_stack(
-        [least_squares(old[:, kept], old[:, j]).coefficients for j in aliased]
-    )
-    departure = np.linalg.norm(new[:, aliased] - new[:, kept] @ np.nan_to_num(recipes), axis=1)
+    new = cases.design.x
+    expected = new[:, model.solution.kept] @ model.alias_recipes()
+    departure = np.linalg.norm(new[:, model.aliased] - expected, axis=1)
     doubtful = np.flatnonzero(departure > 1e-6 * np.linalg.norm(new, axis=1))
     if len(doubtful) == 0:
         return fit

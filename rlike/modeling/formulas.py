@@ -74,6 +74,6 @@ def free_names(node: Value) -> list[str]:
         node = pending.pop()
         if isinstance(node, Symbol) and node.name:
             names.append(node.name)
-        elif isinstance(node, Call):
+        elif isinstance(node, Call) and node.name != "function":
             pending.extend(node.args[:1] if is_call_to(node, "$") else reversed(node.args))
     return names

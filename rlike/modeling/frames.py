@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from rlike.modeling.formulas import free_names
 from rlike.modeling.terms import Terms, terms_of
 from rlike.runtime import as_function, call, current, evaluate
 from rlike.values import (
@@ -177,7 +178,7 @@ def scope_of(data: List | Environment | None, enclosure: Environment) -> Environ
 def evaluate_columns(code: Mapping[str, Value], scope: Environment) -> dict[str, Vector]:
     columns: dict[str, Vector] = {}
     for name, expr in code.items():
-        value = evaluate(expr, scope)
+        value = _variable(expr, scope)
         if value is NULL and name in ("(weights)", "(offset)"):
             continue
         if not isinstance(value, Atomic):
@@ -192,6 +193,23 @@ def evaluate_columns(code: Mapping[str, Value], scope: Environment) -> dict[str,
     return columns
 
 
+def _variable(expr: Value, scope: Environment) -> Value:
+    try:
+        return evaluate(expr, scope)
+    except RError as error:
+        for name in free_names(expr):
+            # The usual hint may point to another table's column, which would not help here.
+            if error.message == f"object '{name}' not found":
+                near = _nearest_column(name, scope.names() if scope.name is None else [])
+                error.hint = f"The data have a column named '{near}'." if near else error.hint
+        raise
+
+
+def _nearest_column(name: str, columns: Sequence[str]) -> str | None:
+    longer = (column for column in columns if column.casefold().startswith(name.casefold()))
+    return closest(name, columns) or next(longer, None)
+
+
 def _type_hint(expr: Value, value: Value, scope: Environment) -> str | None:
     if is_frame(value):
         return "This is a whole table. Name its columns one by one, or write y ~ . with data =."
@@ -201,7 +219,7 @@ def _type_hint(expr: Value, value: Value, scope: Environment) -> str | None:
         candidates, expr = isinstance(table, List) and table.names or [], expr.args[1]
     if not isinstance(expr, Symbol) or isinstance(value, List):
         return None
-    near = closest(expr.name, candidates)
+    near = _nearest_column(expr.name, candidates)
     return f"There is no column '{expr.name}'." + (f" Did you mean '{near}'?" if near else "")
 
 

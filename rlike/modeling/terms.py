@@ -202,7 +202,7 @@ def update_formula(old: Value, new: Value) -> Call:
     response, previous = response_of(new), response_of(old)
     if previous is not None:
         response = _with_dot_as(response, previous) if response else previous
-    kept = old.args[-1]
+    response, kept = None if response is NULL else response, old.args[-1]
     predictors = replace_dot(new.args[-1], lambda: [Call("(", [kept])])
     if _has_dot(predictors):  # inside a call, as in `~ log(.)`
         predictors = _with_dot_as(predictors, kept)

@@ -68,6 +68,7 @@ from rlike.modeling import (
     with_arguments,
     with_levels,
 )
+from rlike.modeling.formulas import free_names
 from rlike.plugin.explanation import explanation, influences, overview, performance
 from rlike.plugin.fitted import FittedModel, fitted_model, model_kinds
 from rlike.plugin.hooks import hookimpl
@@ -254,6 +255,7 @@ __all__ = [
     "format_pvals",
     "formula_training",
     "frame_for",
+    "free_names",
     "generic",
     "grid_lines",
     "has_automatic_row_names",

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from rlike.modeling.contrasts import checked_contrast, contrast_matrix, contrast_of
@@ -24,6 +26,8 @@ from rlike.values import (
     make_factor,
     unfactor,
 )
+
+_FEW_LEVELS = 9  # beyond which exact fractions are slow, and nobody prints the matrix
 
 
 def _factor(x: Value) -> Vector:
@@ -105,10 +109,43 @@ def contr_poly(n: Vector, scores: Double | None, contrasts: bool) -> Double:
     points = np.arange(1.0, count + 1) if scores is None else scores.data
     if len(points) != count:
         raise RError("'scores' argument is of the wrong length")
-    basis = _unit_columns(_monic_basis(points, count - 1))
+    if not np.isfinite(points).all() or len(np.unique(points)) < count:
+        raise RError("'scores' must all be different numbers")
+    few = count <= _FEW_LEVELS
+    basis = _unit_columns(_level_polynomials(points) if few else _monic_basis(points, count - 1))
     labels = ["^0", ".L", ".Q", ".C", *(f"^{power}" for power in range(4, count))][:count]
     basis[:, 0] = 1
     return Double.from_array(basis[:, int(contrasts) :], None, labels[int(contrasts) :])
+
+
+def _level_polynomials(points: Array) -> Array:
+    """As `_monic_basis` of full degree, but rounding at the same steps as R does.
+
+    The middle of `contr.poly(3)` is zero in theory. R prints what rounding leaves there, and so a
+    BLAS that leaves something else would change the printed matrix.
+    """
+    powers = np.vander(points - points.mean(), increasing=True)
+    reflectors = []
+    for k in range(len(points) - 1):
+        length = math.copysign(math.hypot(*powers[k:, k]), powers[k, k])
+        normal = powers[k:, k] * (1 / length)
+        normal[0] += 1
+        reflectors.append(normal)
+        _reflect(powers[k:, k + 1 :], normal)
+        powers[k, k] = -length
+    basis = np.diag(powers.diagonal())
+    for k, normal in reversed(list(enumerate(reflectors))):
+        _reflect(basis[k:], normal)
+    return basis
+
+
+def _reflect(columns: Array, normal: Array) -> None:
+    """A Householder reflection in place, with each multiply and add rounded once."""
+    from fractions import Fraction
+
+    for column in columns.T:
+        step = Fraction(-sum(normal * column) / normal[0])
+        column[:] = [step * Fraction(u) + Fraction(x) for u, x in zip(normal, column, strict=True)]
 
 
 def _monic_basis(x: Array, degree: int) -> Array:

@@ -1,0 +1,20 @@
+# Codings of factors, and encodings that new data must repeat
+w <- data.frame(y = 1:8, a = gl(2, 4, labels = c("p", "q")), b = gl(2, 2, 8),
+                o = ordered(rep(1:4, 2)), l = c(TRUE, FALSE), `x y` = 8:1, check.names = FALSE)
+colnames(model.matrix(~ a:b, w))
+colnames(model.matrix(~ 0 + l + a * b, w))
+colnames(model.matrix(~ a/b + `x y` * o, w))
+model.matrix(~ . - 1, w[c(1, 6), 1:3], contrasts.arg = lapply(w[2:3], contrasts, contrasts = FALSE))
+contrasts(w$o) <- contr.treatment(4, base = 2)
+coef(lm(y ~ o, w))
+contrasts(w$o) <- "contr.helmert"
+contrasts(w$o)
+contr.poly(4)
+attributes(poly(c(1, 3, 4, 9), 2))
+model.frame(mpg ~ log(wt) + factor(cyl), mtcars[1:3, ], weights = hp)
+m <- lm(mpg ~ scale(wt) + scale(hp, scale = FALSE) + poly(disp, degree = 2), mtcars)
+predict(m, mtcars[1:2, ])
+options(contrasts = c("contr.sum", "contr.poly"))
+m <- lm(mpg ~ factor(cyl), mtcars)
+options(contrasts = c("contr.treatment", "contr.poly"))
+predict(m, mtcars[1:3, ])
