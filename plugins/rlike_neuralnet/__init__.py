@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from random import Random
 from types import ModuleType
 
-from rlike.plugin.api import ModelKind, hookimpl
+from rlike.plugin.api import FittedModel, ModelKind, ModelQuestion, hookimpl
 
 R_PACKAGE = "neuralnet"
 
 
 @hookimpl
 def rlike_modules() -> list[ModuleType]:
-    from rlike_neuralnet import diagram, fitting, prediction
+    from rlike_neuralnet import diagram, explanation, fitting, prediction
 
-    return [fitting, prediction, diagram]
+    return [fitting, prediction, diagram, explanation]
 
 
 @hookimpl
@@ -21,3 +23,11 @@ def rlike_models() -> list[ModelKind]:
     from rlike_neuralnet.kinds import NEURALNET
 
     return [NEURALNET]
+
+
+@hookimpl
+def rlike_questions(model: FittedModel, rng: Random) -> Iterator[ModelQuestion]:
+    from rlike_neuralnet.questions import questions
+
+    if model.value.inherits("nn"):
+        yield from questions(model.value, rng)

@@ -53,6 +53,10 @@ def _has_classes(net: List) -> bool:
     return bool(is_one_hot and np.isin(targets, (0, 1)).all() and np.ptp(targets) == 1)
 
 
+def has_one_outcome(net: List) -> bool:
+    return net.field("response", Double).array.shape[1] == 1 or _has_classes(net)
+
+
 def _formula(net: List, outputs: list[str]) -> Call:
     """The net keeps its outputs' names but not its formula, which may have been a variable."""
     written = net.field("call", Call).argument("formula")
@@ -69,7 +73,7 @@ def _formula(net: List, outputs: list[str]) -> Call:
 
 def _training(net: List) -> Training:
     fitted, data = repetition(net, 1), net.field("data", List)
-    if len(fitted.outputs) > 1 and not _has_classes(net):
+    if not has_one_outcome(net):
         raise Unsupported("this works on a network with one output, or with one for each class")
     formula = _formula(net, fitted.outputs)
 

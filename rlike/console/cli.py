@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _INTERRUPTED = 130
 
 _SELF_CONTAINED = {
+    "plugin": ("rlike.console.plugins", "list, write and check plugins"),
     "quiz": ("rlike.console.quiz", "study a topic"),
 }
 """Subcommands that read their own arguments: the module with a `main(argv)`, and a summary."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, cached_property
-from importlib.metadata import EntryPoint, entry_points
+from importlib.metadata import entry_points
 from types import ModuleType, UnionType
 from typing import Any
 
@@ -16,7 +16,7 @@ from rlike.plugin.questions import ModelQuestion
 from rlike.runtime.declarations import Export, exports_of
 from rlike.runtime.events import Message
 from rlike.runtime.packages import Catalogue
-from rlike.runtime.session import current
+from rlike.runtime.session import OUTSIDE_CODE, current
 
 _ITEM_TYPES: dict[str, type | UnionType] = {
     "rlike_modules": ModuleType,
@@ -33,14 +33,18 @@ class Plugins:
         self.manager.add_hookspecs(hooks)
         self.problems: dict[str, str] = {}
         """What went wrong, each with the name of the plugin at fault."""
+        self.origins: dict[str, str] = {}
+        """The distribution and version that each came from."""
 
-    def add(self, name: str, load: Callable[[], object]) -> None:
+    def add(self, name: str, load: Callable[[], object], origin: str) -> None:
+        self.origins.setdefault(name, origin)
+        is_taken = self.manager.has_plugin(name)
         try:
             self.manager.register(load(), name)
             self.manager.check_pending()
         except (Exception, SystemExit) as problem:
             self.report(name, f"could not be loaded: {describe(problem)}")
-            if self.manager.has_plugin(name):
+            if not is_taken and self.manager.has_plugin(name):
                 self.manager.unregister(name=name)
 
     def answers(self, hook: str, **arguments: object) -> Iterator[tuple[str, Any]]:
@@ -57,6 +61,9 @@ class Plugins:
 
     def report(self, plugin: str, problem: str) -> None:
         self.problems[f"Plugin '{plugin}' {problem}"] = plugin
+
+    def problems_of(self, plugin: str) -> list[str]:
+        return [problem for problem, owner in self.problems.items() if owner == plugin]
 
     @cached_property
     def models(self) -> list[tuple[str, ModelKind]]:
@@ -92,15 +99,19 @@ def describe(problem: BaseException) -> str:
 
 @cache
 def installed_plugins() -> Plugins:
-    plugins = Plugins()
-    for entry in sorted(entry_points(group="rlike"), key=_precedence):
-        plugins.add(entry.name, entry.load)
+    """The bundled plugins come first, so that a newcomer cannot take `lm` from them."""
+    plugins, entries = Plugins(), entry_points(group="rlike")
+    origins = {dist: f"{dist.name} {dist.version}" for dist in {e.dist for e in entries} if dist}
+    found = [(origins[entry.dist] if entry.dist else "", entry) for entry in entries]
+    for origin, entry in sorted(found, key=lambda pair: (not _is_bundled(pair[0]), pair[1].name)):
+        plugins.add(entry.name, entry.load, origin)
+        if not _is_bundled(origin):
+            OUTSIDE_CODE[entry.module.partition(".")[0]] = entry.name
     return plugins
 
 
-def _precedence(entry: EntryPoint) -> tuple[bool, str]:
-    """The bundled plugins come first, so a newcomer cannot take `lm` from them."""
-    return entry.dist is None or entry.dist.name != "rlike", entry.name
+def _is_bundled(origin: str) -> bool:
+    return origin.startswith("rlike ")
 
 
 def add_plugins(catalogue: Catalogue) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 from rlike.modeling import missing_column, with_levels
 from rlike.modeling.formulas import free_names
 from rlike.plugin.discovery import installed_plugins
+from rlike.plugin.estimators import likeliest
 from rlike.plugin.kinds import ModelKind, Task, Training
 from rlike.runtime import call, current, evaluate
 from rlike.syntax import parse_expression
@@ -17,6 +18,7 @@ from rlike.values import (
     Array,
     Call,
     Character,
+    Double,
     Environment,
     Integer,
     List,
@@ -29,7 +31,6 @@ from rlike.values import (
     class_of,
     is_frame,
     levels_of,
-    make_factor,
     row_count,
 )
 from rlike.values.factors import drop_unused_levels
@@ -136,9 +137,7 @@ class FittedModel:
         self._require("classification", "predicts no classes")
         if not self.has_probabilities:
             return with_levels(self.response or "", self.predictions(newdata), self.levels)
-        chances = self.probabilities(newdata)
-        known = ~np.isnan(chances).any(axis=1)
-        return make_factor(np.where(known, chances.argmax(axis=1), -1), self.levels)
+        return likeliest(Double.from_array(self.probabilities(newdata), None, self.levels))
 
     def _require(self, task: Task, lack: str) -> None:
         if self.task != task:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
@@ -51,4 +52,10 @@ def rlike_questions(model: FittedModel, rng: Random) -> Iterable[ModelQuestion]:
     Take every answer from the model, and every random choice from `rng`. Leave out a question
     that this fit makes ambiguous. The generic questions are asked after these.
     """
+    raise NotImplementedError
+
+
+@hookspec
+def rlike_quiz_banks() -> Iterable[Path]:
+    """Return question banks: TOML files, or folders of them. See docs/writing-quizzes.md."""
     raise NotImplementedError

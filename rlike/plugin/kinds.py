@@ -53,6 +53,8 @@ class Example(NamedTuple):
     """One call, on a data frame named `d`: `lm(mpg ~ wt, data = d)`."""
     data: str
     """Code that gives `d`, such as `mtcars`. Include a factor if the model takes them."""
+    case_size: int = 1
+    """The rows that make one case, for long data with a row for each alternative."""
 
 
 class Training(NamedTuple):

@@ -9,6 +9,6 @@ from rlike.plugin.hooks import hookimpl
 
 @hookimpl
 def rlike_modules() -> list[ModuleType]:
-    from rlike.plugin import explanation
+    from rlike.plugin import explanation, methods
 
-    return [explanation]
+    return [explanation, methods]

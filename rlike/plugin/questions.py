@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
+from rlike.values import Value
+
 
 class NumberQuestion(NamedTuple):
     prompt: str
@@ -17,8 +19,8 @@ class NumberQuestion(NamedTuple):
     slips: Sequence[tuple[float, str]] = ()
     """The answers that common mistakes give, each with feedback that names the mistake."""
     hint: str = ""
-    show: str = ""
-    """R code whose output the student sees first. The model is `m`."""
+    show: str | Value = ""
+    """What the student sees first: R code to run, where the model is `m`, or a value to print."""
 
 
 class ChoiceQuestion(NamedTuple):
@@ -28,7 +30,7 @@ class ChoiceQuestion(NamedTuple):
     wrong: Mapping[str, str] = MappingProxyType({})
     """Each wrong option, and why it is wrong. The tutor shuffles the options."""
     hint: str = ""
-    show: str = ""
+    show: str | Value = ""
 
 
 class TermsQuestion(NamedTuple):
@@ -38,7 +40,7 @@ class TermsQuestion(NamedTuple):
     answer: Sequence[str]
     solution: str
     hint: str = ""
-    show: str = ""
+    show: str | Value = ""
 
 
 ModelQuestion = NumberQuestion | ChoiceQuestion | TermsQuestion

@@ -14,7 +14,7 @@ def plain(number: float, digits: int = 4) -> str:
         return format_number(number)
     if abs(number) >= 1e15 or 0 < abs(number) < 1e-6:
         return f"{number:.{digits}g}"
-    decimals = max(0, digits - 1 - math.floor(math.log10(abs(number) or 1)))
+    decimals = decimals_for(number, digits)
     text = f"{number + 0.0:,.{decimals}f}"
     return text.rstrip("0").rstrip(".") if decimals else text
 
@@ -29,3 +29,9 @@ def listed(names: Iterable[str], limit: int = 8) -> str:
     if len(items) > limit:
         items[limit - 1 :] = [f"{len(items) - limit + 1} others"]
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def decimals_for(number: float, digits: int = 3) -> int:
+    """The decimal places that show this many significant digits."""
+    size = abs(number) if math.isfinite(number) and number else 1
+    return max(0, digits - 1 - math.floor(math.log10(size)))

@@ -25,6 +25,9 @@ MAX_DEPTH = 5000
 MAX_WARNINGS = 50
 TOO_DEEP = "evaluation nested too deeply: infinite recursion / options(expressions=)?"
 
+OUTSIDE_CODE: dict[str, str] = {}
+"""The Python packages that are not rlike's own, each with the plugin that answers for its bugs."""
+
 _DEFAULT_OPTIONS = {
     "digits": 7,
     "scipen": 0,
@@ -196,9 +199,18 @@ def _as_r_error(problem: Exception, call: Call | None) -> RError:
     if isinstance(problem, MemoryError):
         return RError("cannot allocate a vector of that size", hint="It would not fit in memory.")
     where = f" in {call.name}()" if call and call.name else ""
+    plugin = _plugin_behind(problem)
+    culprit, owner = (f"Plugin '{plugin}'", "that plugin") if plugin else ("rlike", "rlike")
     error = InternalError(
-        f"rlike failed{where}: {type(problem).__name__}: {problem}",
-        hint="Check the arguments. If R accepts them, this is a bug in rlike; please report it.",
+        f"{culprit} failed{where}: {type(problem).__name__}: {problem}",
+        hint=f"Check the arguments. If R accepts them, this is a bug in {owner}; please report it.",
     )
     error.__cause__ = problem
     return error
+
+
+def _plugin_behind(problem: Exception) -> str | None:
+    from traceback import walk_tb
+
+    modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_tb(problem.__traceback__))
+    return next(filter(None, (OUTSIDE_CODE.get(name.partition(".")[0]) for name in modules)), None)
