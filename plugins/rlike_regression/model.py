@@ -101,7 +101,7 @@ class Regression:
         x = self.design.x[self.used]
         kept = x[:, self.solution.kept]
         recipes = [least_squares(kept, x[:, j]).coefficients for j in self.aliased]
-        return np.nan_to_num(np.column_stack(recipes))
+        return np.asarray(np.nan_to_num(np.column_stack(recipes)))
 
     @property
     def rank(self) -> int:

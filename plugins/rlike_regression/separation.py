@@ -31,16 +31,19 @@ _CONSEQUENCE = (
 
 def explain_extreme_fit(frame: ModelFrame, outcome: Outcome, fit: GlmFit, certain: int) -> None:
     """Give a Note, if one is due. `certain` counts the rows that R's warning is about."""
-    y, response = outcome.y, frame.response_name
     if fit.mu.min() > _SUSPICIOUS and fit.mu.max() < 1 - _SUSPICIOUS:
         return
-    if y.min() == y.max():
+    y, eta, response = outcome.y, fit.eta, frame.response_name
+    if not outcome.weights.all():
+        used = np.flatnonzero(outcome.weights)
+        y, eta, frame = y[used], eta[used], frame.take(used)
+    if len(y) == 0 or y.min() == y.max():
         note(f"{response} has the same value in every row used, so there is nothing to predict.")
         return
     causes = (_separates(name, column, y, response) for name, column in frame.predictors.items())
     if cause := next(filter(None, causes), None):
         note(f"{cause} {_CONSEQUENCE} Drop that predictor, merge its levels, or get more data.")
-    elif _splits(fit.eta, y):
+    elif _splits(eta, y):
         note(f"Together the predictors separate {response} perfectly. {_CONSEQUENCE} Use fewer.")
     elif certain:
         rows = "1 row is" if certain == 1 else f"{certain} rows are"
@@ -60,8 +63,9 @@ def _separates(name: str, column: Vector, y: Array, response: str) -> str | None
         )
     factor = as_factor(column)
     codes = codes_of(factor)
-    shares = np.bincount(codes, y) / np.bincount(codes)
-    pure = np.flatnonzero((shares == 0) | (shares == 1))
+    seen = np.flatnonzero(np.bincount(codes))
+    shares = np.bincount(codes, y)[seen] / np.bincount(codes)[seen]
+    pure = seen[(shares == 0) | (shares == 1)]
     if len(pure) == 0:
         return None
     level = levels_of(factor)[pure[0]]

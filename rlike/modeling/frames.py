@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlike.modeling.formulas import free_names
+from rlike.modeling.formulas import as_formula, free_names
 from rlike.modeling.terms import Terms, terms_of
 from rlike.runtime import as_function, call, current, evaluate
 from rlike.values import (
@@ -136,7 +136,8 @@ def model_frame(
     `subset`, `weights` and `offset` may use those columns too. `na_action` is an R function or
     its name, such as "na.pass", and by default drops the incomplete rows.
     """
-    data = as_model_data(formula if data is None and is_frame(formula) else data)
+    data = formula if data is None and is_frame(formula) else data
+    formula, data = as_formula(formula), as_model_data(data)
     terms = terms_of(formula, data)
     scope = scope_of(data, terms.env)
     code = dict(zip(terms.names, terms.predvars or terms.variables, strict=True))

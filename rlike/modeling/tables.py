@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from rlike.display import coefficient_lines, format_numbers
+from rlike.runtime import note
 from rlike.values import (
     Array,
     Character,
@@ -16,6 +17,7 @@ from rlike.values import (
     RError,
     Value,
     Vector,
+    as_character,
     as_double,
     as_integer,
     box,
@@ -23,6 +25,7 @@ from rlike.values import (
     make_frame,
     row_count,
     row_labels,
+    warn,
 )
 from rlike.values.extraction import subset
 from rlike.values.frames import row_names
@@ -46,6 +49,9 @@ def log_likelihood(value: float, df: float, nobs: int) -> Double:
 
 def tails(level: float) -> Array:
     """The probabilities at the two ends of a confidence interval."""
+    if level > 1:
+        warn("NaNs produced")
+        note(f"A level is a share: for {level:g}%, write level = {level / 100:g}.")
     return np.array([(1 - level) / 2, (1 + level) / 2])
 
 
@@ -61,7 +67,7 @@ def chosen_positions(names: Sequence[str], parm: Vector | None) -> list[int]:
         return list(range(len(names)))
     found = as_integer(subset(Integer(np.arange(len(names))).with_names(names), [parm]))
     if found.has_na():
-        wrong = str(parm.tolist()[int(found.is_na().argmax())])
+        wrong = str(as_character(parm).data[found.is_na().argmax() % len(parm)])
         near = closest(wrong, names)
         hint = f"Did you mean '{near}'?" if near else "names(coef(model)) lists them."
         raise RError(f"the model has no coefficient '{wrong}'", hint=hint)
