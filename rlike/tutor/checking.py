@@ -1,0 +1,59 @@
+"""Trying a question over many seeds, as its author would."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from rlike.tutor.banks import Fault, Library
+from rlike.tutor.engine import Tutor
+from rlike.tutor.questions import Question
+from rlike.tutor.short_answers import rubric_problems
+from rlike.tutor.templates import BankError, Template
+
+_SEEDS_IF_FIXED = 2
+"""Only the order of its options changes."""
+_SEEDS_TO_VARY = 10
+
+
+def faults_of(template: Template, seeds: range, tutor: Tutor, library: Library) -> list[Fault]:
+    """Empty if it builds, accepts its own answer, names each misconception, and varies."""
+    problems = [*_short_problems(template, library), *_draw_problems(template, seeds, tutor)]
+    return [Fault(template.file, template.id, problem) for problem in problems]
+
+
+def _draw_problems(template: Template, seeds: range, tutor: Tutor) -> Iterator[str]:
+    answers = set()
+    for seed in seeds if template.live else seeds[:_SEEDS_IF_FIXED]:
+        try:
+            question = tutor.build(template, seed)
+            problems = list(_grading_problems(question, tutor))
+        except BankError as error:
+            problems = [str(error)]
+        if problems:
+            yield from (f"with seed {seed}, {problem}" for problem in problems)
+            return
+        answers.add(frozenset(o.text for o in question.options if o.correct) or question.answer)
+    if template.live and len(seeds) >= _SEEDS_TO_VARY and len(answers) == 1 and not template.short:
+        yield f"all {len(seeds)} seeds give the same answer, so it can be memorised."
+
+
+def _grading_problems(question: Question, tutor: Tutor) -> Iterator[str]:
+    grade = tutor.grade(question, question.answer)
+    if grade.verdict != "correct":
+        yield f"its own answer `{question.answer}` is graded {grade.verdict}. {grade.feedback}"
+    for slip in question.misconceptions:
+        grade = tutor.grade(question, slip.answer)
+        if grade.verdict == "correct" or grade.misconception != slip.id:
+            found = f"'{grade.misconception}'" if grade.misconception else grade.verdict
+            yield f"the misconception '{slip.id}' (`{slip.answer}`) is graded as {found}."
+
+
+def _short_problems(template: Template, library: Library) -> Iterable[str]:
+    if template.short is None:
+        return
+    yield from rubric_problems(template.short.rubric)
+    for name in template.short.follow_ups:
+        if name not in library.templates:
+            yield f"its follow-up '{name}' does not exist."
+        elif library.templates[name].short:
+            yield f"its follow-up '{name}' is a short answer too, and so settles nothing."

@@ -1,0 +1,33 @@
+"""Building questions and grading answers, with one sandbox for all their R code."""
+
+from __future__ import annotations
+
+from typing import Self
+
+from rlike.tutor.drawing import draw
+from rlike.tutor.grading import grade
+from rlike.tutor.questions import Grade, Question
+from rlike.tutor.sandbox import Sandbox, Stopped
+from rlike.tutor.templates import BankError, Template
+
+
+class Tutor:
+    def __init__(self, sandbox: Sandbox | None = None) -> None:
+        self._sandbox = sandbox or Sandbox()
+
+    def build(self, template: Template, seed: int) -> Question:
+        """Raises BankError if the template is at fault."""
+        try:
+            return self._sandbox.run(draw, template, seed)
+        except Stopped as stopped:
+            raise BankError(f"its R code {stopped}.") from None
+
+    def grade(self, question: Question, answer: str) -> Grade:
+        """Any text gets a grade. Raises BankError only if the question's own code fails."""
+        return grade(question, answer, self._sandbox)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._sandbox.close()

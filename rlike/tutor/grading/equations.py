@@ -1,0 +1,140 @@
+"""Equations, graded by their values at many points. Runs in the worker."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from rlike.syntax import parse_expression
+from rlike.tutor.grading.notation import right_side
+from rlike.tutor.questions import EquationKey, Grade, Question, correct, incorrect, scored
+from rlike.tutor.scope import blaming
+from rlike.tutor.templates import Template
+from rlike.tutor.wording import listed
+from rlike.tutor.workspace import AnswerFailed, Workspace, students_turn
+from rlike.values import Array, Double, Environment, Integer, RError, closest
+
+_POINTS = 60
+_FUNCTIONS = {
+    **{name: name for name in "exp log sqrt tanh abs max min pmax pmin plogis pnorm".split()},
+    "ln": "log",
+    "phi": "pnorm",
+    "φ": "pnorm",
+}
+_CONSTANTS = {"e": repr(math.e), "pi": repr(math.pi)}
+_OPERATORS = {"[": "(", "{": "(", "]": ")", "}": ")", ":": "*", "**": "^", "x": "*"}
+_NUMBER = r"(?:\d{1,3}(?:,\d{3})+\.\d+|\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
+
+
+def grade_equation(question: Question, key: EquationKey, answer: str) -> Grade:
+    points = np.random.default_rng(0).uniform(-2, 2, (_POINTS, len(key.variables)))
+    with blaming("its equation"):
+        wanted = _values(question.answer, key.variables, points)
+    with students_turn():
+        given = _values(answer, key.variables, points)
+    if key.coefficients is None:
+        grade = correct() if _agree(given, wanted, question.template) else incorrect()
+    else:
+        grade = _compare_coefficients(given, key, key.coefficients, points, question.template)
+    if grade.verdict == "correct":
+        return grade
+    for slip in question.misconceptions:
+        with blaming(f"the misconception '{slip.id}'"):
+            if _agree(given, _values(slip.answer, key.variables, points), question.template):
+                return incorrect(slip.feedback, slip.id)
+    return grade
+
+
+def as_r(equation: str, variables: Sequence[str]) -> str:
+    """The right-hand side in R, with its products spelled out and its variables as v0, v1, ..."""
+    text = right_side(equation).casefold().replace("$", "").rpartition("~")[2].removesuffix(".")
+    if not re.search(r"\d\.\d|max|min", text):
+        text = re.sub(r"(?<=\d),(?=\d)", ".", text)
+    longest_first = sorted(range(len(variables)), key=lambda i: -len(variables[i]))
+    names = "".join(f"(?P<v{i}>{_spellings(variables[i])})|" for i in longest_first)
+    pieces: list[str] = []
+    after_value = False
+    for token in re.finditer(rf"{names}(?P<number>{_NUMBER})|(?P<word>[^\W\d]+)|\*\*|\S", text):
+        piece = _translate(token, variables)
+        is_value = piece[0].isdigit() or piece[0] in ".v"
+        if after_value and (is_value or piece == "(" or piece.isalpha()):
+            pieces.append("*")
+        pieces.append(piece)
+        after_value = is_value or piece == ")"
+    return " ".join(pieces)
+
+
+def _spellings(variable: str) -> str:
+    """`Fuel_Type[CNG]` may be written `fuel type cng` or `FuelTypeCNG`."""
+    name = variable.casefold()
+    loosely = r"[ _.\[]*".join(filter(str.isalnum, name)) + (r"\]?" if "]" in name else "")
+    return rf"(?:`?{re.escape(name)}`?|{loosely})(?!\w)"
+
+
+def _translate(token: re.Match[str], variables: Sequence[str]) -> str:
+    text, kind = token[0], token.lastgroup
+    if kind == "number":
+        return text.replace(",", "")
+    if kind not in (None, "word"):
+        return str(kind)
+    known = {**_FUNCTIONS, **_CONSTANTS, **_OPERATORS, **{sign: sign for sign in "+-*/^(),"}}
+    if text not in known:
+        near = closest(text, variables)
+        advice = f"Did you mean {near}?" if near else f"Use numbers, and {listed(variables)}."
+        raise RError(f"'{text}' has no meaning in this equation", hint=advice)
+    return known[text]
+
+
+def _values(equation: str, variables: Sequence[str], points: Array) -> Array:
+    workspace, code = Workspace(), as_r(equation, variables)
+    try:
+        expr = parse_expression(code)
+    except RError:
+        raise RError("That is not a whole equation", hint="Check its brackets and signs.") from None
+    values = []
+    for point in points.tolist():
+        env = Environment(workspace.globals)
+        env.vars.update({f"v{i}": x for i, x in enumerate(point)})
+        value = workspace.evaluate(expr, env)
+        if not isinstance(value, Double | Integer) or len(value) != 1:
+            raise AnswerFailed("That equation does not give a number.")
+        values.append(value.data[0])
+    return np.array(values, dtype=float)
+
+
+def _agree(given: Array, wanted: Array, template: Template) -> bool:
+    defined = np.isfinite(wanted)
+    slack = template.tolerance or 5 * 10.0**-template.decimals
+    return bool(np.allclose(given[defined], wanted[defined], rtol=slack, atol=slack))
+
+
+def _compare_coefficients(
+    given: Array,
+    key: EquationKey,
+    coefficients: Mapping[tuple[str, ...], float],
+    points: Array,
+    template: Template,
+) -> Grade:
+    """Recover the student's coefficients from the values, however the equation was arranged."""
+    columns = [[key.variables.index(name) for name in product] for product in coefficients]
+    design = np.column_stack([points[:, chosen].prod(axis=1) for chosen in columns])
+    found = np.linalg.lstsq(design, np.nan_to_num(given, posinf=0, neginf=0))[0]
+    noise = 1e-11 * max(1, np.abs(found).max())
+    if not np.allclose(design @ found, given, rtol=0, atol=100 * noise):
+        return incorrect("The equation should add up the terms, each times its own coefficient.")
+    remarks = []
+    for (product, wanted), value in zip(coefficients.items(), found.tolist(), strict=True):
+        name = f"the term {':'.join(product)}" if product else "the intercept"
+        # R may print only four significant digits, as in -1.341e+02.
+        slack = template.tolerance or max(0.6 * 10.0**-template.decimals, 5e-4 * abs(wanted))
+        if abs(value) <= noise < abs(wanted) and abs(wanted) > slack:
+            remarks.append(f"You left out {name}.")
+        elif abs(value - wanted) > slack:
+            what = "sign" if abs(value + wanted) <= slack else "coefficient" if product else "value"
+            remarks.append(f"Check the {what} of {name}.")
+    if not remarks:
+        return correct()
+    return scored(0.5 if len(remarks) == 1 and len(found) > 2 else 0, " ".join(remarks))

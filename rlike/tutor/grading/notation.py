@@ -1,0 +1,26 @@
+"""Arithmetic as people write it on paper, turned into R."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+_SIGNS = str.maketrans(
+    {"×": "*", "·": "*", "⋅": "*", "÷": "/", "−": "-", "–": "-", "—": "-", "²": "^2", "³": "^3"}
+)
+_LABEL = r"(?:(?:[^=()\[\]<>!;\n]|\((?:[^()]|\([^()]*\))*\))*)=(?!=)"
+"""Up to an equals sign that is outside any brackets: `P(y = 1) =`."""
+
+
+def plain_signs(text: str) -> str:
+    return unicodedata.normalize("NFKC", text.translate(_SIGNS)).strip()
+
+
+def right_side(text: str) -> str:
+    """What follows the last label, as in `p = 7/22 = 0.318`."""
+    return re.sub(f"^(?:{_LABEL})+", "", plain_signs(text)).strip()
+
+
+def as_r_arithmetic(text: str) -> str:
+    """R code stays as it is, but for a spreadsheet's leading `=`."""
+    return plain_signs(text).removeprefix("=")

@@ -1,0 +1,74 @@
+"""Sets of terms, in any order or case."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from rlike.tutor.grading.notation import plain_signs
+from rlike.tutor.questions import Grade, Question, TermsKey, correct, incorrect, scored, unreadable
+from rlike.tutor.wording import counted, listed
+from rlike.values import closest
+
+Term = frozenset[str]
+"""The variables that a term multiplies, so that `b:a` is `a:b`."""
+
+_NOTHING = ("none", "nothing", "no terms", "none of them")
+_INTERCEPT = frozenset(["intercept"])
+
+
+def grade_terms(question: Question, key: TermsKey, answer: str) -> Grade:
+    wanted = frozenset(map(term_of, key.terms))
+    screen = f"{question.output}\n{question.prompt}\n{question.answer}".casefold()
+    given = term_set(answer, [name for term in wanted for name in term])
+    if _INTERCEPT not in wanted and len(given) > 1:
+        given -= {_INTERCEPT}  # whether it counts as a term is a matter of taste
+    if given == wanted:
+        return correct()
+    for slip in question.misconceptions:
+        if given == term_set(slip.answer):
+            return incorrect(slip.feedback, slip.id)
+    words = re.findall(r"[\w.]+", screen)
+    for name in sorted(name for term in given for name in term):
+        if name not in _name(screen) and (near := closest(name, words)):
+            return unreadable(f"There is no '{name}' here. Did you mean '{near}'?")
+    extra, missing = given - wanted, wanted - given
+    remarks = []
+    if extra:
+        verb = "does" if len(extra) == 1 else "do"
+        remarks.append(f"{listed(sorted(':'.join(sorted(t)) for t in extra))} {verb} not belong.")
+    if missing:
+        remarks.append(f"You missed {counted(len(missing), 'term')}.")
+    # With one wrong term there is half the credit at most, and with two there is none.
+    score = len(given & wanted) / max(len(wanted), 1) - len(extra) / 2
+    return scored(0 if _lists_everything(given, screen, extra) else score, " ".join(remarks))
+
+
+def _lists_everything(given: frozenset[Term], screen: str, extra: frozenset[Term]) -> bool:
+    """Whether the answer just copies the row labels of the table on the screen."""
+    rows = {term_of(label) for label in re.findall(r"(?m)^(\S+)(?: +<? ?-?\d\S*){2}", screen)}
+    return bool(extra and rows) and rows - {_INTERCEPT} <= given
+
+
+def term_set(text: str, known: Iterable[str] = ()) -> frozenset[Term]:
+    """The terms in `a, b:c`, `a + b*c`, `a and b x c` or `c("a", "b")`.
+
+    Spaces separate terms too, but for those inside a `known` name.
+    """
+    text = plain_signs(text).casefold().rstrip(".")
+    if text in _NOTHING:
+        return frozenset()
+    text = re.sub(r"^c\((.*)\)$", r"\1", text.rpartition("~")[2].strip())
+    for name in sorted(known, key=len, reverse=True):
+        text = re.sub(r"\b" + " ?".join(map(re.escape, name)) + r"\b", name, text)
+    text = re.sub(r"\s*[:*]\s*|(?<=[\w)])\s+(?:x|by)\s+(?!and\b)(?=\w)", ":", text)
+    pieces = re.findall(r"(?:\([^()]*\)|\[[^\]]*\]|`[^`]*`|[^\s,;+&])+", text)
+    return frozenset(term_of(piece) for piece in pieces if piece != "and") - {frozenset()}
+
+
+def term_of(label: str) -> Term:
+    return frozenset(filter(None, map(_name, label.split(":"))))
+
+
+def _name(text: str) -> str:
+    return re.sub(r"""[ `"'“”‘’]""", "", text.casefold()).replace("(intercept)", "intercept")

@@ -1,0 +1,132 @@
+"""A reusable worker process, stopped when a job takes too long or too much memory."""
+
+from __future__ import annotations
+
+import pickle
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple, ParamSpec, TypeVar
+
+import psutil
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+JOB_SECONDS = 90.0
+"""For a bank's own code, which may be the first to compile a kernel on a slow laptop."""
+MAX_BYTES = 1_500_000_000
+_WATCH_EVERY = 0.03
+
+
+class Stopped(Exception):
+    """The worker did not finish. The message completes "It ..."."""
+
+
+class TimeLimit(NamedTuple):
+    """From the worker: the job has this long from now."""
+
+    seconds: float
+
+
+class Raised(NamedTuple):
+    error: Exception
+
+
+class Sandbox:
+    """Runs one job at a time, whichever thread asks. A stopped worker is replaced."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._worker: _Worker | None = None
+
+    def start(self) -> _Worker:
+        """Call this early, and the worker loads while the caller does something else."""
+        if self._worker is None or self._worker.process.poll() is not None:
+            self.close()
+            self._worker = _Worker()
+        return self._worker
+
+    def run(self, job: Callable[P, T], *args: P.args, **named: P.kwargs) -> T:
+        """Call a module-level function in the worker. Raises what it raises, or `Stopped`."""
+        with self._lock:
+            try:
+                reply: T | Raised = self.start().ask((job, args, named))
+            except BaseException:  # after Ctrl-C too, the worker would still be busy
+                self.close()
+                raise
+        if isinstance(reply, Raised):
+            raise reply.error
+        return reply
+
+    def close(self) -> None:
+        worker, self._worker = self._worker, None
+        if worker is not None:
+            worker.end()
+
+
+class _Worker:
+    def __init__(self) -> None:
+        # multiprocessing would import the caller's main script again, unguarded or not.
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "rlike.tutor.worker"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=True,
+        )
+        assert self.process.stdin and self.process.stdout
+        self._requests, self._replies = self.process.stdin, self.process.stdout
+        self._why_stopped = "stopped unexpectedly"
+        self._allow(JOB_SECONDS)
+
+    def ask(self, request: tuple[Callable[..., T], object, object]) -> T | Raised:
+        message, answered = pickle.dumps(request), threading.Event()
+        self._allow(JOB_SECONDS)
+        threading.Thread(target=self._watch, args=(answered,), daemon=True).start()
+        try:
+            self._requests.write(message)
+            self._requests.flush()
+            while True:
+                reply: T | Raised | TimeLimit = pickle.load(self._replies)
+                if not isinstance(reply, TimeLimit):
+                    return reply
+                self._allow(reply.seconds)
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+            raise Stopped(self._why_stopped) from None
+        finally:
+            answered.set()
+
+    def end(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        for pipe in (self._requests, self._replies):
+            with suppress(OSError):
+                pipe.close()
+
+    def _allow(self, seconds: float) -> None:
+        self._limit = (seconds, time.monotonic() + seconds)
+
+    def _watch(self, answered: threading.Event) -> None:
+        while not answered.wait(_WATCH_EVERY):
+            seconds, deadline = self._limit
+            if time.monotonic() > deadline:
+                self._why_stopped = f"was still running after {seconds:g} seconds"
+            elif self._memory() > MAX_BYTES:
+                self._why_stopped = f"needed more than {MAX_BYTES / 1e9:g} GB of memory"
+            else:
+                continue
+            self.process.kill()
+            return
+
+    def _family(self) -> list[psutil.Process]:
+        """In a Windows virtual environment, python.exe only launches the real worker."""
+        root = psutil.Process(self.process.pid)
+        return [root, *root.children()] if sys.platform == "win32" else [root]
+
+    def _memory(self) -> int:
+        with suppress(psutil.Error):
+            return sum(int(process.memory_info().rss) for process in self._family())
+        return 0

@@ -1,0 +1,102 @@
+"""A fresh, restricted R workspace for a question's code or a student's. Used in the worker."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from typing import TYPE_CHECKING
+
+from rlike.interpreter import Interpreter
+from rlike.runtime import evaluate
+from rlike.runtime.events import Event, Plot, Text
+from rlike.runtime.signals import Jump, Quit
+from rlike.syntax import clean, parse
+from rlike.tutor.worker import limit_time
+from rlike.values import NULL, Environment, RError, Value, as_list
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+ANSWER_SECONDS = 6.0
+
+
+class AnswerFailed(Exception):
+    """The student's code gave an error. The message is ready to show."""
+
+
+class Workspace:
+    def __init__(self, setup: str = "", objects: bytes = b"") -> None:
+        self._shown: list[Event] | None = None
+        self.r = Interpreter(self._keep, restricted=True)
+        self.globals = self.r.session.globals
+        self.hidden = Environment(self.globals)
+        """Where a question's working lives. No R object leads to it."""
+        add_objects(self.r, objects)
+        self.run(setup)
+
+    def run(self, code: str, env: Environment | None = None) -> Value:
+        """The value of the last statement. Nothing is printed."""
+        value: Value = NULL
+        with self.r.active():
+            for statement in parse(clean(code)):
+                value = self.evaluate(statement.expr, env)
+        return value
+
+    def evaluate(self, expr: Value, env: Environment | None = None) -> Value:
+        session = self.r.session
+        with self.r.active():
+            try:
+                return session.within(None, evaluate, (expr, env or self.globals))
+            except Jump as jump:
+                raise RError(jump.problem) from None
+            except Quit:
+                raise RError("q() cannot be used here") from None
+            finally:
+                session.end_statement()
+
+    def show(self, code: str) -> tuple[str, tuple[bytes, ...]]:
+        """The commands and their output as a console would show them, and their plots."""
+        events = self._shown = []
+        for statement in parse(clean(code)):
+            events.append(Text("> " + statement.span.text.replace("\n", "\n+ ") + "\n"))
+            self.r.execute(statement)
+        self._shown = None
+        figures = dict.fromkeys(event.figure for event in events if isinstance(event, Plot))
+        text = "".join(event.text for event in events if isinstance(event, Text))
+        return text, tuple(map(_png, figures))
+
+    def _keep(self, event: Event) -> None:
+        if self._shown is not None:
+            self._shown.append(event)
+
+
+def add_objects(r: Interpreter, objects: bytes) -> None:
+    """Put a template's `objects` in a workspace."""
+    if objects:
+        from rlike.library.files.serialization import deserialize
+
+        with r.active():
+            for name, value in as_list(deserialize(objects)).items():
+                r.session.globals.set(str(name), value)
+
+
+@contextmanager
+def students_turn() -> Iterator[None]:
+    """Around code that a student typed: time is short, and an error is theirs."""
+    limit_time(ANSWER_SECONDS)
+    try:
+        yield
+    except RError as error:
+        raise AnswerFailed(describe(error)) from None
+
+
+def describe(error: RError) -> str:
+    message = " ".join(error.message.split()).rstrip(".")
+    return f"{message}. {error.hint}" if error.hint else f"{message}."
+
+
+def _png(figure: Figure) -> bytes:
+    image = BytesIO()
+    figure.savefig(image, format="png")
+    return image.getvalue()
