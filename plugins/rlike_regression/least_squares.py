@@ -22,6 +22,7 @@ _UNTHREADED_WORK = (
     280_000  # BLAS splits a larger product among threads, which costs more than it saves
 )
 _WIDE = 45  # with this many columns, threads pay after all
+_MANY_ROWS = 100_000  # from here, a second thread takes half of a narrow matrix
 _FEW_ROWS = 500  # up to here, orthogonal reduction costs no more than cross products
 _WORST_CONDITION = 1e6  # of the cross products, which then still give ten digits
 
@@ -57,7 +58,10 @@ def least_squares(
 
 def linear_predictor(x: Array, coefficients: Array, offset: Array | None = None) -> Array:
     """X times the coefficients, where an aliased one counts as 0."""
-    product = x @ np.where(np.isnan(coefficients), 0, coefficients)
+    known = np.where(np.isnan(coefficients), 0, coefficients)
+    product, height = np.empty(len(x)), max(_UNTHREADED_WORK // (x.shape[1] + 1), 1024)
+    for start in range(0, len(x), height):
+        np.matmul(x[start : start + height], known, out=product[start : start + height])
     return np.asarray(product if offset is None else product + offset)
 
 
@@ -82,13 +86,31 @@ def _blocks(x: Array, y: Array, roots: Array | None, height: int) -> Iterator[Ar
         yield block
 
 
-def _by_cross_products(x: Array, y: Array, roots: Array | None) -> Array | None:
-    """The quick reduction of [X y] to a triangle, or None where it would lose digits."""
+def _cross_products(x: Array, y: Array, roots: Array | None) -> Array:
     width = x.shape[1] + 1
     height = _UNTHREADED_WORK // width**2 if width < _WIDE else 16_384
     products = np.zeros((width, width))
     for block in _blocks(x, y, roots, height):
-        products += block.T @ block
+        products += np.dot(block.T, block)
+    return products
+
+
+def _cross_products_in_halves(x: Array, y: Array, roots: Array | None) -> Array:
+    from concurrent.futures import ThreadPoolExecutor
+
+    def of_rows(rows: slice) -> Array:
+        return _cross_products(x[rows], y[rows], None if roots is None else roots[rows])
+
+    middle = len(x) // 2
+    with ThreadPoolExecutor(1) as pool:
+        second = pool.submit(of_rows, slice(middle, None))
+        return np.asarray(of_rows(slice(middle)) + second.result())
+
+
+def _by_cross_products(x: Array, y: Array, roots: Array | None) -> Array | None:
+    """The quick reduction of [X y] to a triangle, or None where it would lose digits."""
+    tall = len(x) > _MANY_ROWS and x.shape[1] < _WIDE
+    products = (_cross_products_in_halves if tall else _cross_products)(x, y, roots)
     gram = products[:-1, :-1]
     lengths = np.sqrt(gram.diagonal())
     if not (lengths.all() and np.isfinite(products).all()):

@@ -5,7 +5,7 @@ from rlike_regression.least_squares import least_squares
 LOGIT = "m <- glm(survived ~ age + gender, binomial, titanic)"
 
 
-@pytest.mark.parametrize("rows", [30, 20_000])
+@pytest.mark.parametrize("rows", [30, 20_000, 110_000])
 @pytest.mark.parametrize("shift", [0, 1e4])
 def test_every_route_to_least_squares_agrees_with_the_svd(rows, shift):
     random = np.random.default_rng(1)
