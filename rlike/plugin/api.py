@@ -33,6 +33,15 @@ from rlike.graphics import (
 from rlike.library.base.decompositions import CompactQR
 from rlike.library.base.factors import cell_codes
 from rlike.library.stats import special
+from rlike.library.stats.distances import (
+    dist_size,
+    make_dist,
+    require_room,
+    row_distances,
+    square_form,
+)
+from rlike.library.stats.random_stream import RandomStream
+from rlike.library.stats.samples import Table, table_of
 from rlike.modeling import (
     INTERCEPT,
     Design,
@@ -75,7 +84,7 @@ from rlike.plugin.hooks import hookimpl
 from rlike.plugin.kinds import Example, ModelKind, Task, Training, formula_training
 from rlike.plugin.questions import ChoiceQuestion, ModelQuestion, NumberQuestion, TermsQuestion
 from rlike.plugin.simple import simple_model
-from rlike.plugin.wording import decimals_for, listed, percent, plain
+from rlike.plugin.wording import counted, decimals_for, listed, percent, plain
 from rlike.runtime import (
     Context,
     Dots,
@@ -191,8 +200,10 @@ __all__ = [
     "Numeric",
     "Promise",
     "RError",
+    "RandomStream",
     "Style",
     "Symbol",
+    "Table",
     "Task",
     "Terms",
     "TermsQuestion",
@@ -229,12 +240,14 @@ __all__ = [
     "colours",
     "common_kind",
     "constant",
+    "counted",
     "current",
     "current_panel",
     "decimals_for",
     "deparse",
     "deparse_line",
     "design_matrix",
+    "dist_size",
     "draw_line",
     "draw_points",
     "draw_polygons",
@@ -267,6 +280,7 @@ __all__ = [
     "levels_of",
     "listed",
     "log_likelihood",
+    "make_dist",
     "make_factor",
     "make_formula",
     "make_frame",
@@ -290,13 +304,17 @@ __all__ = [
     "percent",
     "performance",
     "plain",
+    "require_room",
     "row_count",
+    "row_distances",
     "row_labels",
     "row_names",
     "significance_legend",
     "simple_model",
     "special",
+    "square_form",
     "t_quantile",
+    "table_of",
     "tails",
     "take_rows",
     "terms_of",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 
 import numpy as np
 
@@ -57,6 +58,19 @@ def dist_size(x: Value) -> int:
     return int(sizes[0])
 
 
+def require_room(size: int, copies: int = 1) -> None:
+    """Refuse to hold so many sets of distances between `size` rows as would exhaust the memory."""
+    needed = copies * size * (size - 1) * 4
+    # Windows has no sysconf, but there an allocation that is too large fails cleanly.
+    known = hasattr(os, "sysconf")
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") if known else math.inf
+    if size > _MOST_ROWS or needed > 0.8 * memory:
+        raise RError(
+            f"cannot allocate vector of size {needed / 2**30:.1f} Gb",
+            hint=f"{size} rows have too many pairs. Take a sample of them, or use kmeans().",
+        )
+
+
 def square_form(x: Value) -> Array:
     """A `dist` as a full symmetric matrix."""
     size, data = dist_size(x), as_double(x).data
@@ -74,11 +88,7 @@ def dist(x: Value, method: str, diag: bool, upper: bool, p: float, context: Cont
         raise RError("distance(): invalid p")
     table = _observations(x)
     size = len(table.data)
-    if size > _MOST_ROWS:
-        raise RError(
-            f"cannot allocate vector of size {size * (size - 1) * 4 / 2**30:.1f} Gb",
-            hint=f"{size} rows have too many pairs. Take a sample of them, or use kmeans().",
-        )
+    require_room(size)
     attrs = {"Diag": box(diag), "Upper": box(upper), "method": box(method)}
     if method == "minkowski":
         attrs["p"] = box(p)

@@ -1,0 +1,108 @@
+"""Checking the rows that are to be clustered, with hints that name the column at fault."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from rlike.plugin.api import (
+    Array,
+    Character,
+    Double,
+    List,
+    RError,
+    Table,
+    Value,
+    Vector,
+    as_double,
+    is_frame,
+    listed,
+    missing_column,
+    table_of,
+)
+
+
+def finite_table(x: Value, complaint: str, *, if_text: str | None = None) -> Table:
+    """A table of finite numbers. Anything else gets R's complaint."""
+    table = table_of(x, if_text or complaint)
+    require_finite(table, complaint)
+    return table
+
+
+def require_finite(table: Table, complaint: str) -> None:
+    faulty = ~np.isfinite(table.data).all(axis=0)
+    if not faulty.any():
+        return
+    names = listed(np.array(quoted_columns(table))[faulty])
+    if np.isnan(table.data[:, faulty]).all():
+        hint = f"There are no numbers in {names}. scale() turns a constant column into NaN."
+    elif np.isnan(table.data).any():
+        hint = f"There are missing values in {names}. Drop those rows first with na.omit()."
+    else:
+        hint = f"There are infinite values in {names}, perhaps from log(0) or a division by 0."
+    raise RError(complaint, hint=hint)
+
+
+def column_names(table: Table) -> list[str]:
+    """The names, or V1, V2 and so on, as `as.data.frame` would give."""
+    if table.columns is None:
+        return [f"V{number + 1}" for number in range(table.data.shape[1])]
+    return table.columns.tolist()
+
+
+def quoted_columns(table: Table) -> list[str]:
+    if table.columns is None:
+        return [f"column {number + 1}" for number in range(table.data.shape[1])]
+    return [f"'{name}'" for name in table.columns.tolist()]
+
+
+def as_matrix(table: Table) -> Double:
+    return Double.from_array(table.data, table.rows, table.columns)
+
+
+def matching_columns(newdata: Value, names: Character | None, count: int, complaint: str) -> Table:
+    """The training columns of new rows: by name where both have names, or else by position."""
+    if isinstance(newdata, List) and is_frame(newdata) and names is not None:
+        _positions(names, newdata.names or [], complaint)
+        columns = [newdata.field(name, Vector) for name in names.tolist()]
+        newdata = List(columns, {**newdata.attrs, "names": names})
+    table = table_of(newdata, "'newdata' must be numeric")
+    if table.is_vector and count > 1:
+        table = Table(table.data.T, None, table.rows)
+    if names is not None and table.columns is not None:
+        chosen = _positions(names, table.columns.tolist(), complaint)
+        return Table(table.data[:, chosen], table.rows, names)
+    if table.data.shape[1] != count:
+        raise RError(
+            "'newdata' does not have the correct number of columns",
+            hint=f"It has {table.data.shape[1]}, and the model was fitted to {count}.",
+        )
+    return table
+
+
+def _positions(wanted: Character, present: list[str], complaint: str) -> list[int]:
+    for name in wanted.tolist():
+        if name not in present:
+            raise RError(complaint, hint=missing_column(name, present).hint)
+    return [present.index(name) for name in wanted.tolist()]
+
+
+def distinct_rows(data: Array) -> Array:
+    """As `unique` on a matrix: each row where it first occurs."""
+    first_column = np.sort(data[:, 0])
+    if (first_column[1:] != first_column[:-1]).all():
+        return data
+    whole_rows = np.ascontiguousarray(data + 0.0).view(f"V{8 * data.shape[1]}").ravel()
+    return data[np.sort(np.unique(whole_rows, return_index=True)[1])]
+
+
+def by_first_appearance(groups: Array) -> Array:
+    """Renumber from 0, so that the first row is in the first cluster."""
+    _, first, codes = np.unique(groups, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(first))[codes]
+
+
+def numbers(model: List, name: str) -> Array:
+    """A component of a fitted model, as floats in its own shape."""
+    return as_double(model.field(name, Vector)).data.reshape(
+        model.field(name, Vector).array.shape, order="F"
+    )
