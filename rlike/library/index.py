@@ -15,8 +15,8 @@ from pathlib import Path
 from zlib import crc32
 
 from rlike.cache import cached_bytes
-from rlike.runtime.declarations import Export, exports_of
-from rlike.runtime.packages import Catalogue
+from rlike.runtime.declarations import exports_of
+from rlike.runtime.packages import Catalogue, Export
 from rlike.values import Value
 
 _ROOT = Path(__file__).parent

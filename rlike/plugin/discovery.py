@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from importlib.metadata import entry_points
 from types import ModuleType, UnionType
@@ -13,9 +13,10 @@ import pluggy
 from rlike.plugin import hooks
 from rlike.plugin.kinds import ModelKind
 from rlike.plugin.questions import ModelQuestion
-from rlike.runtime.declarations import Export, exports_of
+from rlike.runtime.builtins import Builtin
+from rlike.runtime.declarations import exports_of
 from rlike.runtime.events import Message
-from rlike.runtime.packages import Catalogue
+from rlike.runtime.packages import Catalogue, Export
 from rlike.runtime.session import OUTSIDE_CODE, current
 
 _ITEM_TYPES: dict[str, type | UnionType] = {
@@ -53,7 +54,7 @@ class Plugins:
             name = implementation.plugin_name
             try:
                 answer = implementation.function(*(arguments[x] for x in implementation.argnames))
-                answer = answer if isinstance(answer, Mapping) else _listed(hook, answer)
+                answer = _checked(hook, answer)
             except Exception as problem:
                 self.report(name, f"failed in {hook}: {describe(problem)}")
             else:
@@ -68,13 +69,29 @@ class Plugins:
     @cached_property
     def models(self) -> list[tuple[str, ModelKind]]:
         """Each model with its plugin's name."""
-        found: dict[str, tuple[str, ModelKind]] = {}
+        found: list[tuple[str, ModelKind]] = []
+        owners: dict[str, str] = {}
         for name, kinds in self.answers("rlike_models"):
             for kind in kinds:
-                first, _ = found.setdefault(kind.r_class, (name, kind))
-                if first != name:
+                if (first := owners.setdefault(kind.r_class, name)) == name:
+                    found.append((name, kind))
+                else:
                     self.report(name, f"claims the class {kind.r_class}, which '{first}' provides.")
-        return list(found.values())
+        return found
+
+    def check_declarations(self, plugin: str) -> None:
+        """Report the functions whose R signature and Python parameters disagree."""
+        for owner, export in self.exports():
+            function = export.load() if owner == plugin and export.usage else None
+            try:
+                if isinstance(function, Builtin) and function.implementation:
+                    _ = function.binder
+            except Exception as problem:
+                self.report(
+                    plugin,
+                    f"declares {export.name}() wrongly: {describe(problem)}. Each Python parameter"
+                    " needs an annotation, and an R argument of its name.",
+                )
 
     def exports(self) -> Iterator[tuple[str, Export]]:
         for name, modules in self.answers("rlike_modules"):
@@ -84,7 +101,10 @@ class Plugins:
             yield from ((name, export) for export in kind.exports)
 
 
-def _listed(hook: str, answer: Iterable[object] | None) -> list[object]:
+def _checked(hook: str, answer: Any) -> object:
+    """Run a generator to its end, so that its faults show here and not in whoever reads it."""
+    if hook == "rlike_packages":
+        return {package: tuple(others) for package, others in answer.items()}
     expected = _ITEM_TYPES.get(hook, object)
     items = [answer] if isinstance(answer, ModelKind) else list(answer or ())
     for item in items:
@@ -125,9 +145,10 @@ def add_plugins(catalogue: Catalogue) -> None:
         else:
             owners[key] = plugin
             catalogue.add(*key, export.load)
+            catalogue.from_plugins.append(export)
     for _, packages in plugins.answers("rlike_packages"):
         for package, companions in packages.items():
             catalogue.packages.setdefault(package, {})
-            catalogue.companions[package] = tuple(companions)
+            catalogue.companions[package] = companions
     for problem in plugins.problems:
         current().emit(Message(f"{problem}\n"))

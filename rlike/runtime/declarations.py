@@ -6,22 +6,13 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Collection
 from functools import cache
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, TypeVar
 
 from rlike.runtime.builtins import Builtin, PairShortcut, Shortcut
-from rlike.runtime.packages import Loader
+from rlike.runtime.packages import Export, Loader
 from rlike.values import box
 
 F = TypeVar("F", bound=Callable[..., object])
-
-
-class Export(NamedTuple):
-    package: str
-    name: str
-    load: Loader
-    usage: str | None
-    """A function's R signature; None for data."""
-    doc: str
 
 
 _BY_MODULE: dict[str, list[Export]] = defaultdict(list)

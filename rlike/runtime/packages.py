@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from rlike.values import Environment, Value
 
@@ -13,6 +14,15 @@ OWN_PACKAGE = "rlike"
 """The course's tables and rlike's own functions. It is always attached, but R has no such thing."""
 
 
+class Export(NamedTuple):
+    package: str
+    name: str
+    load: Loader
+    usage: str | None
+    """A function's R signature; None for data."""
+    doc: str
+
+
 class Catalogue:
     """Every export by package and name. Nothing is imported until it is used."""
 
@@ -20,6 +30,7 @@ class Catalogue:
         self.packages: dict[str, dict[str, Loader]] = {name: {} for name in DEFAULT_PACKAGES}
         self.companions: dict[str, tuple[str, ...]] = {}
         """The packages that `library()` of a package attaches with it."""
+        self.from_plugins: list[Export] = []
         self._anywhere: dict[str, Loader] = {}
         self._extend = extend
 

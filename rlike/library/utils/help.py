@@ -10,8 +10,7 @@ from textwrap import indent, shorten
 from rlike.display.text import single_quoted
 from rlike.library.index import library_exports
 from rlike.runtime import builtin, current, note, write, write_lines
-from rlike.runtime.declarations import Export
-from rlike.runtime.packages import DEFAULT_PACKAGES, OWN_PACKAGE
+from rlike.runtime.packages import DEFAULT_PACKAGES, OWN_PACKAGE, Export
 from rlike.runtime.toplevel import evaluate_and_show
 from rlike.runtime.unknown_names import lacking
 from rlike.syntax import parse
@@ -91,10 +90,9 @@ def _topic(expr: Value) -> tuple[str, str | None]:
 
 
 def _exports() -> list[Export]:
-    from rlike.plugin.discovery import installed_plugins
-
-    declared = (*library_exports().values(), *installed_plugins().exports())
-    return [export for _, export in declared]
+    catalogue = current().catalogue
+    catalogue.load_plugins()
+    return [export for _, export in library_exports().values()] + catalogue.from_plugins
 
 
 def _pages(name: str, package: str | None) -> list[Export]:
