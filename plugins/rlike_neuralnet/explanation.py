@@ -9,6 +9,7 @@ from rlike.plugin.api import (
     List,
     Value,
     builtin,
+    counted,
     explanation,
     fitted_model,
     influences,
@@ -40,10 +41,6 @@ def explain_network(model: List) -> Value:
         performance(fitted),
         influences(fitted),
     )
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def layout(network: Network) -> str:

@@ -231,7 +231,7 @@ def _under_interaction(
             [
                 (
                     b,
-                    f"You left out the interaction. That is for {second.label} = {second.reference}.",
+                    f"You left out the interaction. That is the effect at {second.reference}.",
                 ),
                 (joint.estimate, "That is only the difference between the groups' effects."),
             ],
@@ -297,12 +297,12 @@ def _r_squared(reading: Reading) -> Iterator[ModelQuestion]:
         yield ChoiceQuestion(
             f"This model's R-squared is {plain(share, 3)}. What does that mean?",
             f"It explains {percent(share)} of the variance in {y}",
-            "R-squared is 1 less the squared residuals' share of the squared deviations from the mean.",
+            "R-squared compares the model's squared errors with those of guessing the mean.",
             {
                 f"It predicts {y} correctly for {percent(share)} of the rows": (
                     "That would be an accuracy, which is for classes."
                 ),
-                f"The predictors cause {percent(share)} of {y}": "A good fit does not show a cause.",
+                f"The predictors cause {percent(share)} of {y}": "A good fit shows no cause.",
                 f"There is a {percent(share)} chance that the model is true": (
                     "R-squared is a share of variance, and not a probability."
                 ),

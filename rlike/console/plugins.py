@@ -97,6 +97,8 @@ def _check(name: str) -> int:
             advice = f"Install it first: pip install -e ./{name}"
         return _fail(f"no installed plugin or model is called '{name}'. {advice}")
     owners = {name, *(owner for owner, _ in chosen)}
+    for owner in owners:
+        plugins.check_declarations(owner)
     problems = [problem for owner in sorted(owners) for problem in plugins.problems_of(owner)]
     problems += [f"{kind} has no examples to check" for _, kind in chosen if not kind.examples]
     for problem in problems:

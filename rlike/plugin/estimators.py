@@ -145,7 +145,7 @@ class Estimator(NamedTuple):
         result = np.full((frame.size, len(levels)) if by_class else frame.size, NA_REAL)
         if rows.size:
             learnt = {n: _from_r(model.field(n, Value), f) for n, f in learnt_forms(model).items()}
-            answer = np.asarray(self.predictor(learnt, self._encoded(rows, encoding)), float)
+            answer = np.asarray(self.predictor(learnt, self._encoded(rows, encoding)))
             result[known] = self._checked(answer, result[known].shape, len(levels))
         if by_class:
             return Double.from_array(result, frame.rows, levels)
@@ -161,6 +161,9 @@ class Estimator(NamedTuple):
         return encoding.design(frame).without_intercept().x
 
     def _checked(self, answer: Array, shape: tuple[int, ...], classes: int) -> Array:
+        if answer.dtype.kind not in "biuf":
+            raise self._bug(f"predict() must return numbers, not {answer.dtype}")
+        answer = answer.astype(float)
         if shape[1:] == (2,) and answer.ndim == 1:
             answer = np.column_stack([1 - answer, answer])
         if answer.shape not in (shape, (*shape, 1)):

@@ -14,19 +14,21 @@ F = TypeVar("F", bound=Callable[..., Any])
 numba.config.CACHE_DIR = numba.config.CACHE_DIR or str(cache_folder() / "kernels")
 
 
-def kernel(*, reorder_sums: bool = False) -> Callable[[F], F]:
+def kernel(*, reorder_sums: bool = False, exact: bool = False) -> Callable[[F], F]:
     """Compile on first use, and keep the machine code in the user's cache folder.
 
     Ctrl-C cannot stop a kernel, so give each call a fraction of a second's work.
     `reorder_sums` lets a loop that adds up use SIMD, at the price of the last bit.
+    `exact` forbids even a fused multiply-add, which can break a tie otherwise than R does.
     """
+    liberties = {"contract", "reassoc"} if reorder_sums else {"contract"}
 
     def compile_(function: F) -> F:
         options = {
             "nogil": True,
             "forceinline": True,
             "error_model": "numpy",
-            "fastmath": {"contract", "reassoc"} if reorder_sums else {"contract"},
+            "fastmath": False if exact else liberties,
         }
         try:
             return cast(F, numba.njit(cache=True, **options)(function))

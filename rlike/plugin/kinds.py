@@ -10,7 +10,7 @@ from rlike.modeling import ModelFrame, call_of, training_frame
 from rlike.modeling.formulas import column_name, free_names
 from rlike.modeling.frames import as_model_data, scope_of
 from rlike.runtime import call, evaluate
-from rlike.runtime.declarations import Export
+from rlike.runtime.packages import Export
 from rlike.values import (
     NULL,
     Atomic,

@@ -35,3 +35,7 @@ def decimals_for(number: float, digits: int = 3) -> int:
     """The decimal places that show this many significant digits."""
     size = abs(number) if math.isfinite(number) and number else 1
     return max(0, digits - 1 - math.floor(math.log10(size)))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

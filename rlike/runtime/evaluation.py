@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rlike.runtime.arguments import DOTS, Argument
 from rlike.runtime.closures import Invocable
-from rlike.runtime.lookup import dots_in, find_function, load
+from rlike.runtime.lookup import dots_in, find_function, load, package_function
 from rlike.runtime.session import current
 from rlike.values import MISSING, Call, Environment, List, Promise, RError, Symbol, Value, box
 from rlike.values.environment import Raw, Runner
@@ -142,7 +142,7 @@ def call(function: Value | str, /, *args: object, **named: object) -> Value:
     """
     session = current()
     if isinstance(function, str):
-        function = find_function(Symbol(function), session.base)
+        function = package_function(function)
     if not isinstance(function, Invocable):
         raise RError("attempt to apply non-function")
     passed: list[Argument] = []

@@ -69,12 +69,19 @@ def _numbered_dot(env: Environment, number: int) -> Raw | Promise:
     return dots.args[number - 1]
 
 
-def _unattached_function(symbol: Symbol, env: Environment) -> Invocable:
+def package_function(name: str) -> Invocable:
+    """For Python's own calls, which need no `library()` and so earn no note about it."""
+    base = current().base
+    return visible_function(name, base) or _unattached_function(Symbol(name), base, quietly=True)
+
+
+def _unattached_function(symbol: Symbol, env: Environment, *, quietly: bool = False) -> Invocable:
     session = current()
     for package in session.catalogue.owners(symbol.name):
         found = session.catalogue.export(package, symbol.name)
         if isinstance(found, Invocable) and package not in session.base.attached:
-            note(f"In R, {symbol.name}() needs library({package}) first.")
+            if not quietly:
+                note(f"In R, {symbol.name}() needs library({package}) first.")
             return found
     from rlike.runtime.unknown_names import function_not_found
 

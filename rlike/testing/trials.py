@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from rlike.interpreter import Interpreter
-from rlike.plugin.fitted import FittedModel, fitted_model
+from rlike.plugin.fitted import FittedModel
 from rlike.plugin.kinds import Example, ModelKind
 from rlike.values import (
     Array,
@@ -19,6 +19,7 @@ from rlike.values import (
     Vector,
     as_character,
     as_double,
+    as_list,
     is_factor,
     unfactor,
 )
@@ -98,7 +99,7 @@ class Trial:
 
     @property
     def model(self) -> FittedModel:
-        return fitted_model(self.value("m"))
+        return FittedModel(as_list(self.value("m")), self.kind)
 
     def predictions(self, rows: str = "new") -> Array:
         """The uniform predictions for the data frame that some code gives, a row for each case."""
