@@ -87,7 +87,7 @@ class Replacement:
         """Run an assignment that ends in one or two subscripts, which are already evaluated."""
         key: Any = self.variable.name
         holder: Any = (outer_scope(env, key) if self.outwards else env).vars
-        if key in holder:
+        if type(holder) is dict and key in holder:  # any other kind has locks
             for member in self.members:
                 holder, key = _exclusive_member(holder, key, member)
                 if holder is None:
@@ -134,7 +134,10 @@ def _exclusive_member(holder: Any, key: Any, member: str | None) -> tuple[Any, A
     if member is None:
         return None, None
     if isinstance(holder[key], Environment) and not holder[key].attrs:
-        return (holder[key].vars, member) if member in holder[key].vars else (None, None)
+        variables = holder[key].vars
+        return (
+            (variables, member) if type(variables) is dict and member in variables else (None, None)
+        )
     if type(holder[key]) is List and sole_owner(holder, key):
         names = holder[key].names or []
         if member in names and holder[key].classes in ([], ["data.frame"]):

@@ -161,7 +161,7 @@ def _fallback(name: str, default: Value) -> Callable[[Environment], Promise]:
 
     def complain(_: Environment) -> Raw:
         error = missing_argument(name)
-        error.call = current().frame_call
+        error.call, error.r_class = current().frame_call, "evalError"
         raise error
 
     # One promise serves every call, and ties no frame into a reference cycle.

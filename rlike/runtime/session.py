@@ -67,6 +67,8 @@ class Session:
         self.last_warnings: list[Warned] = []
         self.finalizers: list[Callable[[], None]] = []
         """What must happen when the session ends, such as finishing an open `png()` file."""
+        self.last_error = ""
+        self._posing: tuple[int, Value] = (0, NULL)
         self._notes_given: set[str] = set()
         self._state: dict[type, Any] = {}
 
@@ -83,7 +85,20 @@ class Session:
 
     @property
     def frame_call(self) -> Value:
-        return self.frames[-1].call if self.frames else NULL
+        """The innermost call to a function that R writes in R, which `stop()` names."""
+        depth, call = self._posing
+        if depth == len(self.frames):
+            return call
+        return self.frames[-1].call
+
+    @contextmanager
+    def posing_as(self, call: Value) -> Iterator[None]:
+        """Let a built-in such as `try` count as a frame when `frame_call` is asked for."""
+        outer, self._posing = self._posing, (len(self.frames), call)
+        try:
+            yield
+        finally:
+            self._posing = outer
 
     def within(self, call: Call | None, action: Callable[..., T], args: Sequence[object]) -> T:
         """Run Python code on behalf of an R call, which takes the blame for whatever goes wrong."""
@@ -108,11 +123,11 @@ class Session:
         if error.call is None:
             error.call = call or self.frame_call
         if error.condition is None:
-            error.condition = make_condition(error.message, error.call, "simpleError", "error")
+            error.condition = make_condition(error.message, error.call, error.r_class, "error")
             self.conditions.signal(error.condition)
 
-    def warn(self, message: str) -> None:
-        call = self.call or self.frame_call
+    def warn(self, message: str, blame_caller: bool = False) -> None:
+        call = self.frame_call if blame_caller or self.call is None else self.call
         self.signal_warning(
             make_condition(message, call, "simpleWarning", "warning"), message, call
         )

@@ -5,14 +5,25 @@ from __future__ import annotations
 from functools import cache
 from importlib.resources import files
 
+from rlike.runtime.closures import Frame
 from rlike.runtime.session import current
-from rlike.values import Environment, Function, List, RError, Symbol, Unsupported, closest, is_frame
+from rlike.values import (
+    NULL,
+    Environment,
+    Function,
+    List,
+    RError,
+    Symbol,
+    Unsupported,
+    closest,
+    is_frame,
+)
 
 
 def object_not_found(symbol: Symbol, env: Environment) -> RError:
     hint = _object_hint(symbol.name, env)
     error = RError(f"object '{symbol.name}' not found", hint=hint, span=symbol.span)
-    error.call = current().frame_call
+    error.call = env.call if isinstance(env, Frame) else NULL
     return error
 
 

@@ -141,7 +141,7 @@ def _to_integer(x: Vector) -> Integer:
     if not unfit.any():
         return Integer(numbers.data)
     if (unfit & ~numbers.is_na()).any():
-        warn("NAs introduced by coercion to integer range")
+        warn("NAs introduced by coercion to integer range", blame_caller=True)
     return Integer.masked(np.where(unfit, 0, numbers.data), unfit)
 
 
@@ -150,7 +150,7 @@ def _to_double(x: Vector) -> Double:
         return Double.masked(x.data, x.is_na())
     numbers = _by_distinct(x.data, lambda text: NA_REAL if text is None else parse_number(text))
     if None in numbers:
-        warn("NAs introduced by coercion")
+        warn("NAs introduced by coercion", blame_caller=True)
         return Double.of(numbers)
     return Double(numbers)
 

@@ -37,6 +37,8 @@ class RError(Exception):
     The evaluator fills in `call` and `span` as the error passes through it.
     """
 
+    r_class = "simpleError"
+
     def __init__(self, message: str, *, hint: str | None = None, span: Span | None = None) -> None:
         super().__init__(message)
         self.message = message

@@ -14,17 +14,20 @@ T = TypeVar("T", bool, int, float, str)
 class Host(Protocol):
     options: dict[str, Value]
 
-    def warn(self, message: str) -> None: ...
+    def warn(self, message: str, blame_caller: bool = False) -> None: ...
 
 
 HOST: ContextVar[Host | None] = ContextVar("host", default=None)
 
 
-def warn(message: str) -> None:
-    """Signal an R warning. Outside a session there is nobody to tell."""
+def warn(message: str, *, blame_caller: bool = False) -> None:
+    """Signal an R warning from the running built-in, or from the R function that called it.
+
+    Outside a session there is nobody to tell.
+    """
     host = HOST.get()
     if host is not None:
-        host.warn(message)
+        host.warn(message, blame_caller)
 
 
 def option(name: str, default: T) -> T:

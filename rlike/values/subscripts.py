@@ -125,7 +125,9 @@ def single_position(index: Value, length: int, names: Character | None) -> int:
 
 
 def out_of_bounds(hint: str | None = None) -> RError:
-    return RError("subscript out of bounds", hint=hint)
+    error = RError("subscript out of bounds", hint=hint)
+    error.r_class = "subscriptOutOfBoundsError"
+    return error
 
 
 def unknown_name(name: str | None, names: Character | None) -> RError:

@@ -24,10 +24,12 @@ from rlike.runtime.session import call_text
 from rlike.runtime.signals import Unwind
 from rlike.values import (
     NULL,
+    Call,
     List,
     Logical,
     Promise,
     RError,
+    Symbol,
     Value,
     as_character,
     box,
@@ -35,6 +37,11 @@ from rlike.values import (
 )
 from rlike.values.deparse import deparse
 from rlike.values.extraction import member
+
+# What R names as the call when an error arises directly inside tryCatch().
+_TRY_CATCH = Call(
+    "doTryCatch", [Call("return", [Symbol("expr")]), *map(Symbol, ("name", "parentenv", "handler"))]
+)
 
 
 def _joined(dots: Dots) -> str:
@@ -53,9 +60,8 @@ def _condition_from(dots: Dots, origin: Value, *classes: str, end: str = "") -> 
     return make_condition(_joined(dots) + end, origin, *classes)
 
 
-def _caller(context: Context, wanted: bool = True) -> Value:
-    frame = running_frame(context.env)
-    return frame.call if frame and wanted else NULL
+def _caller(wanted: bool = True) -> Value:
+    return current().frame_call if wanted else NULL
 
 
 def _raise(condition: Value) -> NoReturn:
@@ -66,18 +72,18 @@ def _raise(condition: Value) -> NoReturn:
 
 
 @builtin("stop(..., call. = TRUE, domain = NULL)", ignore=["domain"])
-def stop(dots: Dots, call: bool, context: Context) -> Value:
+def stop(dots: Dots, call: bool) -> Value:
     """Stop with an error message."""
-    _raise(_condition_from(dots, _caller(context, call), "simpleError", "error"))
+    _raise(_condition_from(dots, _caller(call), "simpleError", "error"))
 
 
 @builtin(
     "warning(..., call. = TRUE, immediate. = FALSE, noBreaks. = FALSE, domain = NULL)",
     ignore=["immediate.", "noBreaks.", "domain"],
 )
-def warning(dots: Dots, call: bool, context: Context) -> Invisible:
+def warning(dots: Dots, call: bool) -> Invisible:
     """Give a warning, and go on."""
-    condition = _condition_from(dots, _caller(context, call), "simpleWarning", "warning")
+    condition = _condition_from(dots, _caller(call), "simpleWarning", "warning")
     text = _text_of(condition)
     current().signal_warning(condition, text, member(condition, "call"))
     return Invisible(text)
@@ -111,20 +117,23 @@ def stopifnot(dots: LazyDots, context: Context) -> None:
             first, *rest = deparse(promise.expr)
             verdict = "are not all TRUE" if len(value) > 1 else "is not TRUE"
             text = name or f"{first}{' ...' * bool(rest)} {verdict}"
-            _raise(make_condition(text, _caller(context), "simpleError", "error"))
+            frame = running_frame(context.env)
+            _raise(make_condition(text, frame and frame.call, "simpleError", "error"))
 
 
-def _guarded(expr: Promise | None, handlers: list[Handler], context: Context) -> Value | Invisible:
+def _guarded(
+    expr: Promise | None, handlers: list[Handler], origin: Call | None
+) -> Value | Invisible:
     session = current()
-    with session.conditions.handling(handlers):
-        value = NULL if expr is None else session.within(context.written_call, expr.value, ())
+    with session.conditions.handling(handlers), session.posing_as(origin or NULL):
+        value = NULL if expr is None else session.within(origin, expr.value, ())
     return as_evaluated(value)
 
 
 def _catching(
     expr: Promise | None,
     handlers: dict[str, Callable[[Value], Value | Invisible]],
-    context: Context,
+    origin: Call | None,
 ) -> Value | Invisible:
     """Evaluate, but leave for the first handler whose class a condition has."""
     exit_ = object()
@@ -133,7 +142,7 @@ def _catching(
         raise Unwind(exit_, partial(handlers[name], condition))
 
     try:
-        return _guarded(expr, [Handler(name, partial(leave, name)) for name in handlers], context)
+        return _guarded(expr, [Handler(name, partial(leave, name)) for name in handlers], origin)
     except Unwind as jump:
         if jump.target is not exit_:
             raise
@@ -146,15 +155,13 @@ def _run_handler(function: Value, *args: object) -> Value | Invisible:
 
 
 @builtin("tryCatch(expr, ..., finally)")
-def try_catch(
-    expr: Promise | None, dots: Dots, finally_: Promise | None, context: Context
-) -> Value | Invisible:
+def try_catch(expr: Promise | None, dots: Dots, finally_: Promise | None) -> Value | Invisible:
     """Run code, and on an error or warning run a handler instead of stopping."""
     try:
         handlers = {
             name: partial(_run_handler, function) for name, function in dots.items() if name
         }
-        return _catching(expr, dict(handlers), context)
+        return _catching(expr, dict(handlers), _TRY_CATCH)
     finally:
         if finally_ is not None:
             finally_.force()
@@ -168,18 +175,19 @@ def try_(expr: Promise, silent: bool, context: Context) -> Value | Invisible:
         where, text = call_text(member(condition, "call")), _text_of(condition)
         gap = "\n  " if where and len(where) + len(text.partition("\n")[0]) > 61 else ""
         report = f"Error in {where} : {gap}{text}\n" if where else f"Error : {text}\n"
+        current().last_error = report
         if not silent:
             current().emit(Message(report))
         return Invisible(box(report).with_class("try-error").with_attr("condition", condition))
 
-    return _catching(expr, {"error": recover}, context)
+    return _catching(expr, {"error": recover}, context.written_call)
 
 
 @builtin("withCallingHandlers(expr, ...)")
 def with_calling_handlers(expr: Promise, dots: Dots, context: Context) -> Value | Invisible:
     """Run code, calling a handler at each condition without leaving the code."""
     handlers = [Handler(name, partial(call, function)) for name, function in dots.items() if name]
-    return _guarded(expr, handlers, context)
+    return _guarded(expr, handlers, context.written_call)
 
 
 def _declare_suppressor(name: str, kind: str) -> None:
@@ -188,7 +196,7 @@ def _declare_suppressor(name: str, kind: str) -> None:
         def muffle(_: Value) -> None:
             try_invoke_restart(f"muffle{kind.title()}", Dots([], ()))
 
-        return _guarded(expr, [Handler(name, muffle) for name in classes], context)
+        return _guarded(expr, [Handler(name, muffle) for name in classes], context.written_call)
 
 
 _declare_suppressor("suppressWarnings", "warning")
@@ -286,3 +294,9 @@ def warnings() -> None:
     """Show the latest warnings again."""
     for warned in current().last_warnings:
         current().emit(warned)
+
+
+@builtin("geterrmessage()")
+def last_error() -> str:
+    """The text of the last error that `try` caught."""
+    return current().last_error

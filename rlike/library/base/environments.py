@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from rlike.runtime import Context, Invisible, LazyDots, builtin, call, current
+from rlike.runtime.builtins import Builtin
 from rlike.runtime.closures import Closure
 from rlike.runtime.evaluation import runner
 from rlike.runtime.packages import SearchPath
@@ -55,6 +56,8 @@ def emptyenv() -> Environment:
 @builtin("environment(fun = NULL)")
 def environment(fun: Value, context: Context) -> Value:
     """The environment of a function or formula, or else the current one."""
+    if isinstance(fun, Builtin):
+        return Environment(current().base, next(iter(current().catalogue.owners(fun.name)), "base"))
     if isinstance(fun, Function):
         return fun.env or current().base
     return context.env if fun is NULL else fun.attr(".Environment") or NULL
