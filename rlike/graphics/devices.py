@@ -65,6 +65,8 @@ class Device:
         self.page: Figure | None = None
         self.panel: Axes | None = None
         self.overlay_next = False
+        self.next_window: Array | None = None
+        """Limits from `par(usr)`, which apply to what is added to the panel from now on."""
         self._output = output
         self._grid: GridSpec | None = None
         self._used = 0
@@ -72,6 +74,7 @@ class Device:
     def arrange(self, layout: Layout) -> None:
         """Divide the pages from the next one on."""
         self.layout, self._grid = layout, None
+        self.parameters.pop("cex", None)
 
     def next_panel(self) -> Axes:
         overlay, self.overlay_next = self.overlay_next and self._grid is not None, False
@@ -87,8 +90,12 @@ class Device:
         self._used += not overlay
         down, across = np.nonzero(cells == self._used)
         place = self._grid[down.min() : down.max() + 1, across.min() : across.max() + 1]
-        self.panel = self.page.add_subplot(place, facecolor="none")
-        return self.panel
+        return self.focus(self.page.add_subplot(place, facecolor="none"))
+
+    def focus(self, panel: Axes) -> Axes:
+        """Make this the panel that later calls add to."""
+        self.panel, self.next_window = panel, None
+        return panel
 
     def begin_page(self, size: tuple[float, float]) -> Figure:
         from rlike.graphics.sheet import Sheet
@@ -171,5 +178,6 @@ def figure(width: float, height: float) -> Iterator[Figure]:
     target = device()
     page = target.begin_page((width, height))
     yield page
-    target.panel = page.axes[-1] if page.axes else None
+    if page.axes:
+        target.focus(page.axes[-1])
     target.announce()

@@ -227,7 +227,7 @@ def draw_text(axes: Axes, x: Numbers, y: Numbers, texts: Sequence[str], look: Lo
     """Labels centred on their places, or moved by `pos` or `adj`."""
     places = columns(x, y, np.arange(len(texts)))
     across, up = [*look.numbers("adj", 0.5).tolist(), 0.5][:2]
-    centred = (0, 0, _alignment(across, "left", "right"), _alignment(up, "bottom", "top"))
+    centred = (0, 0, alignment(across, "left", "right"), alignment(up, "bottom", "top"))
     for position, (at_x, at_y, which) in enumerate(places.tolist()):
         own = look.pick(position, "col", "cex", "font", "pos")
         right, above, horizontal, vertical = _BESIDE.get(int(own.number("pos")), centred)
@@ -248,5 +248,5 @@ def draw_text(axes: Axes, x: Numbers, y: Numbers, texts: Sequence[str], look: Lo
             )
 
 
-def _alignment(adj: float, start: str, end: str) -> str:
+def alignment(adj: float, start: str, end: str) -> str:
     return start if adj < 0.25 else end if adj > 0.75 else "center"

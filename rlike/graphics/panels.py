@@ -51,11 +51,25 @@ def new_panel(
 
 def current_panel() -> Axes:
     """The panel that `lines`, `text` and `legend` add to. Its limits no longer move."""
-    axes = device().panel
+    axes, window = device().panel, device().next_window
     if axes is None:
         raise RError("plot.new has not been called yet", hint="Draw a plot first, then add to it.")
+    if window is not None:
+        axes = device().focus(overlay(axes))
+        axes.set(xscale="linear", yscale="linear", xlim=window[:2], ylim=window[2:])
+        axes.set(xticks=[], yticks=[])
     axes.set(xlim=axes.get_xlim(), ylim=axes.get_ylim())
     return axes
+
+
+def overlay(axes: Axes) -> Axes:
+    """Bare axes laid over a panel, with the same coordinates."""
+    scales = {"xscale": axes.get_xscale(), "yscale": axes.get_yscale()}
+    copy = axes.inset_axes((0, 0, 1, 1), facecolor="none", **scales)
+    copy.set(xticks=[], yticks=[], xlim=axes.get_xlim(), ylim=axes.get_ylim())
+    copy.minorticks_off()
+    draw_box(copy, "n")
+    return copy
 
 
 def axis_of(axes: Axes, direction: Direction) -> Axis:

@@ -47,3 +47,14 @@ def round_numbers(axis: Axis) -> Locator:
     if high < 8 * low:
         return RoundNumbers()
     return LogLocator(subs=(1, 2, 5) if high < 2000 * low else (1,))
+
+
+def calendar_ticks(axis: Axis, units_a_day: float) -> None:
+    """Label an axis of days or seconds since 1970 with dates."""
+    from matplotlib import dates
+
+    start, end = dates.num2date(np.sort(axis.get_view_interval()) / units_a_day)
+    locator = dates.AutoDateLocator(minticks=3, maxticks=8)
+    days = np.array(locator.tick_values(start, end))
+    days = days[(days >= dates.date2num(start)) & (days <= dates.date2num(end))]
+    axis.set_ticks(days * units_a_day, dates.ConciseDateFormatter(locator).format_ticks(list(days)))

@@ -1,0 +1,153 @@
+"""The many ways in which R code gives the places to draw at."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from rlike.graphics import Look, new_panel
+from rlike.graphics.labels import label_texts
+from rlike.graphics.panels import DIRECTIONS, axis_of
+from rlike.library.base.language import data_environment
+from rlike.modeling import ModelFrame, model_frame
+from rlike.runtime import Dots, LazyDots, call, evaluate
+from rlike.values import (
+    NULL,
+    Array,
+    List,
+    Promise,
+    RError,
+    Symbol,
+    Value,
+    Vector,
+    as_double,
+    as_integer,
+    is_frame,
+    row_count,
+)
+from rlike.values.deparse import deparse_line
+from rlike.values.frames import take_rows
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_SECONDS_A_DAY = 86400
+
+
+class Coordinates(NamedTuple):
+    x: Vector
+    y: Vector
+    xlab: str = ""
+    ylab: str = ""
+
+    @property
+    def arrays(self) -> tuple[Array, Array]:
+        return numbers(self.x), numbers(self.y)
+
+    def panel(self, look: Look) -> Axes:
+        """A new panel that fits these places, with a calendar axis for dates."""
+        axes = new_panel(look, *self.arrays, xlab=self.xlab, ylab=self.ylab)
+        for direction, values in zip(DIRECTIONS, (self.x, self.y), strict=True):
+            axis = axis_of(axes, direction)
+            if {"Date", "POSIXct"} & set(values.classes) and len(axis.get_ticklocs()):
+                from rlike.graphics.ticks import calendar_ticks
+
+                calendar_ticks(axis, _SECONDS_A_DAY if values.inherits("POSIXct") else 1)
+        return axes
+
+
+def numbers(value: Value) -> Array:
+    return as_double(value).data
+
+
+def written(argument: Promise | None) -> str:
+    """An argument as it was typed, for a default label."""
+    return "" if argument is None else deparse_line(argument.expr)[:200]
+
+
+def value_of(argument: Promise | None) -> Value:
+    return NULL if argument is None else argument.value()
+
+
+def coordinates(x: Value, y: Value | None = None, xlab: str = "", ylab: str = "") -> Coordinates:
+    """As `xy.coords`: two vectors, one against its index, two columns, a list or a formula."""
+    found = _of_one(x, xlab) if y is None or y is NULL else (x, y, xlab, ylab)
+    across, up = (_as_vector(part) for part in found[:2])
+    if len(across) != len(up):
+        sizes = f"There are {len(across)} x values and {len(up)} y values."
+        raise RError("'x' and 'y' lengths differ", hint=sizes)
+    return Coordinates(across, up, *found[2:])
+
+
+def _of_one(x: Value, label: str) -> tuple[Value, Value, str, str]:
+    if x.inherits("formula"):
+        frame = model_frame(x, na_action="na.pass")
+        name, predictor = list(frame.columns.items())[-1]
+        return predictor, frame.response, name, frame.response_name
+    x = _as_vector(x)
+    if isinstance(x, List) and is_frame(x) and len(x) > 1:
+        return x.item(0), x.item(1), *(x.names or ["", ""])[:2]  # type: ignore[return-value]
+    if isinstance(x, List) and not is_frame(x):
+        across, up = x.get("x"), x.get("y")
+        if across is None or up is None:
+            raise RError("'x' is a list, but does not have components 'x' and 'y'")
+        return across, up, f"{label}$x", f"{label}$y"
+    if x.dim and len(x.dim) == 2 and x.dim[1] > 1:
+        names = column_names(x) or [f"{label}[,1]", f"{label}[,2]"]
+        return x.like(x.array[:, 0]), x.like(x.array[:, 1]), names[0], names[1]
+    x = x.item(0) if is_frame(x) else x
+    if (span := x.attr("tsp")) is not None:
+        return call("seq", *numbers(span)[:2].tolist(), length_out=len(x)), x, "Time", label
+    return call("seq_len", len(x)), x, "Index", label
+
+
+def _as_vector(value: Value) -> Vector:
+    value = call("as.POSIXct", value) if value.inherits("POSIXlt") else value
+    if not isinstance(value, Vector):
+        raise RError(f"cannot coerce type '{value.type_name}' to vector of type 'double'")
+    return value
+
+
+def column_names(matrix: Vector, axis: int = 1) -> list[str]:
+    labels = matrix.axis_labels(axis)
+    return [] if labels is None else [name or "NA" for name in labels.tolist()]
+
+
+def matrix_of(x: Value) -> Vector:
+    """A matrix of numbers, from a frame, a matrix or one column."""
+    return as_double(call("data.matrix" if is_frame(x) else "as.matrix", x))
+
+
+def texts_or(value: Value | None, default: Sequence[str]) -> list[str]:
+    return list(default) if value is None or value is NULL else label_texts(value)
+
+
+def formula_data(
+    formula: Value, data: Value | None, subset: Promise | None, dots: LazyDots
+) -> tuple[ModelFrame, Dots]:
+    """A formula's variables, and the other arguments, which may name columns too: `col = cyl`."""
+    data = call("as.data.frame", data) if data is not None and data.attr("dim") else data
+    frame = model_frame(formula, data, na_action="na.pass", drop_unused=False)
+    values = [_among_columns(promise, data) for promise in dots[0]]
+    if subset is None or (chosen := _among_columns(subset, data)) is NULL:
+        return frame, Dots(values, dots.names)
+    kept = as_integer(call("[", call("seq_len", frame.size), chosen))
+    rows = kept.data[~kept.is_na()] - 1
+    values = [
+        take_rows(value, rows)
+        if isinstance(value, Vector) and row_count(value) == frame.size
+        else value
+        for value in values
+    ]
+    return frame.take(rows), Dots(values, dots.names)
+
+
+def _among_columns(promise: Promise, data: Value | None) -> Value:
+    if data is None or promise.result is not None:
+        return promise.value()
+    return evaluate(promise.expr, data_environment(data, promise.env))
+
+
+def labelled(value: Value, label: str) -> Promise:
+    """An argument for `call` that the function will label with this text."""
+    return Promise.kept(Symbol(label), value)

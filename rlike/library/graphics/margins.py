@@ -1,0 +1,163 @@
+"""Axes, titles and other text in the margins."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from rlike.graphics import Look, current_panel, name_ticks
+from rlike.graphics.labels import label_texts
+from rlike.graphics.marks import alignment, columns
+from rlike.graphics.panels import (
+    LETTER_WIDTH,
+    Direction,
+    add_titles,
+    axis_of,
+    font,
+    number_ticks,
+    overlay,
+    style_ticks,
+)
+from rlike.library.graphics.coordinates import numbers
+from rlike.runtime import Dots, Invisible, builtin, call
+from rlike.values import Double, Logical, RError, Value
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_SIDES = {1: "bottom", 2: "left", 3: "top", 4: "right"}
+
+
+def _side(number: int) -> tuple[str, Direction]:
+    if number not in _SIDES:
+        raise RError(f"invalid axis number {number}", hint="Sides run from 1, below, to 4, right.")
+    return _SIDES[number], "x" if number % 2 else "y"
+
+
+@builtin("axis(side, at = NULL, labels = TRUE, tick = TRUE, ...)")
+def axis(side: int, at: Value | None, labels: Value | None, tick: bool, dots: Dots) -> Invisible:
+    """Add an axis: side 1 is below, 2 left, 3 above and 4 right. `xaxt = "n"` hides plot's own."""
+    (edge, direction), look = _side(side), Look.of(dots)
+    worded = labels is not None and not isinstance(labels, Logical)
+    if worded and at is None:
+        raise RError("'labels' is supplied and not 'at'")
+    if worded and labels is not None and at is not None and len(labels) != len(at):
+        raise RError(f"'at' and 'labels' lengths differ, {len(at)} != {len(labels)}")
+    panel = current_panel()
+    limits = panel.get_xlim(), panel.get_ylim()
+    axes = _free_axes(panel, edge, direction)
+    ruler = axis_of(axes, direction)
+    style_ticks(axes, direction, look)
+    number_ticks(ruler)
+    low, high = sorted(limits[direction == "y"])
+    places = np.asarray(ruler.get_majorticklocs() if at is None else numbers(at), float)
+    inside = (places >= low) & (places <= high)
+    if worded and labels is not None:
+        names = np.array(label_texts(labels), object)[inside].tolist()
+        name_ticks(axes, direction, places[inside], names, look.but(xaxt="s", yaxt="s"))
+    elif at is not None:
+        ruler.set_ticks(places[inside])
+    hidden = isinstance(labels, Logical) and not labels.is_true().any()
+    axes.tick_params(direction, length=3.5 * tick, **{f"label{edge}": not hidden})
+    axes.spines[edge].set_visible(tick or axes.spines[edge].get_visible())
+    if "pos" in look and np.isfinite(look.numbers("pos")[0]):
+        axes.spines[edge].set_position(("data", look.number("pos")))
+    return Invisible(Double(places[inside] if at is None else np.sort(places)))
+
+
+def _free_axes(panel: Axes, edge: str, direction: Direction) -> Axes:
+    """The panel if it has no ticks in this direction yet, or else a bare copy laid over it."""
+    if len(axis_of(panel, direction).get_majorticklocs()):
+        panel = overlay(panel)
+    axis_of(panel, direction).set_ticks_position(edge)  # type: ignore[attr-defined]
+    return panel
+
+
+@builtin("axis.Date(side, x, at = NULL, format = NULL, ...)")
+def date_axis(side: int, x: Value | None, at: Value | None, format: Value, dots: Dots) -> None:
+    """Add an axis of dates."""
+    if at is None:
+        span = axis_of(current_panel(), _side(side)[1]).get_view_interval()
+        at = Double(np.linspace(*span, 7)[1:-1].round()).with_class("Date")
+    look = Look.of(dots).otherwise(labels=call("format", at, *([format] if len(format) else [])))
+    call("axis", side, at, look.dots())
+
+
+@builtin("title(main = NULL, sub = NULL, xlab = NULL, ylab = NULL, outer = FALSE, ...)")
+def title(main: Value, sub: Value, xlab: Value, ylab: Value, outer: bool, dots: Dots) -> None:
+    """Add titles to the plot, or with `outer = TRUE` to the whole page."""
+    look = Look.of(dots).but(main=main, sub=sub, xlab=xlab, ylab=ylab)
+    if not outer:
+        add_titles(current_panel(), look)
+        return
+    for name, side, part in (
+        ("main", 3, "main"),
+        ("sub", 1, "sub"),
+        ("xlab", 1, "lab"),
+        ("ylab", 2, "lab"),
+    ):
+        if name in look:
+            _write_on_page(look.text(name), side, font(look, part))
+
+
+def _write_on_page(text: str, side: int, style: dict[str, Any]) -> None:
+    page = current_panel().get_figure(root=True)
+    assert page is not None
+    if side == 4:
+        page.text(0.995, 0.5, text, rotation=90, ha="right", va="center", **style)
+    else:
+        (page.supxlabel, page.supylabel, page.suptitle)[side - 1](text, **style)
+
+
+@builtin("mtext(text, side = 3, line = 0, outer = FALSE, at = NA, ...)")
+def mtext(text: Value, side: Double, line: Double, outer: bool, at: Double, dots: Dots) -> None:
+    """Write in a margin, `line` lines out from the plot."""
+    axes, texts, look = current_panel(), label_texts(text), Look.of(dots)
+    for i, (which, number, lines, place) in enumerate(
+        columns(range(len(texts)), side.data, line.data, at.data)
+    ):
+        own, direction = look.pick(i, "col", "cex", "font", "adj"), _side(int(number))[1]
+        if outer:
+            _write_on_page(texts[int(which)], int(number), font(own))
+            continue
+        far, adj = number > 2, own.number("adj", 0.5)
+        along = (adj, "axes fraction") if np.isnan(place) else (place, "data")
+        out = (4 + 1.25 * own.font_size("none") * lines) * (1 if far else -1)
+        flat = direction == "x"
+        turned = own.number("las") >= 2 if flat else own.number("las") not in (1, 2)
+        outward = ("bottom" if far else "top") if flat else ("left" if far else "right")
+        axes.annotate(
+            texts[int(which)],
+            (along[0], far) if flat else (far, along[0]),
+            (0, out) if flat else (out, 0),
+            xycoords=(along[1], "axes fraction") if flat else ("axes fraction", along[1]),
+            textcoords="offset points",
+            ha=alignment(adj, "left", "right") if flat else outward,
+            va=outward if flat else alignment(adj, "bottom", "top"),
+            rotation=90 * turned,
+            annotation_clip=False,
+            **font(own),
+        )
+        if number == 3 and axes.get_title():  # lift the title clear
+            axes.set_title(
+                axes.get_title(), {"font": axes.title.get_fontproperties().copy()}, pad=26
+            )
+
+
+def _declare_measure(name: str, direction: Direction) -> None:
+    @builtin(f'{name}(s, units = "user", cex = 1, ...)', doc="About how much room text takes.")
+    def measure(s: Value, units: str, cex: float) -> Double:
+        lines = [text.split("\n") for text in label_texts(s)]
+        ems = [max(map(len, x)) * LETTER_WIDTH if direction == "x" else len(x) * 0.9 for x in lines]
+        inches = np.array(ems) * Look().font_size() * cex / 72
+        if "inches".startswith(units):
+            return Double(inches)
+        axes = current_panel()
+        extent = (axes.bbox.width if direction == "x" else axes.bbox.height) / axes.figure.dpi
+        span = np.ptp(axis_of(axes, direction).get_view_interval()) if units == "user" else 1
+        return Double(inches / extent * span)
+
+
+_declare_measure("strwidth", "x")
+_declare_measure("strheight", "y")
