@@ -11,13 +11,13 @@ from functools import lru_cache
 from pathlib import Path
 
 from rlike.console.quiz_text import question_text, solution_text
+from rlike.plugin.wording import counted
 from rlike.tutor.banks import Fault, Library, bank_files
 from rlike.tutor.checking import faults_of
 from rlike.tutor.engine import Tutor
 from rlike.tutor.feedback import full_feedback
 from rlike.tutor.questions import NumberKey, Question
 from rlike.tutor.templates import BankError, Template
-from rlike.tutor.wording import counted
 
 Record = dict[str, object]
 
@@ -42,14 +42,11 @@ def select(library: Library, names: Sequence[str]) -> list[Template]:
 
 def show(templates: Sequence[Template], tutor: Tutor, options: Namespace) -> int:
     status = 0
-    for template in templates:
-        try:
-            question = tutor.build(template, options.seed)
-        except BankError as error:
-            print(Fault(template.file, template.id, str(error)), file=sys.stderr)
+    for question in tutor.build_ahead((template, options.seed) for template in templates):
+        if isinstance(question, Fault):
+            print(question, file=sys.stderr)
             status = 1
-            continue
-        if options.json:
+        elif options.json:
             print(json.dumps(_record(question, with_key=options.key)), flush=True)
         else:
             print(f"== {question.id} ==\n\n{question_text(question)}\n")

@@ -23,17 +23,20 @@ To be quizzed, quit and run: rlike quiz
 
 
 def repl() -> int:
+    return converse(Runner(keep_going=True), WELCOME)
+
+
+def converse(runner: Runner, welcome: str) -> int:
     """Run until `q()` or the end of the input, and give the exit status."""
-    runner = Runner(keep_going=True)
     session = runner.interpreter.session
     session.options["keep.source"] = box(True)
-    read: Callable[[], str] = _read_plainly
+    read: Callable[[], str] = read_plainly
     if sys.stdin.isatty() and sys.stdout.isatty():
         from rlike.console.editor import make_editor
 
         session.interactive = runner.screen.plots_in_window = True
         read = make_editor(runner.interpreter).prompt
-        print(WELCOME)
+        print(welcome)
     try:
         while _take_turn(runner, read):
             runner.screen.end_line()
@@ -59,7 +62,7 @@ def _take_turn(runner: Runner, read: Callable[[], str]) -> bool:
     return True
 
 
-def _read_plainly() -> str:
+def read_plainly() -> str:
     """One whole command from a pipe or a file."""
     code = ""
     while line := sys.stdin.readline():

@@ -76,8 +76,10 @@ class Screen:
     def say(self, text: str, colour: str | None = None) -> None:
         """Write whole lines on standard error."""
         self.end_line()
-        painted = f"\x1b[{colour}m{text}\x1b[0m" if colour and self._coloured else text
-        self._write_aside(painted + "\n")
+        self._write_aside(self.painted(text, colour) + "\n")
+
+    def painted(self, text: str, colour: str | None) -> str:
+        return f"\x1b[{colour}m{text}\x1b[0m" if colour and self._coloured else text
 
     def end_line(self) -> None:
         """On a terminal, move past what `cat("no line break")` left."""

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain, pairwise
 from typing import Self
 
+from rlike.tutor.banks import Fault
 from rlike.tutor.drawing import draw
 from rlike.tutor.grading import grade
 from rlike.tutor.questions import Grade, Question
@@ -21,6 +25,22 @@ class Tutor:
             return self._sandbox.run(draw, template, seed)
         except Stopped as stopped:
             raise BankError(f"its R code {stopped}.") from None
+
+    def build_ahead(self, draws: Iterable[tuple[Template, int]]) -> Iterator[Question | Fault]:
+        """Each template with its seed. The next is built while the caller is busy with one."""
+        pool = ThreadPoolExecutor(max_workers=1)
+        started = (pool.submit(self._build_or_fault, *one) for one in draws)
+        try:
+            for current, _ in pairwise(chain(started, [Future()])):
+                yield current.result()
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def _build_or_fault(self, template: Template, seed: int) -> Question | Fault:
+        try:
+            return self.build(template, seed)
+        except BankError as error:
+            return Fault(template.file, template.id, str(error))
 
     def grade(self, question: Question, answer: str) -> Grade:
         """Any text gets a grade. Raises BankError only if the question's own code fails."""

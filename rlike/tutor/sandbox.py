@@ -42,11 +42,14 @@ class Sandbox:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._worker: _Worker | None = None
+        self._closed = False
 
     def start(self) -> _Worker:
         """Call this early, and the worker loads while the caller does something else."""
+        if self._closed:
+            raise Stopped("was cancelled")
         if self._worker is None or self._worker.process.poll() is not None:
-            self.close()
+            self._end_worker()
             self._worker = _Worker()
         return self._worker
 
@@ -56,13 +59,18 @@ class Sandbox:
             try:
                 reply: T | Raised = self.start().ask((job, args, named))
             except BaseException:  # after Ctrl-C too, the worker would still be busy
-                self.close()
+                self._end_worker()
                 raise
         if isinstance(reply, Raised):
             raise reply.error
         return reply
 
     def close(self) -> None:
+        """Stop for good, even in the middle of another thread's job."""
+        self._closed = True
+        self._end_worker()
+
+    def _end_worker(self) -> None:
         worker, self._worker = self._worker, None
         if worker is not None:
             worker.end()

@@ -33,7 +33,7 @@ class ShownFigures:
             return Double([self._as_shown(x) for x in value.tolist()], value.attrs)
         if isinstance(value, List):
             parts = [self.rounded(part, depth + 1) for part in value.tolist()]
-            return value.like(List.of(parts).data, value.attrs)
+            return value.like(parts, value.attrs)
         return value
 
     def recompute(self, workspace: Workspace, steps: Sequence[str]) -> Value | None:

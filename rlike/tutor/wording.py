@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Iterable
+
+from rlike.plugin import wording
 
 
 def fixed(number: float, decimals: int) -> str:
@@ -17,18 +20,14 @@ def readable(number: float, decimals: int = 2, digits: int = 4) -> str:
         return f"{number:zg}"
     if abs(number) < 1e-6:
         return f"{number:.3g}"
-    text = fixed(number, max(decimals, digits - 1 - math.floor(math.log10(abs(number)))))
+    text = fixed(number, max(decimals, wording.decimals_for(number, digits)))
     return text.rstrip("0").removesuffix(".") if "." in text else text
 
 
 def listed(items: Iterable[str]) -> str:
-    *most, last = [*items] or ["none"]
-    return f"{', '.join(most)} and {last}" if most else last
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+    """All of them, however many."""
+    return wording.listed(items, limit=sys.maxsize) or "none"
 
 
 def places(decimals: int) -> str:
-    return counted(decimals, "decimal place") if decimals else "a whole number"
+    return wording.counted(decimals, "decimal place") if decimals else "a whole number"

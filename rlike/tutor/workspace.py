@@ -62,7 +62,7 @@ class Workspace:
             events.append(Text("> " + statement.span.text.replace("\n", "\n+ ") + "\n"))
             self.r.execute(statement)
         self._shown = None
-        figures = dict.fromkeys(event.figure for event in events if isinstance(event, Plot))
+        figures = [event.figure for event in events if isinstance(event, Plot)]
         text = "".join(event.text for event in events if isinstance(event, Text))
         return text, tuple(map(_png, figures))
 
@@ -97,6 +97,8 @@ def describe(error: RError) -> str:
 
 
 def _png(figure: Figure) -> bytes:
+    from rlike.graphics.sheet import render
+
     image = BytesIO()
-    figure.savefig(image, format="png")
+    render(figure, image, "png")
     return image.getvalue()

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from rlike.plugin.wording import counted
 from rlike.tutor.questions import Grade, Option, Question, correct, scored, unreadable
-from rlike.tutor.wording import counted
 
 
 def grade_choice(question: Question, answer: str) -> Grade:

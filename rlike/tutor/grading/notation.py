@@ -13,7 +13,8 @@ _LABEL = r"(?:(?:[^=()\[\]<>!;\n]|\((?:[^()]|\([^()]*\))*\))*)=(?!=)"
 
 
 def plain_signs(text: str) -> str:
-    return unicodedata.normalize("NFKC", text.translate(_SIGNS)).strip()
+    """On one line, with single spaces and the keyboard's signs."""
+    return " ".join(unicodedata.normalize("NFKC", text.translate(_SIGNS)).split())
 
 
 def right_side(text: str) -> str:
@@ -22,5 +23,5 @@ def right_side(text: str) -> str:
 
 
 def as_r_arithmetic(text: str) -> str:
-    """R code stays as it is, but for a spreadsheet's leading `=`."""
-    return plain_signs(text).removeprefix("=")
+    """R code stays as it is, but for signs such as × and a spreadsheet's leading `=`."""
+    return text.translate(_SIGNS).removeprefix("=")

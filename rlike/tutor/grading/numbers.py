@@ -24,7 +24,7 @@ _NUMERAL = re.compile(
     (?P<words> (?:(?:\s+|(?<=\s))[a-z]{2,}){0,3} ) \.?"""
 )
 _CHANGES_MEANING = frozenset(
-    "not no or than hundred thousand million billion squared negative minus".split()
+    "not no or than na pi hundred thousand million billion squared negative minus".split()
 )
 _SPELLINGS = (
     (r"\d*\.?\d+", "", "."),

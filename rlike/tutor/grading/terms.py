@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
+from rlike.plugin.wording import counted
 from rlike.tutor.grading.notation import plain_signs
 from rlike.tutor.questions import Grade, Question, TermsKey, correct, incorrect, scored, unreadable
-from rlike.tutor.wording import counted, listed
+from rlike.tutor.wording import listed
 from rlike.values import closest
 
 Term = frozenset[str]

@@ -1,0 +1,123 @@
+"""The screen and keyboard of a quiz: a terminal, or pipes."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from tempfile import mkdtemp
+
+from rlike.console.plots import Window
+from rlike.console.quiz_text import printable, question_text, text_width, wrapped
+from rlike.console.repl import converse, read_plainly
+from rlike.console.runner import Runner
+from rlike.console.screen import Screen
+from rlike.interpreter import Interpreter
+from rlike.runtime.events import Failed
+from rlike.tutor.feedback import VERDICTS
+from rlike.tutor.questions import Grade, Question
+from rlike.tutor.wording import listed
+from rlike.tutor.workspace import add_objects
+from rlike.values import RError
+
+BOLD, FAINT, CYAN = "1", "2", "36"
+_VERDICT_COLOURS = {"correct": "1;32", "partial": "1;33", "incorrect": "1;31", "unsure": "1;36"}
+_PROMPT = "Answer: "
+
+
+class Terminal:
+    def __init__(self) -> None:
+        self.interactive = sys.stdin.isatty() and sys.stdout.isatty()
+        self._screen = Screen()
+        self._window = Window() if self.interactive else None
+        self._plots_shown = 0
+
+    def say(self, text: str, colour: str | None = None) -> None:
+        """A paragraph, with a blank line above it."""
+        print(f"\n{self._screen.painted(wrapped(text), colour)}", flush=True)
+
+    def heading(self, title: str) -> None:
+        self.say(f"── {title} ".ljust(text_width(), "─"), BOLD)
+
+    def show_question(self, question: Question) -> None:
+        for plot in question.plots:
+            self.say(self._show_plot(plot), CYAN)
+        print(f"\n{question_text(question)}", flush=True)
+
+    def show_grade(self, grade: Grade) -> None:
+        self.say(VERDICTS[grade.verdict], _VERDICT_COLOURS[grade.verdict])
+        if grade.feedback:
+            print(wrapped(grade.feedback), flush=True)
+
+    def read(self, prompt: str = _PROMPT) -> str:
+        """Raises EOFError at the end of the input."""
+        print()
+        if self.interactive:
+            return self._line_editor(prompt)
+        print(prompt, end="", flush=True)
+        line = sys.stdin.readline()
+        if not line:
+            raise EOFError
+        return self._echo(line)
+
+    def read_code(self) -> str:
+        """As `read`, but it goes on over more lines until the code is complete."""
+        print()
+        if self.interactive:
+            return self._code_editor()
+        print("> ", end="", flush=True)
+        return self._echo(read_plainly())
+
+    def explore(self, question: Question) -> None:
+        """An R console with the question's objects. It holds a bank's code, so it is restricted."""
+        runner = Runner(keep_going=True)
+        session = runner.interpreter.session
+        session.restricted = True
+        session.emit = lambda event: None
+        try:
+            add_objects(runner.interpreter, question.template.objects)
+            runner.interpreter.run(question.setup)
+        except RError as error:
+            runner.screen.show(Failed(error))
+        session.emit = runner.screen.show
+        names = sorted(name for name in session.globals.names() if not name.startswith("."))
+        objects = f" The question's objects: {listed(names)}." if names else ""
+        self.say(f"This is R.{objects} Type q() to go back to the quiz.", CYAN)
+        converse(runner, welcome="")
+
+    def _echo(self, text: str) -> str:
+        """Piped input is not on the screen, so this puts it where it would have been typed."""
+        print(printable(text.rstrip()))
+        return text.removeprefix("\ufeff")
+
+    @cached_property
+    def _line_editor(self) -> Callable[[str], str]:
+        from prompt_toolkit import PromptSession
+
+        os.environ.setdefault("PROMPT_TOOLKIT_NO_CPR", "1")
+        return PromptSession[str]().prompt
+
+    @cached_property
+    def _code_editor(self) -> Callable[[], str]:
+        from rlike.console.editor import make_editor
+
+        return make_editor(Interpreter(restricted=True)).prompt
+
+    @cached_property
+    def _plot_folder(self) -> Path:
+        return Path(mkdtemp(prefix="rlike-quiz-"))
+
+    def _show_plot(self, image: bytes) -> str:
+        """Says where it is."""
+        self._plots_shown += 1
+        if self._window and self._window.show(self._plots_shown, image):
+            return "This question has a plot, in the plot window."
+        self._window = None
+        try:
+            path = self._plot_folder / f"plot{self._plots_shown}.png"
+            path.write_bytes(image)
+        except OSError as problem:
+            return f"This question has a plot, which could not be saved: {problem.strerror}."
+        return f"This question has a plot. Open {path}"
