@@ -24,6 +24,8 @@ from rlike_neuralnet.network import CUSTOM, IDENTITY, Network
 
 _MOST_TO_WORK_BY_HAND = 5
 _PLACES = 4
+_SATURATED = 3
+"""A sum beyond which every answer, right or wrong, rounds to nearly 0 or 1."""
 _FORMULAS = {
     "logistic": "The logistic of s is 1 / (1 + exp(-s)).",
     "tanh": "Then take tanh() of the sum.",
@@ -80,11 +82,13 @@ def _node_value(run: Fitted, layer: int, incoming: Array, rng: Random) -> Iterat
     network, activation = run.network, run.network.activations[layer]
     if incoming.shape[1] > _MOST_TO_WORK_BY_HAND or activation.code == CUSTOM:
         return
-    node = rng.randrange(network.sizes[layer + 1])
-    weights = network.layers(run.weights)[layer][:, node].round(_PLACES)
-    sums = weights[0] + incoming @ weights[1:]
-    unsaturated = np.argsort(np.abs(sums))[: max(1, len(sums) // 4)]
-    case = incoming[rng.choice(unsaturated.tolist())].round(_PLACES)
+    matrix = network.layers(run.weights)[layer].round(_PLACES)
+    sums = matrix[0] + incoming @ matrix[1:]
+    telling = np.argwhere((np.abs(sums) < _SATURATED) | (activation.code == IDENTITY))
+    if len(telling) == 0:
+        return
+    row, node = telling[rng.randrange(len(telling))].tolist()
+    weights, case = matrix[:, node], incoming[row].round(_PLACES)
     total = float(weights[0] + case @ weights[1:])
 
     def activated(number: float) -> float:

@@ -22,6 +22,7 @@ from rlike.plugin.api import (
     plain,
 )
 from rlike_regression.reading import Coefficient, Effect, Interaction, Reading
+from rlike_regression.summaries import summary_lm
 
 R_PACKAGE = "rlike"
 
@@ -220,7 +221,7 @@ def _significance(reading: Reading) -> str | None:
 def _variance(reading: Reading) -> str | None:
     if not reading.terms.predictors or reading.model.df_residual == 0:
         return None
-    fit, y = reading.fitted.glance(), reading.fitted.response
+    fit, y = summary_lm(reading.fitted.value, correlation=False), reading.fitted.response
     share, adjusted, sigma = (number(fit.get(x)) for x in ("r.squared", "adj.r.squared", "sigma"))
     meaning = (
         f"the model explains {percent(share)} of the variance in {y}, on the rows it was fitted to"

@@ -95,8 +95,9 @@ def _size(reading: Reading, effect: Effect, rng: Random) -> Iterator[ModelQuesti
         return
     b, units, change = effect.size, 1.0, effect.change
     if effect.form == "number":
-        spread = reading.model.design.x[:, reading.model.names.index(effect.coefficient.name)].std()
-        units = rng.choice([2, 3, 5]) * 10.0 ** math.floor(math.log10(spread / 2 or 1))
+        x = reading.model.design.x[:, reading.model.names.index(effect.coefficient.name)]
+        units = rng.choice([2, 3, 5]) * 10.0 ** math.floor(math.log10(x.std() / 2 or 1))
+        units = units if (x % 1).any() else max(units, 1)
         change = f"a rise of {plain(units)} in {effect.label}"
     total = b * units
     product = plain(b) if units == 1 else f"{plain(units)} * {plain(b)}"
@@ -105,7 +106,8 @@ def _size(reading: Reading, effect: Effect, rng: Random) -> Iterator[ModelQuesti
             f"With any other predictors held fixed, by how much does {change} change"
             f" {quantity(reading)}? A fall is negative.",
             total,
-            f"It is {product}" + f" = {plain(total)}" * (units != 1) + ".",
+            f"That is the coefficient of {effect.coefficient.name}"
+            + (f", times the rise: {product} = {plain(total)}." if units != 1 else "."),
             decimals_for(total),
             [(b, "That is for one unit."), (-total, "Keep the coefficient's sign.")],
             "A coefficient is the change for one unit of its column.",
@@ -117,10 +119,12 @@ def _size(reading: Reading, effect: Effect, rng: Random) -> Iterator[ModelQuesti
             f"With any other predictors held fixed, by what factor does {change} multiply the"
             f" {subject} {reading.outcome}?",
             math.exp(total),
-            f"Adding to a log is multiplying: exp({product}) = {ratio(total)}.",
+            f"Adding to a log is multiplying: exp({product}) = {ratio(total)}."
+            + " This factor is the odds ratio." * (reading.scale == "logit"),
             max(3, decimals_for(math.exp(total), 2)),
             [
                 (total, f"That is the change in {quantity(reading)}. Take exp() of it."),
+                (b, "That is the coefficient itself, on the log scale, and for one unit."),
                 (math.exp(b), "That is the factor for one unit."),
                 (units * math.exp(b), "Multiply by the units first, and then take exp()."),
                 (math.exp(-total), "That is the factor for the opposite change."),
@@ -247,8 +251,8 @@ def _levels(reading: Reading, usable: list[Effect], rng: Random) -> Iterator[Mod
     siblings = [effect for effect in usable if effect.variable == first.variable]
     yield ChoiceQuestion(
         f"What does the coefficient {first.coefficient.name} compare {first.level} with?",
-        f"{first.reference}, the reference level",
-        f"{first.reference} has no coefficient of its own: it is part of the intercept.",
+        first.reference,
+        f"{first.reference} is the reference level: it has no coefficient of its own.",
         {
             "The average of all rows": "That is nearer to effect coding, which JMP uses.",
             "Zero": "The intercept carries the starting level; this is a difference.",
@@ -281,13 +285,14 @@ def _significant(reading: Reading) -> Iterator[ModelQuestion]:
     can_be_typed = all(re.fullmatch(r"[\w.:]+", c.name) for c in slopes)
     is_clear = all(abs(c.p - 0.05) > 0.002 for c in slopes)
     strong = [c.name for c in slopes if c.p < 0.05]
+    summary = "summary.lm" if reading.fitted.value.inherits("aov") else "summary"
     if can_be_typed and is_clear and len(slopes) > 1 and 0 < len(strong) <= _MOST_TO_WORK_BY_HAND:
         yield TermsQuestion(
             "Apart from the intercept, which coefficients are significant at the 5% level?",
             strong,
             f"The p-value, in the last column, is below 0.05 for {listed(strong)}.",
             "Compare each p-value with 0.05. 2e-04 means 0.0002.",
-            "printCoefmat(coef(summary(m)), signif.stars = FALSE)",
+            f"printCoefmat(coef({summary}(m)), signif.stars = FALSE)",
         )
 
 

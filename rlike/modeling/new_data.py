@@ -85,7 +85,7 @@ def _reading_from(data: List, code: Value, env: Environment) -> Value:
         return code
 
     def redirect(node: Value) -> Value | None:
-        found = _column_of_table(node, env)
+        found = column_of_table(node, env)
         if found is None:
             return None
         table, name = found
@@ -106,7 +106,7 @@ def _reading_from(data: List, code: Value, env: Environment) -> Value:
     return redirected
 
 
-def _column_of_table(node: Value, env: Environment) -> tuple[List, str] | None:
+def column_of_table(node: Value, env: Environment) -> tuple[List, str] | None:
     """The table and the column in `d$x`, `d[["x"]]`, `d[, "x"]` or `d[, 2]`."""
     if not isinstance(node, Call) or node.name not in ("$", "[[", "["):
         return None

@@ -92,13 +92,14 @@ def _about_numbers(model: FittedModel, rng: Random) -> Iterator[ModelQuestion]:
         [(guess - actual, "The sign is reversed: a residual is actual less predicted.")],
         "It is positive where the model predicts too little.",
     )
-    ratio = errors.rmse / errors.baseline_rmse
+    rmse, baseline = (round(x, decimals_for(x, 4)) for x in (errors.rmse, errors.baseline_rmse))
+    ratio = rmse / baseline
     yield NumberQuestion(
         f"The model's RMSE is {plain(errors.rmse)}. Predicting the mean for every row has an RMSE"
         f" of {plain(errors.baseline_rmse)}. What share of the variance in {model.response} does"
         " the model explain?",
-        errors.r_squared,
-        f"1 - ({plain(errors.rmse)} / {plain(errors.baseline_rmse)})^2 = {errors.r_squared:.2f}.",
+        1 - ratio**2,
+        f"1 - ({plain(errors.rmse)} / {plain(errors.baseline_rmse)})^2 = {1 - ratio**2:.2f}.",
         2,
         [
             (1 - ratio, "Variance is in squared units, so square the ratio first."),
@@ -153,7 +154,7 @@ def _about_classes(model: FittedModel, rng: Random) -> Iterator[ModelQuestion]:
 
 def _about_cutoff(model: FittedModel, rng: Random) -> Iterator[ModelQuestion]:
     cutoff, chances = rng.choice([0.2, 0.3, 0.7, 0.8]), model.numbers()
-    truth, (other, event) = codes_of(model.observed()) == 1, model.levels
+    truth, event = codes_of(model.observed()) == 1, model.levels[1]
     before, after = ((chances[truth] > c).mean() for c in (0.5, cutoff))
     spared = [(chances[~truth] <= c).mean() for c in (0.5, cutoff)]
     if before == after or spared[0] == spared[1]:
@@ -168,7 +169,7 @@ def _about_cutoff(model: FittedModel, rng: Random) -> Iterator[ModelQuestion]:
         f"Sensitivity goes from {percent(before)} to {percent(after)}, and specificity from"
         f" {percent(spared[0])} to {percent(spared[1])}.",
         {reverse: f"It is the other way. {shift}.", "Both rise": trade, "Both fall": trade},
-        hint=f"Will more rows be called {event}, or more {other}?",
+        hint=f"Will more rows be called {event} than before, or fewer?",
     )
 
 

@@ -11,7 +11,8 @@ from rlike.cache import cache_folder
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-numba.config.CACHE_DIR = numba.config.CACHE_DIR or str(cache_folder() / "kernels")
+_config: Any = numba.config  # its settings are made at run time
+_config.CACHE_DIR = _config.CACHE_DIR or str(cache_folder() / "kernels")
 
 
 def kernel(*, reorder_sums: bool = False, exact: bool = False) -> Callable[[F], F]:
@@ -24,7 +25,7 @@ def kernel(*, reorder_sums: bool = False, exact: bool = False) -> Callable[[F], 
     liberties = {"contract", "reassoc"} if reorder_sums else {"contract"}
 
     def compile_(function: F) -> F:
-        options = {
+        options: dict[str, Any] = {
             "nogil": True,
             "forceinline": True,
             "error_model": "numpy",

@@ -6,16 +6,21 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from rlike.modeling import ModelFrame, call_of, training_frame
-from rlike.modeling.formulas import column_name, free_names
+from rlike.modeling.formulas import column_name
 from rlike.modeling.frames import as_model_data, scope_of
-from rlike.runtime import call, evaluate
+from rlike.modeling.new_data import column_of_table
+from rlike.runtime import call, current, evaluate
 from rlike.runtime.packages import Export
 from rlike.values import (
     NULL,
     Atomic,
     Call,
     Character,
+    Double,
+    Environment,
     List,
     Logical,
     RError,
@@ -28,9 +33,9 @@ from rlike.values import (
     make_frame,
     row_count,
     row_labels,
+    unfactor,
 )
 from rlike.values.frames import take_rows
-from rlike.values.language import is_call_to, name_of
 
 Task = Literal["regression", "classification", "clustering", "reduction"]
 
@@ -75,8 +80,7 @@ def formula_training(model: List, frame: ModelFrame | None = None) -> Training:
     """For a model that keeps its `terms` and `call`. A categorical response means classes."""
     frame = frame or training_frame(model)
     terms = frame.terms
-    used = [terms.variables[i] for i in (*terms.predictors, *terms.offsets)]
-    columns = _original_columns(model, frame, [part for code in used for part in _inputs(code)])
+    columns = _original_columns(model, frame)
     if terms.response is None:
         return Training("clustering", make_frame(columns, frame.row_names), list(columns))
     y = frame.response
@@ -119,35 +123,57 @@ class ModelKind(NamedTuple):
         return f"{self.package}::{self.name}"
 
 
-def _inputs(code: Value) -> list[Value]:
-    """The pieces of a variable that may be columns: `x` and `d$z` in `I(x * d$z)`."""
-    if isinstance(code, Symbol) or is_call_to(code, "$"):
-        return [code] if free_names(code) else []
-    return [part for arg in code.args for part in _inputs(arg)] if isinstance(code, Call) else []
+def _inputs(code: Value, env: Environment) -> dict[str, Value]:
+    """The pieces of a variable that may be columns, by name: `x` and `d$z` in `I(x * d$z)`."""
+    if isinstance(code, Symbol):
+        return {code.name: code} if code.name else {}
+    if found := column_of_table(code, env):
+        return {found[1]: code}
+    parts = code.args if isinstance(code, Call) else ()
+    return {name: piece for part in parts for name, piece in _inputs(part, env).items()}
 
 
-def _original_columns(model: List, frame: ModelFrame, inputs: list[Value]) -> dict[str, Value]:
+def _original_columns(model: List, frame: ModelFrame) -> dict[str, Value]:
     """The frame holds `log(age)`; `age` itself is found again through the model's call."""
-    columns: dict[str, Value] = {}
-    for code in inputs:
-        name = name_of(code.args[1] if isinstance(code, Call) else code) or column_name(code)
-        column = frame.columns.get(column_name(code)) or _found_again(model, frame, code)
-        if column is not None:
-            columns[name] = column
-    return columns
+    terms = frame.terms
+    columns: dict[str, Value | None] = {}
+    for position in (*terms.predictors, *terms.offsets):
+        inputs = _inputs(terms.variables[position], terms.env)
+        found = {name: frame.columns.get(column_name(code)) for name, code in inputs.items()}
+        columns |= found if all(found.values()) else _found_again(model, frame, position, inputs)
+    return {name: column for name, column in columns.items() if column is not None}
 
 
-def _found_again(model: List, frame: ModelFrame, code: Value) -> Value | None:
-    env = frame.terms.env
-    data = as_model_data(evaluate(call_of(model).argument("data") or NULL, env))
-    column = evaluate(code, scope_of(data, env))
-    if not isinstance(column, Atomic) or row_count(column) < frame.size and len(column) <= 20:
-        return None  # a constant, such as the degree of a polynomial or the breaks of a cut
-    labels = row_labels(data if data and is_frame(data) else make_frame({"x": column}))
-    rows = as_integer(call("match", frame.rows, labels))
-    if rows.has_na():
-        raise RError(
-            f"cannot find '{column_name(code)}' for the rows that this model was fitted to",
-            hint="The data have changed since. Fit the model again.",
-        )
-    return take_rows(column, rows.data - 1)
+def _found_again(
+    model: List, frame: ModelFrame, position: int, inputs: Mapping[str, Value]
+) -> dict[str, Value | None]:
+    terms, name = frame.terms, frame.terms.names[position]
+    changed = RError(
+        f"cannot find the data behind '{name}'",
+        hint="They have changed since this model was fitted. Fit it again.",
+    )
+    try:
+        with current().conditions.unobserved():
+            data = as_model_data(evaluate(call_of(model).argument("data") or NULL, terms.env))
+            scope = scope_of(data, terms.env)
+            variable = evaluate((terms.predvars or terms.variables)[position], scope)
+            values = {name: evaluate(code, scope) for name, code in inputs.items()}
+    except RError:
+        raise changed from None
+    labels = row_labels(data if data and is_frame(data) else make_frame({name: variable}))
+    rows = as_integer(call("match", frame.rows, labels)).data - 1
+    if not _agree(take_rows(variable, rows), frame.columns[name]):
+        raise changed
+    # What has another length is a constant, such as a polynomial's degree or a cut's breaks.
+    return {
+        name: take_rows(x, rows) if isinstance(x, Atomic) and row_count(x) == len(labels) else None
+        for name, x in values.items()
+    }
+
+
+def _agree(found: Value, kept: Vector) -> bool:
+    if not isinstance(found, Vector) or len(found) != len(kept):
+        return False
+    if isinstance(found, Double) and isinstance(kept, Double):
+        return np.allclose(found.data, kept.data, equal_nan=True)
+    return np.array_equal(unfactor(found).data, unfactor(kept).data)

@@ -1,0 +1,51 @@
+"""A quiz on the student's own model, in the middle of their session."""
+
+from __future__ import annotations
+
+import random
+from itertools import islice
+
+from rlike.console.quiz_asking import Asker
+from rlike.console.quiz_study import run_quiz
+from rlike.console.quiz_terminal import CYAN, Terminal
+from rlike.console.repl import converse
+from rlike.console.runner import Runner
+from rlike.plugin.discovery import installed_plugins
+from rlike.plugin.fitted import FittedModel
+from rlike.runtime import current
+from rlike.tutor.own_model import OwnModelTutor, model_scope, own_questions
+from rlike.tutor.questions import Question
+from rlike.values import Environment
+
+
+class _OwnTerminal(Terminal):
+    def __init__(self, scope: Environment) -> None:
+        super().__init__()
+        self._scope = scope
+
+    def explore(self, question: Question) -> None:
+        """A console with a copy of the workspace, so the model cannot change under the quiz."""
+        runner, outer = Runner(keep_going=True), current()
+        session = runner.interpreter.session
+        with runner.interpreter.active():
+            session.catalogue.load_plugins()  # for the model's methods
+        session.base.attached = list(outer.base.attached)
+        session.options.update(outer.options)
+        session.globals.vars.update({**outer.globals.vars, **self._scope.vars})
+        self.say(
+            "This is R, with a copy of your variables and your model as m."
+            " Type q() to go back to the quiz.",
+            CYAN,
+        )
+        converse(runner, welcome="")
+
+
+def quiz_on(model: FittedModel, env: Environment, count: int, seed: int | None) -> None:
+    scope, plugins = model_scope(model, env), installed_plugins()
+    terminal, known = _OwnTerminal(scope), set(plugins.problems)
+    seed = random.randrange(1, 100_000) if seed is None else seed
+    questions = list(islice(own_questions(model, scope, seed), count))
+    for problem in plugins.problems.keys() - known:
+        terminal.say(problem, CYAN)
+    with OwnModelTutor(scope) as tutor:
+        run_quiz(Asker(terminal, tutor.grade), questions, len(questions))
