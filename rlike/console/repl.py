@@ -18,7 +18,8 @@ rlike: an R console and tutor. Three things to try:
   ?neuralnet                                       read about a function
 
 Tab completes names. Ctrl-C stops a command. q() quits.
-To be quizzed, quit and run: rlike quiz
+explain(m) reads a model you fitted, and quiz(m) tests you on it.
+To be quizzed on the course, quit and run: rlike quiz
 """
 
 

@@ -40,6 +40,7 @@ from rlike.library.stats.distances import (
     row_distances,
     square_form,
 )
+from rlike.library.stats.htest import htest
 from rlike.library.stats.random_stream import RandomStream
 from rlike.library.stats.samples import Table, table_of
 from rlike.modeling import (
@@ -77,9 +78,10 @@ from rlike.modeling import (
     with_arguments,
     with_levels,
 )
-from rlike.modeling.formulas import free_names
+from rlike.modeling.formulas import free_names, joined, response_of
+from rlike.modeling.wald import wald_columns, wald_limits, wald_table
 from rlike.plugin.explanation import explanation, influences, overview, performance
-from rlike.plugin.fitted import FittedModel, fitted_model, model_kinds
+from rlike.plugin.fitted import FittedModel, fitted_model, likeliest, model_kinds
 from rlike.plugin.hooks import hookimpl
 from rlike.plugin.kinds import Example, ModelKind, Task, Training, formula_training
 from rlike.plugin.questions import ChoiceQuestion, ModelQuestion, NumberQuestion, TermsQuestion
@@ -154,6 +156,7 @@ from rlike.values import (
     unfactor,
     warn,
 )
+from rlike.values.conversion import from_python, to_python
 from rlike.values.deparse import deparse, deparse_line
 from rlike.values.factors import drop_unused_levels
 from rlike.values.frames import has_automatic_row_names, row_names, take_rows
@@ -269,15 +272,19 @@ __all__ = [
     "formula_training",
     "frame_for",
     "free_names",
+    "from_python",
     "generic",
     "grid_lines",
     "has_automatic_row_names",
     "hookimpl",
+    "htest",
     "influences",
     "interval_table",
     "is_factor",
     "is_frame",
+    "joined",
     "levels_of",
+    "likeliest",
     "listed",
     "log_likelihood",
     "make_dist",
@@ -305,6 +312,7 @@ __all__ = [
     "performance",
     "plain",
     "require_room",
+    "response_of",
     "row_count",
     "row_distances",
     "row_labels",
@@ -318,12 +326,16 @@ __all__ = [
     "tails",
     "take_rows",
     "terms_of",
+    "to_python",
     "training_design",
     "training_frame",
     "two_sided_p",
     "unfactor",
     "update_formula",
     "value_lines",
+    "wald_columns",
+    "wald_limits",
+    "wald_table",
     "warn",
     "with_arguments",
     "with_levels",

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import textwrap
-
 import numpy as np
 
 from rlike.plugin.assessment import confusion_of, errors_of, reliance
@@ -38,6 +36,8 @@ def print_explanation(x: Character) -> Invisible:
 
 
 def _wrapped(line: str) -> str:
+    import textwrap
+
     indent = "  " if line.startswith("- ") else ""
     return textwrap.fill(
         line,

@@ -14,8 +14,9 @@ from rlike.plugin.fitted import FittedModel
 from rlike.plugin.kinds import Task
 from rlike.plugin.questions import ChoiceQuestion, ModelQuestion, NumberQuestion, TermsQuestion
 from rlike.plugin.wording import decimals_for, listed, percent, plain
-from rlike.runtime import call
+from rlike.runtime import call, current, note
 from rlike.values import codes_of, levels_of, row_labels
+from rlike.values.errors import InternalError, RError
 
 _TASKS: dict[Task, tuple[str, str]] = {
     "regression": ("It predicts a number", "a numeric outcome"),
@@ -30,7 +31,13 @@ def questions_about(model: FittedModel, rng: Random) -> list[ModelQuestion]:
     """The plugins' questions, and then the generic ones. Those without an answer are left out."""
     answers = installed_plugins().answers("rlike_questions", model=model, rng=rng)
     questions = [question for _, own in answers for question in own]
-    questions += _generic(model, rng)
+    try:
+        with current().conditions.unobserved():
+            questions += list(_generic(model, rng))
+    except RError as error:
+        if isinstance(error, InternalError) or not questions:
+            raise
+        note(f"There are no questions on this model's predictions: {error.message}.")
     return [q for q in questions if not isinstance(q, NumberQuestion) or math.isfinite(q.answer)]
 
 

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-TUTORIAL = (Path(__file__).parents[2] / "docs/plugin-tutorial.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+TUTORIAL = (DOCS / "plugin-tutorial.md").read_text(encoding="utf-8")
 
 
 def blocks(language):
@@ -64,3 +65,10 @@ def test_list_and_check_know_the_bundled_models(command):
     assert "model stats::lm: linear regression, for regression" in command("plugin", "list")[1]
     assert command("plugin", "check", "stats::lm")[0] == 0
     assert "Did you mean 'neuralnet'?" in command("plugin", "check", "neuralnett")[2]
+
+
+def test_the_references_function_and_data_set_work(install, r):
+    reference = (DOCS / "plugins.md").read_text(encoding="utf-8")
+    imports = "import sys, rlike, pandas as pd\nfrom rlike.plugin.api import *\n"
+    install("shop", imports + re.findall(r"```python\n(.*?)```", reference, re.DOTALL)[0])
+    assert r.value("library(shop); markup(costs$cost, 1)") == [8, 19, 24]

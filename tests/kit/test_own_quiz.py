@@ -17,7 +17,11 @@ FITS = [
     "lm(log(mpg) ~ wt * hp, mtcars)",
     "glm(carb ~ hp + factor(am), poisson, mtcars)",
 ]
-EXAMPLES = [f"{{d <- {x.data}; {x.fit}}}" for kind in model_kinds() for x in kind.examples]
+EXAMPLES = [
+    f"{{library({kind.package}); d <- {x.data}; {x.fit}}}"
+    for kind in model_kinds()
+    for x in kind.examples
+]
 
 
 def questions(r, fit, seeds):
@@ -59,6 +63,11 @@ def test_a_networks_node_agrees_with_compute(r):
         weight = re.search(r"wt is ([\d.]+)", question.prompt)[1]
         expected = r.value(f"neuralnet::compute(m, data.frame(wt = {weight}))$neurons[[2]][, 2]")
         assert [question.key.value] == pytest.approx(expected, abs=2e-4)
+
+
+def test_a_network_with_two_outcomes_still_gets_its_own_questions(r):
+    fit = "neuralnet::neuralnet(mpg + hp ~ wt, as.data.frame(scale(mtcars)), threshold = 1)"
+    assert questions(r, fit, [1])[1][0].answer == "6"
 
 
 def test_a_piped_quiz_takes_r_answers_and_hands_the_console_back(command, monkeypatch):
