@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Final, NamedTuple, TypeVar
 
 import numpy as np
@@ -52,7 +53,8 @@ class Problem(NamedTuple):
     criterion: Criterion
 
     def sorted_rows(self) -> Array:
-        return np.argsort(self.x, axis=1, kind="stable").astype(np.uint32)
+        columns = in_parallel(partial(np.argsort, kind="stable"), self.x, len(self.y))
+        return np.array(list(columns), np.uint32)
 
 
 class Predictors(NamedTuple):
@@ -88,13 +90,13 @@ def _parts(name: str, column: Vector) -> Sequence[tuple[str, Vector]]:
     return [(f"{name}{suffix}", column.like(part)) for suffix, part in parts]
 
 
-def each_tree(grow: Callable[[T], R], tasks: Iterable[T], cells: int) -> Iterator[R]:
+def in_parallel(work: Callable[[T], R], tasks: Iterable[T], cells: int) -> Iterator[R]:
     """The results in order, from several threads if the data are large enough to repay them.
 
     Few tasks are begun ahead, so that Ctrl-C does not wait for the rest.
     """
     if cells < _CELLS_WORTH_THREADS:
-        yield from map(grow, tasks)
+        yield from map(work, tasks)
         return
     from concurrent.futures import Future, ThreadPoolExecutor
 
@@ -102,7 +104,7 @@ def each_tree(grow: Callable[[T], R], tasks: Iterable[T], cells: int) -> Iterato
     with ThreadPoolExecutor(workers) as pool:
         begun: deque[Future[R]] = deque()
         for task in tasks:
-            begun.append(pool.submit(grow, task))
+            begun.append(pool.submit(work, task))
             if len(begun) > workers:
                 yield begun.popleft().result()
         yield from (future.result() for future in begun)

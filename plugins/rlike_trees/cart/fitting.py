@@ -36,7 +36,7 @@ from rlike.plugin.api import (
     take_rows,
     warn,
 )
-from rlike_trees.cart.model import Tree, tree_of
+from rlike_trees.cart.model import Tree, scales_of, tree_of
 from rlike_trees.cart.nodes import Node, Split, positions_of
 from rlike_trees.cart.settings import ClassOutcome, Control, Outcome, chosen_limits
 from rlike_trees.problem import Criterion, Predictors, Problem
@@ -88,13 +88,13 @@ def rpart(
     predictors, weight = Predictors.of(frame.predictors), _weights(frame)
     response, classes, outcome = _response(frame, method, weight, parms)
     limits = chosen_limits(control, dots)
-    settings = Control.of(limits, _folds(limits, frame), _costs(cost, predictors))
+    settings, folds = Control.of(limits, _costs(cost, predictors)), _folds(limits, frame)
     if outcome.classes > 2:
         _require_few_levels(predictors)
 
     criterion = Criterion(outcome.split_weight, outcome.entropy, settings.minbucket, _MOST_LEVELS)
     problem = Problem(predictors.x, predictors.levels, response, weight, criterion)
-    root, reached, table = _fit(problem, outcome, settings)
+    root, reached, table = _fit(problem, outcome, settings, folds)
     tree = Tree(root, predictors.names, predictors.labels, classes)
     if isinstance(outcome, ClassOutcome):
         tree.prior = outcome.prior
@@ -123,21 +123,24 @@ def rpart(
     }
     levels = {name: Character(labels) for name, labels in predictors.labels.items()}
     fitted = List.named({name: part for name, part in parts.items() if part is not None})
-    fitted = fitted.with_attr("xlevels", List.named(levels))
+    fitted = fitted.with_attr("xlevels", List.named(levels)).with_attr(
+        "scales", scales_of(predictors)
+    )
     return fitted.with_attr("ylevels", Character(classes) if classes else None).with_class("rpart")
 
 
-def _fit(problem: Problem, outcome: Outcome, control: Control) -> tuple[Node, Array, Double]:
-    from rlike_trees.cart.growing import Grower
+def _fit(
+    problem: Problem, outcome: Outcome, control: Control, folds: Array | None
+) -> tuple[Node, Array, Double]:
+    from rlike_trees.cart.growing import grow
     from rlike_trees.cart.validation import cp_table
 
-    order, risk = problem.sorted_rows(), outcome.node(1, problem.y, problem.weight).risk
-    grower = Grower(problem, outcome, control, order.copy(), control.cp * risk)
-    root = grower.grow()
-    table = cp_table(root, problem, outcome, control, order, grower.alpha)
+    order = problem.sorted_rows()
+    root, reached = grow(problem, outcome, control, order.copy())
+    table = cp_table(root, problem, outcome, control, order, folds)
     for node in root.walk():
         node.complexity *= 1 / root.risk if root.risk else np.nan
-    return root, grower.reached, table
+    return root, reached, table
 
 
 def _method(given: str | None, response: Vector) -> str:

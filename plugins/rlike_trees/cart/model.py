@@ -168,6 +168,18 @@ def _read_splits(model: List, names: list[str]) -> Iterator[Split]:
         yield Split(position[name], index, below, levels, merit, int(count), adjusted)
 
 
+def scales_of(predictors: Predictors) -> Character:
+    """Which predictors hold only whole numbers, or 0 and 1, so that rules can be worded simply."""
+
+    def scale(column: Array) -> str:
+        values = column[~np.isnan(column)]
+        if (values != np.floor(values)).any():
+            return "real"
+        return "binary" if ((values == 0) | (values == 1)).all() else "whole"
+
+    return Character(list(map(scale, predictors.x))).with_names(predictors.names)
+
+
 def encoding_of(model: List) -> Encoding:
     return Encoding(Terms.from_r(model.get("terms") or NULL), _labels(model), {})
 

@@ -71,23 +71,21 @@ class Node:
     def snip(self) -> None:
         self.children, self.splits, self.surrogates = [], [], []
 
-    def route(self, x: Array, rows: Array, use_surrogate: int) -> tuple[Array, list[int]]:
-        """The side that each row takes, and how many rows each surrogate placed."""
-        sides, placed = self.splits[0].sides(x, rows), []
+    def _route(self, x: Array, rows: Array, use_surrogate: int) -> Array:
+        sides = self.splits[0].sides(x, rows)
         if use_surrogate and not sides.all():
             for surrogate in self.surrogates:
-                open_ = np.flatnonzero(sides == NEITHER)
-                sides[open_] = surrogate.sides(x, rows[open_])
-                placed.append(int(np.count_nonzero(sides[open_])))
+                unplaced = np.flatnonzero(sides == NEITHER)
+                sides[unplaced] = surrogate.sides(x, rows[unplaced])
             if use_surrogate == 2:
                 sides[sides == NEITHER] = self.majority
-        return sides, placed
+        return sides
 
     def descend(self, x: Array, rows: Array, use_surrogate: int) -> Array:
         """The number of the node at which each of these rows comes to rest."""
         reached = np.full(len(rows), self.number)
         if self.children and len(rows):
-            sides = self.route(x, rows, use_surrogate)[0]
+            sides = self._route(x, rows, use_surrogate)
             for child, side in zip(self.children, (LEFT, RIGHT), strict=True):
                 sent = np.flatnonzero(sides == side)
                 reached[sent] = child.descend(x, rows[sent], use_surrogate)

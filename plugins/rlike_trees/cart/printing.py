@@ -13,7 +13,6 @@ from rlike.plugin.api import (
     Double,
     Invisible,
     List,
-    Value,
     align,
     as_character,
     as_double,
@@ -132,14 +131,17 @@ def summary_rpart(object_: List, cp: float, digits: int) -> Invisible:
         write_lines(["", "Variable importance"])
         call("print", Double(shares[shares > 0]).with_names(Character(names)))
     nodes = {node.number: node for node in tree.nodes}
+    splits = [split for node in tree.nodes for split in node.splits + node.surrogates]
+    cuts = {split.cut for split in splits if split.levels is None}
+    cut_width = max((len(_one(cut, digits)) for cut in cuts), default=0)
     for number in sorted(nodes):
         if number == 1 or nodes[number // 2].complexity > cp:
-            write_lines(_node_lines(tree, nodes[number], cp, digits))
+            write_lines(_node_lines(tree, nodes[number], cp, digits, cut_width))
     write_lines([""])
     return Invisible(object_)
 
 
-def _node_lines(tree: Tree, node: Node, cp: float, digits: int) -> list[str]:
+def _node_lines(tree: Tree, node: Node, cp: float, digits: int, cut_width: int) -> list[str]:
     heading = f"Node number {node.number}: {node.count} observations"
     if not node.children or node.complexity < cp:
         return ["", heading, *_estimate_lines(tree, node, digits)]
@@ -155,11 +157,11 @@ def _node_lines(tree: Tree, node: Node, cp: float, digits: int) -> list[str]:
     lines += [
         f"{text} improve={merit}, ({node.count - split.rows} missing)"
         for split, text, merit in zip(
-            node.splits, _split_texts(tree, node.splits, digits), merits, strict=True
+            node.splits, _split_texts(tree, node.splits, digits, cut_width), merits, strict=True
         )
     ]
     if surrogates := node.surrogates:
-        texts = _split_texts(tree, surrogates, digits)
+        texts = _split_texts(tree, surrogates, digits, cut_width)
         agreements = _three_places([split.merit for split in surrogates])
         adjusted = _three_places([split.adjusted for split in surrogates])
         lines.append("  Surrogate splits:")
@@ -190,13 +192,13 @@ def _estimate_lines(tree: Tree, node: Node, digits: int) -> list[str]:
     ]
 
 
-def _split_texts(tree: Tree, splits: list[Split], digits: int) -> list[str]:
+def _split_texts(tree: Tree, splits: list[Split], digits: int, cut_width: int) -> list[str]:
     """Each split's predictor and rule, in columns."""
-    cuts = [f"< {_one(split.cut, digits)}" for split in splits if split.levels is None]
-    padded, rules = iter(align(cuts, "left")), []
+    rules = []
     for split in splits:
         if split.levels is None:
-            rules.append(f"{next(padded)} to the {'left, ' if split.below == LEFT else 'right,'}")
+            cut = _one(split.cut, digits).ljust(cut_width)
+            rules.append(f"< {cut} to the {'left, ' if split.below == LEFT else 'right,'}")
         else:
             rules.append(f"splits as  {''.join('L-R'[side + 1] for side in split.levels)},")
     if max(map(len, rules)) < 25:

@@ -24,7 +24,6 @@ from rlike.plugin.api import (
     number,
     warn,
 )
-from rlike_trees.cart.nodes import Node
 
 _LIMITS = [
     *("minsplit", "minbucket", "cp", "maxcompete", "maxsurrogate"),
@@ -111,11 +110,10 @@ class Control(NamedTuple):
     usesurrogate: int
     over_present: bool
     maxdepth: int
-    folds: Array | None
     cost: Array
 
     @classmethod
-    def of(cls, limits: List, folds: Array | None, cost: Array) -> Control:
+    def of(cls, limits: List, cost: Array) -> Control:
         numbers = {name: number(limits.get(name)) for name in _LIMITS}
         for name, value in numbers.items():
             if not np.isfinite(value):
@@ -130,7 +128,6 @@ class Control(NamedTuple):
             whole["usesurrogate"],
             bool(whole["surrogatestyle"]),
             min(whole["maxdepth"], _DEEPEST),
-            folds,
             cost,
         )
 
@@ -141,11 +138,8 @@ class Outcome:
     classes = 0
     entropy = False
     split_weight: Array = np.empty(0)
-
-    def node(self, number: int, y: Array, weight: Array) -> Node:
-        total = float(weight.sum())
-        mean = float((y * weight).cumsum()[-1] / total)
-        return Node(number, len(y), total, float(((y - mean) ** 2 * weight).sum()), mean)
+    row_loss: Array = np.empty((0, 0))
+    """The risk from one row of each class, by the class predicted."""
 
     def errors(self, y: Array, predicted: Array) -> Array:
         return np.asarray((y - predicted) ** 2)
@@ -169,15 +163,7 @@ class ClassOutcome(Outcome):
         present = np.where(shares > 0, shares, np.inf)
         self.split_weight = altered.sum(axis=1) / (altered.ravel().cumsum()[-1] * present)
         self._row_weight = self.prior / present
-        self._row_loss = self.loss * self._row_weight[:, None]
-
-    def node(self, number: int, y: Array, weight: Array) -> Node:
-        tallies = np.bincount(y.astype(np.intp), weight, self.classes)
-        risks = (tallies[:, None] * self._row_loss).sum(axis=0).tolist()
-        least = min(risks)
-        node = Node(number, len(y), sum(tallies.tolist()), least, risks.index(least))
-        node.tallies = tallies
-        return node
+        self.row_loss = np.ascontiguousarray(self.loss * self._row_weight[:, None])
 
     def errors(self, y: Array, predicted: Array) -> Array:
         # R's cross-validation reads the loss matrix with its rows and columns exchanged.

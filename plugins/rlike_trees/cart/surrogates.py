@@ -4,72 +4,65 @@ from __future__ import annotations
 
 import math
 
-import numpy as np
-
 from rlike.plugin.api import Array
-from rlike.plugin.kernels import kernel
-from rlike_trees.cart.nodes import Split
+from rlike_trees.compiling import routine
 from rlike_trees.problem import LEFT, NEITHER, RIGHT, Problem
+from rlike_trees.splitting import Candidates, Scratch
 
 _LEAST_ROWS = 2
-_NOISE = 1e-10
 
 
-def find_surrogates(
-    problem: Problem, order: Array, side: Array, primary: int, over_present: bool
-) -> list[Split]:
-    """Those that beat going with the majority, best first. `order` holds the node's rows only.
+@routine
+def mimic(
+    problem: Problem, j: int, rows: Array, s: Scratch, out: Candidates
+) -> tuple[float, float, float]:
+    """Find the split on one predictor that most often sends rows to their `s.side`.
 
-    Agreement is a share of all the rows that have a side, or with `over_present` of those that
-    also have the surrogate's predictor.
+    Returns the weight that it places rightly, or 0 if there is no such split, and the weights on
+    the left and the right among rows that have the predictor.
     """
-    overall = np.bincount(side[order[0]] + 1, problem.weight[order[0]], 3)[::2].tolist()
-    found = []
-    for j, (rows, column) in enumerate(zip(order, problem.x, strict=True)):
-        if j == primary:
-            continue
-        cut, below, levels = 0.0, LEFT, None
-        if problem.levels[j]:
-            agreed, left, right, levels = _mimic_levels(problem, j, rows, side)
-        else:
-            agreed, left, right, cut, below = _mimic_cut(column, problem.weight, rows, side)
-        if agreed:
-            left, right = (left, right) if over_present else overall
-            agreement, blind = agreed / (left + right), max(left, right) / (left + right)
-            if agreement - blind > _NOISE * (1 - blind):
-                adjusted = (agreement - blind) / (1 - blind)
-                found.append(Split(j, cut, below, levels, agreement, 0, adjusted))
-    return sorted(found, key=lambda split: -split.merit)
-
-
-def _mimic_levels(
-    problem: Problem, j: int, rows: Array, side: Array
-) -> tuple[float, float, float, Array]:
-    """Each level goes where most of its rows went."""
-    rows = rows[~np.isnan(problem.x[j, rows]) & (problem.weight[rows] > 0)]
-    cells, size = 3 * (problem.x[j, rows].astype(np.intp) - 1) + side[rows] + 1, problem.levels[j]
-    left, _, right = np.bincount(cells, problem.weight[rows], 3 * size).reshape(-1, 3).T
-    rows_left, _, rows_right = np.bincount(cells, minlength=3 * size).reshape(-1, 3).T
-    usual = LEFT if left.sum() > right.sum() else RIGHT
-    levels = np.where(left == right, usual, np.sign(right - left)).astype(np.int8)
-    levels[left + right == 0] = NEITHER
-    # R passes over a factor that misplaces fewer than two rows, even one that agrees perfectly.
-    misplaced = np.where(levels == LEFT, rows_right, rows_left).sum()
-    agreed = np.maximum(left, right).sum() if misplaced >= _LEAST_ROWS else 0.0
-    return agreed, left.sum(), right.sum(), levels
-
-
-@kernel()
-def _mimic_cut(
-    column: Array, weight: Array, rows: Array, side: Array
-) -> tuple[float, float, float, float, int]:
-    """The weight that agrees, the weights sent left and right, and the cut with its side."""
-    left, right, over = 0.0, 0.0, 0
+    column, left, right, count = problem.x[j], 0.0, 0.0, 0
     for row in rows:
         if not math.isnan(column[row]):
-            left += weight[row] * (side[row] == LEFT)
-            right += weight[row] * (side[row] == RIGHT)
-            over += weight[row] * side[row] != 0
+            left += problem.weight[row] * (s.side[row] == LEFT)
+            right += problem.weight[row] * (s.side[row] == RIGHT)
+            count += problem.weight[row] * s.side[row] != 0
+    if problem.levels[j]:
+        sides, usual = out.sides[j, : problem.levels[j]], LEFT if left > right else RIGHT
+        return _mimic_levels(column, problem.weight, rows, s, usual, sides), left, right
+    agreed, out.cut[j], out.below[j] = _mimic_cut(
+        column, problem.weight, rows, s.side, left, right, count
+    )
+    return agreed, left, right
+
+
+@routine
+def _mimic_levels(
+    column: Array, weight: Array, rows: Array, s: Scratch, usual: int, sides: Array
+) -> float:
+    """Each level goes where most of its rows went."""
+    sent, agreed, misplaced = s.by_level, 0.0, 0
+    for level in range(len(sides)):
+        sent[level, 0] = sent[level, 1] = sent[level, 2] = 0.0
+    for row in rows:
+        if not math.isnan(column[row]):
+            sent[int(column[row]) - 1, 1 + s.side[row]] += weight[row]
+    for level in range(len(sides)):
+        left, right = sent[level, 1 + LEFT], sent[level, 1 + RIGHT]
+        agreed += max(left, right)
+        sides[level] = LEFT if left > right else RIGHT if right > left else usual * (left > 0)
+    for row in rows:
+        if not math.isnan(column[row]) and s.side[row] != NEITHER and weight[row] > 0:
+            misplaced += sides[int(column[row]) - 1] != s.side[row]
+    # R passes over a factor that misplaces fewer than two rows, even one that agrees perfectly.
+    return agreed if misplaced >= _LEAST_ROWS else 0.0
+
+
+@routine
+def _mimic_cut(
+    column: Array, weight: Array, rows: Array, side: Array, left: float, right: float, over: int
+) -> tuple[float, float, int]:
+    """The weight that agrees, the cut, and the side for values under it."""
     best, cut, below = max(left, right), math.nan, LEFT
     lean, under, previous = 0.0, 0, 0.0  # under the cut, the weight sent right less that sent left
     for row in rows:
@@ -83,4 +76,4 @@ def _mimic_cut(
         lean += pull
         under += pull != 0
         over -= pull != 0
-    return 0.0 if math.isnan(cut) else best, left, right, cut, below
+    return 0.0 if math.isnan(cut) else best, cut, below

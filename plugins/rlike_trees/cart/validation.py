@@ -5,18 +5,23 @@ from __future__ import annotations
 import numpy as np
 
 from rlike.plugin.api import Array, Double
-from rlike_trees.cart.growing import Grower
+from rlike_trees.cart.growing import grow
 from rlike_trees.cart.nodes import Node, positions_of
 from rlike_trees.cart.settings import Control, Outcome
-from rlike_trees.problem import RIGHT, Problem, each_tree
+from rlike_trees.problem import RIGHT, Problem, in_parallel
 
 _COLUMNS = ["CP", "nsplit", "rel error", "xerror", "xstd"]
 
 
 def cp_table(
-    root: Node, problem: Problem, outcome: Outcome, control: Control, order: Array, alpha: float
+    root: Node,
+    problem: Problem,
+    outcome: Outcome,
+    control: Control,
+    order: Array,
+    folds: Array | None,
 ) -> Double:
-    nodes = list(root.walk())
+    alpha, nodes = control.cp * root.risk, list(root.walk())
     prices = np.unique([max(node.complexity, alpha) for node in nodes])[::-1]
     if not root.children:
         prices = np.array([root.complexity])
@@ -29,21 +34,26 @@ def cp_table(
     risk[risk < root.risk * 1e-14] = 0
     scale = 1 / root.risk if root.risk else np.nan
     columns = [prices * scale, splits, risk * scale]
-    if control.folds is not None:
+    if folds is not None:
         errors = np.zeros((2, len(prices)))
         if root.children:
-            errors = _cross_validate(problem, outcome, control, order, prices, alpha)
+            errors = _cross_validate(problem, outcome, control, order, folds, prices, alpha)
         columns += list(errors * scale)
     rows = [str(i + 1) for i in range(len(prices))]
     return Double.from_array(np.column_stack(columns), rows, _COLUMNS[: len(columns)])
 
 
 def _cross_validate(
-    problem: Problem, outcome: Outcome, control: Control, order: Array, prices: Array, alpha: float
+    problem: Problem,
+    outcome: Outcome,
+    control: Control,
+    order: Array,
+    folds: Array,
+    prices: Array,
+    alpha: float,
 ) -> Array:
     """The held-out error of each subtree, and its standard error."""
-    folds, total = control.folds, problem.weight.sum()
-    assert folds is not None
+    total = problem.weight.sum()
     # Each subtree is the best over a range of prices, for which the geometric mean stands.
     with np.errstate(invalid="ignore"):
         typical = np.fmin.accumulate(np.append(10 * prices[0], np.sqrt(prices[:-1] * prices[1:])))
@@ -53,12 +63,12 @@ def _cross_validate(
     def held_out_errors(fold: int) -> Array:
         kept = folds != fold
         share = problem.weight[kept].sum() / total
-        training = order[kept.take(order)].reshape(len(order), -1)
-        root = Grower(problem, outcome, lean, training, alpha * share).grow()
+        training = order.compress(kept.take(order).ravel()).reshape(len(order), -1)
+        root = grow(problem, outcome, lean, training, alpha * share)[0]
         return _errors(root, problem, outcome, lean, np.flatnonzero(~kept), typical * share)
 
     sums, squares = sum(
-        each_tree(held_out_errors, np.unique(folds), order.size // 5), np.zeros((2, 1))
+        in_parallel(held_out_errors, np.unique(folds), order.size), np.zeros((2, 1))
     )
     return np.array([sums, np.sqrt(np.maximum(squares - sums * sums / total, 0))])
 

@@ -1,0 +1,3 @@
+"""The randomForest package, after Breiman's "Random Forests" (2001)."""
+
+R_PACKAGE = "randomForest"
