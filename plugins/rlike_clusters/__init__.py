@@ -2,16 +2,35 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from importlib import import_module
+from random import Random
 from types import ModuleType
 
-from rlike.plugin.api import hookimpl
+from rlike.plugin.api import FittedModel, ModelKind, ModelQuestion, hookimpl
 
 R_PACKAGE = "stats"
+
+_MODULES = """
+    kmeans hclust dendrogram dissimilarity twins silhouette pam gap kcca components
+    tree_plots cluster_plots component_plots factoextra kinds teaching
+""".split()
 
 
 @hookimpl
 def rlike_modules() -> list[ModuleType]:
-    from importlib import import_module
+    return [import_module(f"{__name__}.{name}") for name in _MODULES]
 
-    names = "kmeans hclust dendrogram dissimilarity twins silhouette pam kcca components"
-    return [import_module(f"{__name__}.{name}") for name in names.split()]
+
+@hookimpl
+def rlike_models() -> list[ModelKind]:
+    from rlike_clusters.kinds import KINDS
+
+    return KINDS
+
+
+@hookimpl
+def rlike_questions(model: FittedModel, rng: Random) -> Iterator[ModelQuestion]:
+    from rlike_clusters.teaching import questions
+
+    return questions(model, rng)

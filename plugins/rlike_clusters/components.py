@@ -101,7 +101,7 @@ def from_formula(
     context: Context,
 ) -> Value:
     """Principal components of the columns in a formula such as ~ a + b."""
-    name = context.function.name.removesuffix(".formula")
+    name = context.dispatch.generic if context.dispatch else "prcomp"
     frame = model_frame(formula, data, subset=subset, na_action=na_action)
     if frame.terms.response is not None:
         raise RError("response not allowed in formula", hint="Start the formula with ~.")

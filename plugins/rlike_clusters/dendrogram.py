@@ -10,6 +10,7 @@ from rlike.plugin.api import (
     NULL,
     Character,
     Context,
+    Dots,
     Double,
     Integer,
     Invisible,
@@ -163,8 +164,8 @@ def is_leaf(object_: Value) -> bool:
     return object_.attr("leaf") is not None
 
 
-@builtin("`[[.dendrogram`(x, ..., drop = TRUE)")
-def branch(context: Context) -> Value:
+@builtin("`[[.dendrogram`(x, ..., drop = TRUE)", ignore=["x", "drop"])
+def branch(dots: Dots, context: Context) -> Value:
     """One branch of a dendrogram."""
     return context.next_method().with_class("dendrogram")
 
@@ -206,7 +207,7 @@ def print_dendrogram(x: Value, digits: int | None) -> Invisible:
 @builtin("str.dendrogram(object, max.level = NA, digits.d = 3L, ...)")
 def outline(object_: Value, max_level: float, digits_d: int) -> None:
     """Show a dendrogram as an outline."""
-    pending, lines = [(object_, " ", "", 0)], []
+    pending, lines = [(object_, "", "", 0)], []
     while pending:
         node, stem, margin, depth = pending.pop()
         height, branches = format_number(height_of(node), digits_d), _branches(node)

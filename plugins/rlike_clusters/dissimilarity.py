@@ -29,7 +29,6 @@ from rlike.plugin.api import (
     is_factor,
     is_frame,
     listed,
-    note,
     require_room,
     row_distances,
     square_form,
@@ -38,7 +37,7 @@ from rlike.plugin.api import (
     write,
 )
 from rlike_clusters.hclust import labels_of
-from rlike_clusters.inputs import as_matrix, column_names
+from rlike_clusters.inputs import as_matrix, column_names, with_factor_codes
 from rlike_clusters.printing import show
 
 R_PACKAGE = "cluster"
@@ -70,12 +69,7 @@ class Dissimilarities(NamedTuple):
             return cls(
                 _boxed(as_double(given).data, dist_size(given), labels_of(given), name), None
             )
-        table = _coded_table(x, "x is not a numeric dataframe or matrix.")
-        if isinstance(x, List) and any(map(is_factor, x.data)):
-            names = listed(f"'{name}'" for name, column in x.items() if is_factor(column))
-            note(
-                f"The levels of {names} count as 1, 2, 3... To treat them as categories, cluster daisy(x)."
-            )
+        table = table_of(with_factor_codes(x), "x is not a numeric dataframe or matrix.")
         data = _standardised(table) if stand else as_matrix(table)
         distances = _distances(data.array, metric)
         if not np.isfinite(distances).all():
@@ -111,13 +105,6 @@ def _distances(data: Array, metric: str) -> Array:
     return row_distances(data, metric)
 
 
-def _coded_table(x: Value, complaint: str) -> Table:
-    """The columns as numbers, with a factor's codes."""
-    if isinstance(x, List) and is_frame(x):
-        x = List([as_double(c).bare() if is_factor(c) else c for c in x.data], x.attrs)
-    return table_of(x, complaint)
-
-
 def _standardised(table: Table) -> Double:
     """The cluster package divides by the mean absolute deviation, not the standard deviation."""
     centred = table.data - np.nanmean(table.data, axis=0)
@@ -151,13 +138,8 @@ def daisy(
     if not is_frame(x) and not (isinstance(x, Vector) and x.dim):
         raise RError("x is not a dataframe or a numeric matrix.")
     columns = x.tolist() if isinstance(x, List) else []
-    if text := [str(i) for i, column in enumerate(columns, 1) if isinstance(column, Character)]:
-        names = listed(f"'{(x.names or [])[int(i) - 1]}'" for i in text)
-        raise RError(
-            f"invalid type character for column numbers {', '.join(text)}",
-            hint=f"Turn {names} into factors with factor(), or leave them out.",
-        )
-    table = _coded_table(x, "x is not a dataframe or a numeric matrix.")
+    _refuse_text(x)
+    table = table_of(call("data.matrix", x), "x is not a dataframe or a numeric matrix.")
     data = table.data.copy()
     types = [_type_of(column) for column in columns] or ["I"] * data.shape[1]
     declared = _apply_types(type_, column_names(table), data, types)
@@ -169,13 +151,23 @@ def daisy(
         data = _standardised(table._replace(data=data)).array if stand else data
         return _boxed(_distances(data, metric), len(data), table.rows, metric)
     binary = [str(i + 1) for i, t in enumerate(types) if t == "I" and _is_binary(data[:, i])]
-    if binary and warn_bin:
+    if binary and warn_bin and len(data) > 9:
         warn(f"binary variable(s) {', '.join(binary)} treated as interval scaled")
     shares = np.ones(1) if weights is None else weights.data
     if len(shares) not in (1, len(types)):
         raise RError("'weights' must be of length p (or 1)")
     found = _gower(data, np.array(types), np.broadcast_to(shares, len(types)))
     return _boxed(found, len(data), table.rows, "mixed").with_attr("Types", Character(types))
+
+
+def _refuse_text(x: Value) -> None:
+    columns = enumerate(x.items() if isinstance(x, List) else [], 1)
+    text = {str(i): f"'{name}'" for i, (name, column) in columns if isinstance(column, Character)}
+    if text:
+        raise RError(
+            f"invalid type character for column numbers {', '.join(text)}",
+            hint=f"Turn {listed(text.values())} into categories with factor(), or leave it out.",
+        )
 
 
 def _type_of(column: Value) -> str:

@@ -14,9 +14,11 @@ from rlike.plugin.api import (
     Value,
     Vector,
     as_double,
+    is_factor,
     is_frame,
     listed,
     missing_column,
+    note,
     table_of,
 )
 
@@ -40,6 +42,18 @@ def require_finite(table: Table, complaint: str) -> None:
     else:
         hint = f"There are infinite values in {names}, perhaps from log(0) or a division by 0."
     raise RError(complaint, hint=hint)
+
+
+def with_factor_codes(x: Value) -> Value:
+    """Some of R's methods quietly read a factor as its codes. Text is left to be refused."""
+    if not isinstance(x, List) or not any(map(is_factor, x.data)):
+        return x
+    names = listed(f"'{name}'" for name, column in x.items() if is_factor(column))
+    note(
+        f"The levels of {names} are being treated as the numbers 1, 2, 3 and so on."
+        " To treat them as categories, cluster daisy(x) with pam() or agnes()."
+    )
+    return List([as_double(c).bare() if is_factor(c) else c for c in x.data], x.attrs)
 
 
 def column_names(table: Table) -> list[str]:
@@ -103,6 +117,5 @@ def by_first_appearance(groups: Array) -> Array:
 
 def numbers(model: List, name: str) -> Array:
     """A component of a fitted model, as floats in its own shape."""
-    return as_double(model.field(name, Vector)).data.reshape(
-        model.field(name, Vector).array.shape, order="F"
-    )
+    found = model.field(name, Vector)
+    return as_double(found).data.reshape(found.array.shape, order="F")

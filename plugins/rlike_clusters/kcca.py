@@ -36,7 +36,15 @@ from rlike.plugin.api import (
     warn,
     write,
 )
-from rlike_clusters.inputs import as_matrix, distinct_rows, finite_table, matching_columns, numbers
+from rlike_clusters.inputs import (
+    as_matrix,
+    by_first_appearance,
+    distinct_rows,
+    finite_table,
+    matching_columns,
+    numbers,
+    with_factor_codes,
+)
 from rlike_clusters.kmeans import cluster_labels
 from rlike_clusters.printing import show
 
@@ -114,7 +122,7 @@ def kcca(
         parameters(fit)
         table(clusters(fit))
     """
-    table, kind = finite_table(x, _NOT_FINITE), family_of(family)
+    table, kind = finite_table(with_factor_codes(x), _NOT_FINITE), family_of(family)
     centres, own = _start(table, k, kind), np.full(len(table.data), -1)
     iteration, converged, limit = 0, False, _iteration_limit(control)
     while iteration < limit and not converged:
@@ -159,6 +167,7 @@ def _result(
     sizes, middle = np.bincount(own, minlength=k), family.centre(x, axis=0)
     info = {"size": Integer(sizes), "av_dist": Double(np.bincount(own, nearest[:, 0], k) / sizes)}
     if not simple:
+        current().state(RandomStream).uniform(distances.size)  # R uses up as many, to break ties
         info["max_dist"] = Double([nearest[own == c, 0].max(initial=0) for c in range(k)])
         info["separation"] = Double([nearest[own == c, 1].min(initial=np.inf) for c in range(k)])
     slots = {
@@ -173,7 +182,7 @@ def _result(
         "totaldist": float(family.distances(x, middle[None]).sum()),
         "data": as_matrix(table),
     }
-    return _with_slots({**slots, **facts}, *["kcca"] * (not simple), "kccasimple")
+    return _with_slots({**slots, **facts}, "kccasimple" if simple else "kcca")
 
 
 @builtin("as.kcca(object, data = NULL, k = NULL, save.data = FALSE, ...)", ignore=["save.data"])
@@ -193,6 +202,8 @@ def as_kcca(object_: List, data: Value | None, k: int | None, context: Context) 
         own = as_double(call("cutree", object_, k)).data
         if len(own) != len(table.data):
             raise RError(f"'data' must have the {len(own)} rows that were clustered")
+        order = numbers(object_, "order").astype(int) - 1
+        own = (by_first_appearance(own[order]) + 1)[np.argsort(order)]
         centres = Double.from_array(family.centres(table.data, own), None, table.columns)
     else:
         is_pam = object_.inherits("pam")
@@ -220,9 +231,10 @@ def nearest_centres(rows: Value, centres: Vector, family: str = "kmeans") -> Int
     table = _like_centres(rows, centres)
     distances = _FAMILIES[family].distances(table.data, centres.array)
     nearest = np.nan_to_num(distances, nan=np.inf).argmin(axis=1) + 1
-    return Integer.masked(nearest, np.isnan(table.data).any(axis=1)).with_names(table.rows)
+    return Integer.masked(nearest, np.isnan(table.data.sum(axis=1))).with_names(table.rows)
 
 
+@builtin("predict.kcca(object, newdata, ...)", package="stats")
 @builtin("predict.kccasimple(object, newdata, ...)", package="stats")
 @builtin("clusters(object, newdata, ...)")
 def clusters(object_: Value, newdata: Value | None) -> Value:
@@ -256,6 +268,7 @@ def _show_heading(x: Value) -> None:
     call("print", x.attr("call"))
 
 
+@builtin("print.kcca(x, ...)")
 @builtin("print.kccasimple(x, ...)")
 def print_kcca(x: Value, dots: Dots) -> Invisible:
     """Show the clusters' sizes."""
@@ -265,6 +278,7 @@ def print_kcca(x: Value, dots: Dots) -> Invisible:
     return Invisible(x)
 
 
+@builtin("summary.kcca(object, ...)")
 @builtin("summary.kccasimple(object, ...)")
 def summarise(object_: Value, dots: Dots) -> None:
     """Show each cluster's size, spread and separation."""

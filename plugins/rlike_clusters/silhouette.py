@@ -44,7 +44,7 @@ def silhouette_widths(distances: Array, clusters: Array) -> Array:
     for row in range(size - 1):
         later = distances[start : start + size - row - 1]
         totals[own[row], row + 1 :] += later
-        totals[:, row] += np.bincount(own[row + 1 :], later, len(names))
+        np.add.at(totals[:, row], own[row + 1 :], later)  # in order, so equal rows tie exactly
         start += len(later)
     rows = np.arange(size)
     within = totals[own, rows] / np.maximum(sizes[own] - 1, 1)

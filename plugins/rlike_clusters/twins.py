@@ -88,7 +88,7 @@ def agnes(
     )
     merge = merge_matrix(joins.kept, joins.absorbed)
     order, steps = Tree(merge, joins.heights, np.arange(given.size), None).seams()
-    fields = _banner(given, order, joins.heights[steps], "ac", keep_diss)
+    fields = _banner(given, order, joins.heights[steps], merge, "ac", keep_diss)
     fields |= {"call": context.matched_call(), "method": fits[0]}
     return _result(fields, given, order, keep_data).with_class("agnes", "twins")
 
@@ -121,7 +121,8 @@ def diana(
     """
     given = _at_least_two(Dissimilarities.of(x, diss, metric, stand))
     order, heights = _divide(given.square())
-    fields = _banner(given, order, heights, "dc", keep_diss) | {"call": context.matched_call()}
+    fields = _banner(given, order, heights, _banner_merges(order, heights), "dc", keep_diss)
+    fields["call"] = context.matched_call()
     return _result(fields, given, order, keep_data).with_class("diana", "twins")
 
 
@@ -144,14 +145,18 @@ def _splinter_group(block: Array) -> Array:
     """The most remote row leaves, and then any that is nearer to the leavers than to the rest."""
     size = len(block)
     to_rest, to_leavers, left = block.sum(axis=0), np.zeros(size), np.zeros(size, bool)
-    row, noise = int(to_rest.argmax()), 1e-13 * block.max()
+    row, noise = int(to_rest.argmax()), 1e-11 * block.max()
     for count in range(1, size):
         left[row] = True
         to_rest -= block[row]
         to_leavers += block[row]
         pull = np.where(left, -np.inf, to_rest / max(size - count - 1, 1) - to_leavers / count)
-        row = int((pull >= pull.max() - noise).argmax())
-        if pull[row] <= noise:
+        close = np.flatnonzero(pull >= pull.max() - noise)
+        if len(close) > 1 or abs(pull.max()) < noise:  # as in R, rounding in fresh sums decides
+            rest, leavers = (block[np.ix_(part, close)].cumsum(0)[-1] for part in (~left, left))
+            pull[close] = rest / max(size - count - 1, 1) - leavers / count
+        row = int(close[pull[close].argmax()])
+        if pull[row] <= 0:
             break
     return left
 
@@ -163,14 +168,19 @@ def _at_least_two(given: Dissimilarities) -> Dissimilarities:
 
 
 def _banner(
-    given: Dissimilarities, order: Array, heights: Array, coefficient: str, keep_diss: bool | None
+    given: Dissimilarities,
+    order: Array,
+    heights: Array,
+    merge: Array,
+    coefficient: str,
+    keep_diss: bool | None,
 ) -> dict[str, object]:
     first_joined = np.minimum(np.append(heights, np.inf), np.append(np.inf, heights))
     return {
         "order": Integer(order + 1),
         "height": Double(heights),
         coefficient: float(np.mean(1 - first_joined / heights.max())),
-        "merge": Integer.from_array(_banner_merges(order, heights)),
+        "merge": Integer.from_array(merge),
         "diss": given.value if (given.size < 100 if keep_diss is None else keep_diss) else None,
     }
 

@@ -30,8 +30,10 @@ from rlike.graphics import (
     name_ticks,
     new_panel,
 )
+from rlike.graphics.panels import LETTER_WIDTH, panel_points
 from rlike.library.base.decompositions import CompactQR
 from rlike.library.base.factors import cell_codes
+from rlike.library.base.tables import count_table
 from rlike.library.stats import special
 from rlike.library.stats.distances import (
     dist_size,
@@ -42,6 +44,7 @@ from rlike.library.stats.distances import (
 )
 from rlike.library.stats.htest import htest
 from rlike.library.stats.random_stream import RandomStream
+from rlike.library.stats.row_maxima import random_argmax
 from rlike.library.stats.samples import Table, table_of
 from rlike.modeling import (
     INTERCEPT,
@@ -158,6 +161,7 @@ from rlike.values import (
 )
 from rlike.values.conversion import from_python, to_python
 from rlike.values.deparse import deparse, deparse_line
+from rlike.values.environment import EMPTY_ENVIRONMENT
 from rlike.values.factors import drop_unused_levels
 from rlike.values.frames import has_automatic_row_names, row_names, take_rows
 from rlike.values.language import name_of
@@ -165,7 +169,9 @@ from rlike.values.numerals import number_text, parse_number
 from rlike.values.watched import Watched
 
 __all__ = [
+    "EMPTY_ENVIRONMENT",
     "INTERCEPT",
+    "LETTER_WIDTH",
     "MISSING",
     "NA_INTEGER",
     "NA_LOGICAL",
@@ -243,6 +249,7 @@ __all__ = [
     "colours",
     "common_kind",
     "constant",
+    "count_table",
     "counted",
     "current",
     "current_panel",
@@ -306,11 +313,13 @@ __all__ = [
     "option",
     "overview",
     "padded",
+    "panel_points",
     "parse_expression",
     "parse_number",
     "percent",
     "performance",
     "plain",
+    "random_argmax",
     "require_room",
     "response_of",
     "row_count",
