@@ -87,6 +87,7 @@ from rlike.plugin.explanation import explanation, influences, overview, performa
 from rlike.plugin.fitted import FittedModel, fitted_model, likeliest, model_kinds
 from rlike.plugin.hooks import hookimpl
 from rlike.plugin.kinds import Example, ModelKind, Task, Training, formula_training
+from rlike.plugin.progress import with_progress
 from rlike.plugin.questions import ChoiceQuestion, ModelQuestion, NumberQuestion, TermsQuestion
 from rlike.plugin.simple import simple_model
 from rlike.plugin.wording import counted, decimals_for, listed, percent, plain
@@ -348,6 +349,7 @@ __all__ = [
     "warn",
     "with_arguments",
     "with_levels",
+    "with_progress",
     "wrap",
     "write",
     "write_lines",

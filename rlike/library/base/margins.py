@@ -10,6 +10,7 @@ import numpy as np
 from rlike.library.base.mapping import call_each, listed, scalars_as_vector
 from rlike.library.base.matrices import as_matrix, axis_numbers, permuted, shape_of
 from rlike.library.base.selection import length_of, pick
+from rlike.library.stats.row_maxima import random_argmax
 from rlike.runtime import Context, LazyDots, builtin, call
 from rlike.runtime.closures import Invocable
 from rlike.values import (
@@ -206,26 +207,8 @@ def largest_column(m: Value, ties_method: Literal["random", "first", "last"]) ->
     missing = np.isnan(grid.max(axis=1))
     if ties_method == "last":
         return Integer.masked(grid.shape[1] - grid[:, ::-1].argmax(axis=1), missing)
-    best = grid.argmax(axis=1)
-    if ties_method == "random":
-        slack = 1e-5 * np.where(np.isfinite(grid), np.abs(grid), 0).max(axis=1, keepdims=True)
-        close = np.abs(grid[:, 1:] - np.maximum.accumulate(grid, axis=1)[:, :-1]) <= slack
-        for row in np.flatnonzero(close.any(axis=1) & ~missing):
-            best[row] = _random_largest(grid[row].tolist(), slack[row, 0])
+    best = random_argmax(grid) if ties_method == "random" else grid.argmax(axis=1)
     return Integer.masked(best + 1, missing)
-
-
-def _random_largest(row: list[float], slack: float) -> int:
-    """Reservoir sampling: the nth of the near-equal leaders takes over with chance 1 / n."""
-    best, leader, tied = 0, row[0], 1
-    for column, value in enumerate(row[1:], start=1):
-        if value > leader + slack:
-            best, leader, tied = column, value, 1
-        elif value >= leader - slack:
-            tied += 1
-            if tied * as_double(call("runif", 1)).data[0] < 1:
-                best = column
-    return best
 
 
 def _axes_of(x: Vector) -> tuple[list[int], list[Character | None], list[str]]:

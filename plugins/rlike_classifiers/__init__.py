@@ -1,0 +1,46 @@
+"""Discriminant analysis, Bayes classifiers and nearest neighbours.
+
+`cases` reads the training rows and new ones for all of them, and `kinds` describes the models to
+the tools that work with any model.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from importlib import import_module
+from random import Random
+from types import ModuleType
+
+from rlike.plugin.api import FittedModel, ModelKind, ModelQuestion, hookimpl
+
+_MODULES = (
+    "discriminant",
+    "discriminant_display",
+    "exact_bayes",
+    "explanation",
+    "multinomial",
+    "naive_bayes",
+    "neighbour_models",
+    "neighbours",
+    "tidying",
+    "working",
+)
+
+
+@hookimpl
+def rlike_modules() -> list[ModuleType]:
+    return [import_module(f"{__name__}.{name}") for name in _MODULES]
+
+
+@hookimpl
+def rlike_models() -> list[ModelKind]:
+    from rlike_classifiers.kinds import KINDS
+
+    return KINDS
+
+
+@hookimpl
+def rlike_questions(model: FittedModel, rng: Random) -> Iterator[ModelQuestion]:
+    from rlike_classifiers.questions import questions
+
+    yield from questions(model, rng)
