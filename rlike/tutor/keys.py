@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable
 
 from rlike.modeling import INTERCEPT
@@ -112,6 +113,8 @@ def _formula(question: Question, scope: Scope, code: str) -> tuple[str, Key]:
 
 
 def _product(name: str) -> tuple[str, ...]:
+    if power := re.fullmatch(r"I\(([\w.]+)\^([2-4])\)", name):
+        return (power[1],) * int(power[2])
     return () if name in (INTERCEPT, "Intercept") else tuple(name.split(":"))
 
 

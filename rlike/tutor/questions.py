@@ -78,6 +78,10 @@ class Question(NamedTuple):
         return self.template.id
 
 
+class AnswerFailed(Exception):
+    """The student's code gave an error. The message is ready to show."""
+
+
 class Grade(NamedTuple):
     verdict: Verdict
     score: float

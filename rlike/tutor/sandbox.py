@@ -6,9 +6,9 @@ import pickle
 import subprocess
 import sys
 import threading
-import time
 from collections.abc import Callable
 from contextlib import suppress
+from time import monotonic
 from typing import NamedTuple, ParamSpec, TypeVar
 
 import psutil
@@ -54,7 +54,7 @@ class Sandbox:
         return self._worker
 
     def run(self, job: Callable[P, T], *args: P.args, **named: P.kwargs) -> T:
-        """Call a module-level function in the worker. Raises what it raises, or `Stopped`."""
+        """Call a module-level function in the worker. Raises its own errors, or `Stopped`."""
         with self._lock:
             try:
                 reply: T | Raised = self.start().ask((job, args, named))
@@ -115,12 +115,12 @@ class _Worker:
                 pipe.close()
 
     def _allow(self, seconds: float) -> None:
-        self._limit = (seconds, time.monotonic() + seconds)
+        self._limit = (seconds, monotonic() + seconds)
 
     def _watch(self, answered: threading.Event) -> None:
         while not answered.wait(_WATCH_EVERY):
             seconds, deadline = self._limit
-            if time.monotonic() > deadline:
+            if monotonic() > deadline:
                 self._why_stopped = f"was still running after {seconds:g} seconds"
             elif self._memory() > MAX_BYTES:
                 self._why_stopped = f"needed more than {MAX_BYTES / 1e9:g} GB of memory"

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import faulthandler
+import os
 import pickle
 import signal
 import sys
+import traceback
 from contextlib import suppress
 from importlib import import_module
 
-from rlike.tutor.sandbox import JOB_SECONDS, Raised, TimeLimit
+from rlike.tutor.questions import AnswerFailed
+from rlike.tutor.sandbox import JOB_SECONDS, Raised, Stopped, TimeLimit
+from rlike.tutor.templates import BankError
 
 _GRACE_SECONDS = 10
 
@@ -32,8 +36,12 @@ def _serve() -> None:
     limit_time(JOB_SECONDS)
     try:
         _send(job(*args, **named))
-    except Exception as error:
+    except (BankError, AnswerFailed) as error:
         _send(Raised(error))
+    except Exception as bug:
+        if os.environ.get("RLIKE_DEBUG"):
+            traceback.print_exc()
+        _send(Raised(Stopped(f"met a bug in rlike ({type(bug).__name__}: {bug})")))
     faulthandler.cancel_dump_traceback_later()
 
 

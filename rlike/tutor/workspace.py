@@ -12,6 +12,7 @@ from rlike.runtime import evaluate
 from rlike.runtime.events import Event, Plot, Text
 from rlike.runtime.signals import Jump, Quit
 from rlike.syntax import clean, parse
+from rlike.tutor.questions import AnswerFailed
 from rlike.tutor.worker import limit_time
 from rlike.values import NULL, Environment, RError, Value, as_list
 
@@ -19,10 +20,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 ANSWER_SECONDS = 6.0
-
-
-class AnswerFailed(Exception):
-    """The student's code gave an error. The message is ready to show."""
 
 
 class Workspace:

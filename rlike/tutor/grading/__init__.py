@@ -9,6 +9,7 @@ from rlike.tutor.grading.models import grade_model_formula
 from rlike.tutor.grading.numbers import grade_number
 from rlike.tutor.grading.terms import grade_terms
 from rlike.tutor.questions import (
+    AnswerFailed,
     CodeKey,
     EquationKey,
     Grade,
@@ -22,7 +23,6 @@ from rlike.tutor.questions import (
 )
 from rlike.tutor.sandbox import Sandbox, Stopped
 from rlike.tutor.short_answers import judge
-from rlike.tutor.workspace import AnswerFailed
 
 MAX_LENGTH = 10_000
 

@@ -46,8 +46,7 @@ def read_choices(answer: str, options: Sequence[Option]) -> list[Option]:
         return [option for option in options if _plain(option.text) in parts]
     words = re.findall(r"[^\s,;&+/().]+", re.sub(r"\b(and|options?)\b", " ", text))
     letters = "".join(words)
-    # "ac" is two letters, but "bad" is a word.
-    if set(letters) <= set(by_letter) and all(list(word) == sorted(set(word)) for word in words):
+    if set(letters) <= set(by_letter) and all(len(set(word)) == len(word) for word in words):
         return [option for option in options if option.letter in letters]
     return []
 

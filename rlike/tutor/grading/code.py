@@ -9,12 +9,12 @@ import numpy as np
 
 from rlike.plugin.wording import counted
 from rlike.tutor.grading.models import Outline, apply_code
-from rlike.tutor.questions import CodeKey, Grade, Question, correct, incorrect
+from rlike.tutor.questions import AnswerFailed, CodeKey, Grade, Question, correct, incorrect
 from rlike.tutor.sandbox import JOB_SECONDS
 from rlike.tutor.scope import blaming
 from rlike.tutor.templates import BankError, Check
 from rlike.tutor.worker import limit_time
-from rlike.tutor.workspace import AnswerFailed, Workspace, students_turn
+from rlike.tutor.workspace import Workspace, students_turn
 from rlike.values import (
     Atomic,
     Character,

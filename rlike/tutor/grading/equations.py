@@ -4,17 +4,26 @@ from __future__ import annotations
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from rlike.syntax import parse_expression
 from rlike.tutor.grading.notation import right_side
-from rlike.tutor.questions import EquationKey, Grade, Question, correct, incorrect, scored
+from rlike.tutor.questions import (
+    AnswerFailed,
+    EquationKey,
+    Grade,
+    Question,
+    correct,
+    incorrect,
+    scored,
+)
 from rlike.tutor.scope import blaming
 from rlike.tutor.templates import Template
 from rlike.tutor.wording import listed
-from rlike.tutor.workspace import AnswerFailed, Workspace, students_turn
+from rlike.tutor.workspace import Workspace, students_turn
 from rlike.values import Array, Double, Environment, Integer, RError, closest
 
 _POINTS = 60
@@ -26,7 +35,8 @@ _FUNCTIONS = {
 }
 _CONSTANTS = {"e": repr(math.e), "pi": repr(math.pi)}
 _OPERATORS = {"[": "(", "{": "(", "]": ")", "}": ")", ":": "*", "**": "^", "x": "*"}
-_NUMBER = r"(?:\d{1,3}(?:,\d{3})+\.\d+|\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
+_THOUSANDS = r"\b[1-9]\d{0,2}(?:,\d{3})+(?!\d)"
+_NUMBER = rf"(?:(?:{_THOUSANDS}|\d+)\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 
 
 def grade_equation(question: Question, key: EquationKey, answer: str) -> Grade:
@@ -41,17 +51,18 @@ def grade_equation(question: Question, key: EquationKey, answer: str) -> Grade:
         grade = _compare_coefficients(given, key, key.coefficients, points, question.template)
     if grade.verdict == "correct":
         return grade
-    for slip in question.misconceptions:
-        with blaming(f"the misconception '{slip.id}'"):
-            if _agree(given, _values(slip.answer, key.variables, points), question.template):
-                return incorrect(slip.feedback, slip.id)
+    with blaming("a misconception's equation"):
+        slips = {s: _values(s.answer, key.variables, points) for s in question.misconceptions}
+    for slip in sorted(slips, key=lambda slip: np.nansum(np.abs(given - slips[slip]))):
+        if _agree(given, slips[slip], question.template):
+            return incorrect(slip.feedback, slip.id)
     return grade
 
 
 def as_r(equation: str, variables: Sequence[str]) -> str:
     """The right-hand side in R, with its products spelled out and its variables as v0, v1, ..."""
     text = right_side(equation).casefold().replace("$", "").rpartition("~")[2].removesuffix(".")
-    if not re.search(r"\d\.\d|max|min", text):
+    if _has_decimal_commas(text):
         text = re.sub(r"(?<=\d),(?=\d)", ".", text)
     longest_first = sorted(range(len(variables)), key=lambda i: -len(variables[i]))
     names = "".join(f"(?P<v{i}>{_spellings(variables[i])})|" for i in longest_first)
@@ -65,6 +76,12 @@ def as_r(equation: str, variables: Sequence[str]) -> str:
         pieces.append(piece)
         after_value = is_value or piece == ")"
     return " ".join(pieces)
+
+
+def _has_decimal_commas(text: str) -> bool:
+    if re.search(r"\.\d|(max|min) ?\(", text):
+        return False
+    return bool(re.search(r"\d,\d", re.sub(_THOUSANDS, "", text)))
 
 
 def _spellings(variable: str) -> str:
@@ -125,16 +142,18 @@ def _compare_coefficients(
     noise = 1e-11 * max(1, np.abs(found).max())
     if not np.allclose(design @ found, given, rtol=0, atol=100 * noise):
         return incorrect("The equation should add up the terms, each times its own coefficient.")
-    remarks = []
+    faulty: defaultdict[str, list[str]] = defaultdict(list)
     for (product, wanted), value in zip(coefficients.items(), found.tolist(), strict=True):
-        name = f"the term {':'.join(product)}" if product else "the intercept"
+        name = ":".join(product) or "the intercept"
         # R may print only four significant digits, as in -1.341e+02.
         slack = template.tolerance or max(0.6 * 10.0**-template.decimals, 5e-4 * abs(wanted))
         if abs(value) <= noise < abs(wanted) and abs(wanted) > slack:
-            remarks.append(f"You left out {name}.")
+            faulty["You left out"].append(name)
         elif abs(value - wanted) > slack:
-            what = "sign" if abs(value + wanted) <= slack else "coefficient" if product else "value"
-            remarks.append(f"Check the {what} of {name}.")
-    if not remarks:
+            what = "sign" if abs(value + wanted) <= slack else "digits"
+            faulty[f"Check the {what} for"].append(name)
+    if not faulty:
         return correct()
-    return scored(0.5 if len(remarks) == 1 and len(found) > 2 else 0, " ".join(remarks))
+    one_slip = sum(map(len, faulty.values())) == 1 and len(found) > 2
+    remarks = (f"{remark} {listed(names)}." for remark, names in faulty.items())
+    return scored(0.5 if one_slip else 0, " ".join(remarks))

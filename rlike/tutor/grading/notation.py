@@ -23,5 +23,5 @@ def right_side(text: str) -> str:
 
 
 def as_r_arithmetic(text: str) -> str:
-    """R code stays as it is, but for signs such as × and a spreadsheet's leading `=`."""
-    return text.translate(_SIGNS).removeprefix("=")
+    """R code stays as it is, but for signs such as ×, and a leading `P(yes) =` or Excel's `=`."""
+    return re.sub(r"(?i)^((p|pr|prob|odds) ?\([^()]*\) *)?=(?!=)", "", text.translate(_SIGNS))

@@ -9,11 +9,19 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from rlike.tutor.grading.notation import as_r_arithmetic, right_side
-from rlike.tutor.questions import Grade, NumberKey, Question, correct, incorrect, scored
+from rlike.tutor.questions import (
+    AnswerFailed,
+    Grade,
+    NumberKey,
+    Question,
+    correct,
+    incorrect,
+    scored,
+)
 from rlike.tutor.sandbox import Sandbox
 from rlike.tutor.templates import Template
 from rlike.tutor.wording import fixed, places
-from rlike.tutor.workspace import AnswerFailed, Workspace, students_turn
+from rlike.tutor.workspace import Workspace, students_turn
 from rlike.values import Double, Integer, List, is_factor
 
 _NUMERAL = re.compile(
@@ -34,6 +42,8 @@ _SPELLINGS = (
     (r"[1-9]\d{0,2}((\.\d{3})+,\d+|(\.\d{3}){2,})", ".", ","),
 )
 """Each way to write digits: its pattern, its marks between thousands, and its decimal marks."""
+_OTHER_NAMES = {"e": "exp(1)", "ln": "log", "EXP": "exp", "LN": "log", "SQRT": "sqrt"}
+"""From calculators and spreadsheets."""
 
 
 class Reading(NamedTuple):
@@ -116,8 +126,9 @@ def _near_miss(key: NumberKey, reading: Reading, template: Template) -> Grade:
 def _calculate(question: Question, code: str) -> float:
     """The value of an R expression among the question's objects. Runs in the worker."""
     workspace = Workspace(question.setup, question.template.objects)
-    if workspace.globals.get("e") is None:
-        workspace.globals.set("e", math.e)
+    for name, meaning in _OTHER_NAMES.items():
+        if not workspace.globals.holds(name):
+            workspace.run(f"{name} <- {meaning}")
     try:
         with students_turn():
             value = workspace.run(as_r_arithmetic(code))

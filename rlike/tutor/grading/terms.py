@@ -16,18 +16,23 @@ Term = frozenset[str]
 
 _NOTHING = ("none", "nothing", "no terms", "none of them")
 _INTERCEPT = frozenset(["intercept"])
+_FILLERS = {
+    frozenset([word])
+    for word in "the is are only just both ones term terms variables predictors significant".split()
+}
 
 
 def grade_terms(question: Question, key: TermsKey, answer: str) -> Grade:
-    wanted = frozenset(map(term_of, key.terms))
+    known = [name for label in key.terms for name in term_of(label)]
+    wanted, given = term_set(question.answer, known), term_set(answer, known)
     screen = f"{question.output}\n{question.prompt}\n{question.answer}".casefold()
-    given = term_set(answer, [name for term in wanted for name in term])
+    given -= _FILLERS - wanted
     if _INTERCEPT not in wanted and len(given) > 1:
         given -= {_INTERCEPT}  # whether it counts as a term is a matter of taste
     if given == wanted:
         return correct()
     for slip in question.misconceptions:
-        if given == term_set(slip.answer):
+        if given == term_set(slip.answer, known):
             return incorrect(slip.feedback, slip.id)
     words = re.findall(r"[\w.]+", screen)
     for name in sorted(name for term in given for name in term):
@@ -40,15 +45,8 @@ def grade_terms(question: Question, key: TermsKey, answer: str) -> Grade:
         remarks.append(f"{listed(sorted(':'.join(sorted(t)) for t in extra))} {verb} not belong.")
     if missing:
         remarks.append(f"You missed {counted(len(missing), 'term')}.")
-    # With one wrong term there is half the credit at most, and with two there is none.
-    score = len(given & wanted) / max(len(wanted), 1) - len(extra) / 2
-    return scored(0 if _lists_everything(given, screen, extra) else score, " ".join(remarks))
-
-
-def _lists_everything(given: frozenset[Term], screen: str, extra: frozenset[Term]) -> bool:
-    """Whether the answer just copies the row labels of the table on the screen."""
-    rows = {term_of(label) for label in re.findall(r"(?m)^(\S+)(?: +<? ?-?\d\S*){2}", screen)}
-    return bool(extra and rows) and rows - {_INTERCEPT} <= given
+    # Any credit beside a wrong term would reward listing them all.
+    return scored(0 if extra else len(given) / len(wanted), " ".join(remarks))
 
 
 def term_set(text: str, known: Iterable[str] = ()) -> frozenset[Term]:
@@ -64,7 +62,9 @@ def term_set(text: str, known: Iterable[str] = ()) -> frozenset[Term]:
         text = re.sub(r"\b" + " ?".join(map(re.escape, name)) + r"\b", name, text)
     text = re.sub(r"\s*[:*]\s*|(?<=[\w)])\s+(?:x|by)\s+(?!and\b)(?=\w)", ":", text)
     pieces = re.findall(r"(?:\([^()]*\)|\[[^\]]*\]|`[^`]*`|[^\s,;+&])+", text)
-    return frozenset(term_of(piece) for piece in pieces if piece != "and") - {frozenset()}
+    return frozenset(term_of(piece.rstrip(".")) for piece in pieces if piece != "and") - {
+        frozenset()
+    }
 
 
 def term_of(label: str) -> Term:
