@@ -6,8 +6,7 @@ import math
 
 import numpy as np
 
-from rlike.plugin.api import Array, Design, ModelFrame, RError, format_number
-from rlike_regression.least_squares import Solution
+from rlike.plugin.api import Array, Design, ModelFrame, RError, Solution, format_number
 
 
 def require_rows(frame: ModelFrame) -> None:

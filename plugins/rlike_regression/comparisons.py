@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from rlike.plugin.api import Array, Character, Logical, Value, match_choice, warn
-from rlike_regression.least_squares import least_squares
+from rlike.plugin.api import Array, Character, Logical, Value, least_squares, match_choice, warn
 from rlike_regression.model import Regression
 
 

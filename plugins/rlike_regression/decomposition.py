@@ -21,9 +21,9 @@ from rlike.plugin.api import (
     Double,
     Integer,
     List,
+    Solution,
     number,
 )
-from rlike_regression.least_squares import Solution
 
 
 class _Deferred(Double):

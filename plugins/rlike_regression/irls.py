@@ -8,9 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlike.plugin.api import Array, RError, warn
+from rlike.plugin.api import (
+    TOLERANCE,
+    Array,
+    RError,
+    Solution,
+    least_squares,
+    linear_predictor,
+    warn,
+)
 from rlike_regression.families import Family, Outcome
-from rlike_regression.least_squares import TOLERANCE, Solution, least_squares, linear_predictor
 
 _RUN = 8192
 _START_HINT = "Try the family's usual link, or give first guesses for the coefficients as start =."

@@ -8,6 +8,7 @@ import numpy as np
 
 from rlike.plugin.api import (
     NA_REAL,
+    TOLERANCE,
     Array,
     Call,
     Character,
@@ -24,6 +25,8 @@ from rlike.plugin.api import (
     builtin,
     call,
     design_matrix,
+    least_squares,
+    linear_predictor,
     log_likelihood,
     model_frame,
     note,
@@ -36,7 +39,6 @@ from rlike_regression.checks import require_finite, require_full_rank, require_r
 from rlike_regression.decomposition import Decomposition
 from rlike_regression.families import normal_log_likelihood
 from rlike_regression.layout import call_lines, estimate_lines, present
-from rlike_regression.least_squares import TOLERANCE, least_squares, linear_predictor
 from rlike_regression.model import regression
 from rlike_regression.responses import numeric_response
 

@@ -20,24 +20,22 @@ from rlike.plugin.api import (
     Mask,
     ModelFrame,
     RError,
+    Solution,
     Value,
     Vector,
     as_double,
     as_list,
+    least_squares,
+    linear_predictor,
     number,
     padded,
     training_frame,
+    unscaled_covariance,
 )
 from rlike_regression.decomposition import solution_of
 from rlike_regression.families import CONSTANT, Family, Outcome
 from rlike_regression.family_objects import family_from
 from rlike_regression.irls import Control, fit_glm, working_residuals
-from rlike_regression.least_squares import (
-    Solution,
-    least_squares,
-    linear_predictor,
-    unscaled_covariance,
-)
 from rlike_regression.links import LINKS
 
 ResidualType = Literal["deviance", "pearson", "working", "response", "partial"]

@@ -24,6 +24,7 @@ from rlike.plugin.api import (
     Watched,
     builtin,
     chosen_positions,
+    linear_predictor,
     note,
     padded,
     t_quantile,
@@ -31,7 +32,6 @@ from rlike.plugin.api import (
     warn,
 )
 from rlike_regression.families import BINOMIAL
-from rlike_regression.least_squares import linear_predictor
 from rlike_regression.model import GeneralisedRegression, Regression, ResidualType, regression
 
 Interval = Literal["none", "confidence", "prediction"]

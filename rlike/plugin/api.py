@@ -34,6 +34,7 @@ from rlike.graphics.panels import LETTER_WIDTH, panel_points
 from rlike.library.base.decompositions import CompactQR
 from rlike.library.base.factors import cell_codes
 from rlike.library.base.tables import count_table
+from rlike.library.graphics.legends import legend_outside
 from rlike.library.stats import special
 from rlike.library.stats.distances import (
     dist_size,
@@ -82,9 +83,17 @@ from rlike.modeling import (
     with_levels,
 )
 from rlike.modeling.formulas import free_names, joined, response_of
+from rlike.modeling.least_squares import (
+    TOLERANCE,
+    Solution,
+    least_squares,
+    linear_predictor,
+    unscaled_covariance,
+)
 from rlike.modeling.wald import wald_columns, wald_limits, wald_table
+from rlike.plugin.estimators import likeliest
 from rlike.plugin.explanation import explanation, influences, overview, performance
-from rlike.plugin.fitted import FittedModel, fitted_model, likeliest, model_kinds
+from rlike.plugin.fitted import FittedModel, fitted_model, model_kinds
 from rlike.plugin.hooks import hookimpl
 from rlike.plugin.kinds import Example, ModelKind, Task, Training, formula_training
 from rlike.plugin.progress import with_progress
@@ -178,6 +187,7 @@ __all__ = [
     "NA_LOGICAL",
     "NA_REAL",
     "NULL",
+    "TOLERANCE",
     "Array",
     "Atomic",
     "Attributes",
@@ -211,6 +221,7 @@ __all__ = [
     "Promise",
     "RError",
     "RandomStream",
+    "Solution",
     "Style",
     "Symbol",
     "Table",
@@ -291,8 +302,11 @@ __all__ = [
     "is_factor",
     "is_frame",
     "joined",
+    "least_squares",
+    "legend_outside",
     "levels_of",
     "likeliest",
+    "linear_predictor",
     "listed",
     "log_likelihood",
     "make_dist",
@@ -341,6 +355,7 @@ __all__ = [
     "training_frame",
     "two_sided_p",
     "unfactor",
+    "unscaled_covariance",
     "update_formula",
     "value_lines",
     "wald_columns",

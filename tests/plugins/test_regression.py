@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
-from rlike_regression.least_squares import least_squares
+
+from rlike.plugin.api import least_squares
 
 LOGIT = "m <- glm(survived ~ age + gender, binomial, titanic)"
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlike.plugin.api import NA_REAL, Array
+from rlike.values import NA_REAL, Array
 
 TOLERANCE = 1e-7
 """A column is aliased when the earlier ones leave less than this share of its length."""
