@@ -60,8 +60,6 @@ def prcomp(
     table = finite_table(
         x, "infinite or missing values in 'x'", if_text="'x' must be numeric or complex"
     )
-    if not table.data.size:
-        raise RError("a dimension is zero")
     scaled = as_double(call("scale", as_matrix(table), center, scale_))
     _require_spread(
         table, scaled.attr("scaled:scale"), "cannot rescale a constant/zero column to unit variance"

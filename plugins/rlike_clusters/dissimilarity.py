@@ -30,6 +30,7 @@ from rlike.plugin.api import (
     is_frame,
     listed,
     require_room,
+    row_count,
     row_distances,
     square_form,
     table_of,
@@ -63,7 +64,7 @@ class Dissimilarities(NamedTuple):
     def of(cls, x: Value, diss: bool, metric: str, stand: bool) -> Dissimilarities:
         if diss:
             given = x if x.inherits("dist") else call("as.dist", x)
-            if as_double(given).has_na():
+            if not np.isfinite(as_double(given).data).all():
                 raise RError("NA-values in the dissimilarity matrix not allowed.", hint=_NO_OVERLAP)
             name = as_character(given.attr("Metric") or box("unspecified")).data[0]
             return cls(
@@ -135,7 +136,7 @@ def daisy(
     Example:
         daisy(iris[c(1, 2, 51, 101), ], metric = "gower")
     """
-    if not is_frame(x) and not (isinstance(x, Vector) and x.dim):
+    if not (is_frame(x) or x.attr("dim")) or not len(x) or not row_count(x):
         raise RError("x is not a dataframe or a numeric matrix.")
     columns = x.tolist() if isinstance(x, List) else []
     _refuse_text(x)

@@ -26,6 +26,7 @@ from rlike.plugin.api import (
     require_room,
     row_count,
     row_distances,
+    with_progress,
     write,
 )
 from rlike_clusters.inputs import as_matrix, finite_table, numbers
@@ -96,7 +97,9 @@ def gap_statistic(
     turned, stream = (table.data - centre) @ axes.T, current().state(RandomStream)
     draws = (stream.uniform(turned.size).reshape(turned.shape, order="F") for _ in range(b))
     boxes = (turned.min(axis=0) + np.ptp(turned, axis=0) * draw for draw in draws)
-    noise = np.array([log_dispersions(box @ axes + centre) for box in boxes])
+    noise = np.array(
+        [log_dispersions(box @ axes + centre) for box in with_progress(boxes, b, "samples")]
+    )
     expected = noise.mean(axis=0)
     error = np.sqrt((1 + 1 / b) * np.square(noise - expected).sum(axis=0) / np.float64(b - 1))
     columns = np.column_stack([observed, expected, expected - observed, error])
@@ -114,6 +117,8 @@ def gap_statistic(
 @builtin('maxSE(f, SE.f, method = "firstSEmax", SE.factor = 1)')
 def best_count(f: Double, se_f: Double, method: Rule, se_factor: float) -> int:
     """The number of clusters that a gap statistic suggests, given its standard errors."""
+    if not len(f):
+        raise RError("(K <- length(f)) >= 1 is not TRUE")
     gaps, slack = f.data, se_factor * np.resize(se_f.data, len(f))
     if method.startswith("global"):
         peak = int(gaps.argmax())

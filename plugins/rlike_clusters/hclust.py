@@ -68,7 +68,7 @@ def hclust(d: Value, method: str, members: Double | None, context: Context) -> V
         raise RError("must have n >= 2 objects to cluster")
     if members is not None and (len(members) != size or not (members.data > 0).all()):
         raise RError("invalid length of members", hint=f"Give {size} positive cluster sizes.")
-    if not np.isfinite(distances @ distances):
+    if not np.isfinite(distances.sum()):
         raise RError(
             "NA/NaN/Inf in foreign function call (arg 10)",
             hint="Some distances are missing or infinite. Use na.omit() on the data before dist().",

@@ -26,11 +26,13 @@ from rlike.plugin.api import (
 def finite_table(x: Value, complaint: str, *, if_text: str | None = None) -> Table:
     """A table of finite numbers. Anything else gets R's complaint."""
     table = table_of(x, if_text or complaint)
-    require_finite(table, complaint)
+    if not table.data.size:
+        raise RError("a dimension is zero", hint="This has no rows, or no columns.")
+    _require_finite(table, complaint)
     return table
 
 
-def require_finite(table: Table, complaint: str) -> None:
+def _require_finite(table: Table, complaint: str) -> None:
     faulty = ~np.isfinite(table.data).all(axis=0)
     if not faulty.any():
         return

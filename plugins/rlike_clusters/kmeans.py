@@ -27,6 +27,7 @@ from rlike.plugin.api import (
     current,
     take_rows,
     warn,
+    with_progress,
     write,
 )
 from rlike_clusters.inputs import distinct_rows, finite_table, numbers
@@ -79,8 +80,6 @@ def kmeans(
         raise RError("'centers' must be a number or a matrix", hint="Say how many: centers = 3.")
     table = finite_table(x, "NA/NaN/Inf in foreign function call (arg 1)")
     data = np.ascontiguousarray(table.data)
-    if not data.shape[1]:
-        raise RError("'x' has no columns")
     given = finite_table(centers, "invalid 'centers' argument").data
     starts = [_given_start(data, given)] if given.size != 1 else _starts(data, given.item(), nstart)
     k = len(starts[0])
@@ -92,7 +91,8 @@ def kmeans(
             "number of cluster centres must lie between 1 and nrow(x)",
             hint=f"You asked for {k} clusters of {len(data)} rows.",
         )
-    solutions = (_checked(s, method, iter_max) for s in _solve(method, data, starts, iter_max))
+    tries = with_progress(_solve(method, data, starts, iter_max), len(starts), "starts")
+    solutions = (_checked(solution, iter_max) for solution in tries)
     return _result(table, min(solutions, key=lambda s: math.fsum(s.within)), method)
 
 
@@ -146,7 +146,7 @@ def _solve(method: Algorithm, data: Array, starts: list[Array], limit: int) -> I
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _checked(solution: Solution, method: Algorithm, limit: int) -> Solution:
+def _checked(solution: Solution, limit: int) -> Solution:
     if solution.fault is Fault.EMPTY_CLUSTER:
         raise RError(
             _EMPTY, hint="A starting centre is nearest to no row. Is it on the data's scale?"

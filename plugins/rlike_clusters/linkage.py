@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlike.plugin.api import Array
+from rlike.plugin.api import Array, with_progress
 from rlike_clusters.loops import Loop
 
 WARD, SINGLE, COMPLETE, AVERAGE, MCQUITTY, MEDIAN, CENTROID = range(7)
@@ -46,7 +46,8 @@ def agglomerate(
     joins = Joins(np.empty(size - 1, np.int64), np.empty(size - 1, np.int64), np.empty(size - 1))
     state = distances, offsets, rows, sizes, neighbours, gaps
     batch = max(_STEPS_A_CALL // size, 1)
-    for first in range(0, size - 1, batch):
+    firsts = range(0, size - 1, batch)
+    for first in with_progress(firsts, len(firsts), "rounds of joining"):
         last = min(first + batch, size - 1)
         _join(*state, method, np.array(coefficients), last_wins, first, last, *joins)
     return joins

@@ -240,7 +240,7 @@ def _rank_centres(x: Array, centres: Array, nearest: Array, second: Array) -> No
             runner_up = best if total < least else runner_up
             best = cluster if total < least else best
             next_least = min(next_least, max(least, total))
-            least = min(least, total)
+            least = total if total < least else least
         nearest[row], second[row] = best, runner_up
 
 

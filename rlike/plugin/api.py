@@ -174,7 +174,7 @@ from rlike.values.deparse import deparse, deparse_line
 from rlike.values.environment import EMPTY_ENVIRONMENT
 from rlike.values.factors import drop_unused_levels
 from rlike.values.frames import has_automatic_row_names, row_names, take_rows
-from rlike.values.language import name_of
+from rlike.values.language import name_of, walk
 from rlike.values.numerals import number_text, parse_number
 from rlike.values.watched import Watched
 
@@ -361,6 +361,7 @@ __all__ = [
     "wald_columns",
     "wald_limits",
     "wald_table",
+    "walk",
     "warn",
     "with_arguments",
     "with_levels",
