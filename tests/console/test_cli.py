@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from rlike.console.cli import main
-from rlike.console.screen import save_plot
 
 COMMAND = [sys.executable, "-m", "rlike"]
 
@@ -100,14 +99,11 @@ def test_version(rlike):
     assert rlike("--version")[1].startswith("rlike 0.")
 
 
-def test_a_plot_overwrites_nothing(tmp_path):
-    class Figure:
-        def savefig(self, file, format):
-            file.write(b"new")
-
+def test_a_plot_overwrites_nothing(rlike, tmp_path):
     (tmp_path / "Rplot001.png").write_bytes(b"old")
-    assert save_plot(Figure(), tmp_path).name == "Rplot002.png"
-    assert [path.read_bytes() for path in sorted(tmp_path.glob("*.png"))] == [b"old", b"new"]
+    assert "Rplot002.png" in rlike("-e", "plot(1:3)")[2]
+    old, new = (path.read_bytes() for path in sorted(tmp_path.glob("*.png")))
+    assert (old, new[1:4]) == (b"old", b"PNG")
 
 
 def test_output_is_utf8_whatever_the_locale(monkeypatch):

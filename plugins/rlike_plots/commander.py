@@ -1,0 +1,169 @@
+"""R Commander's own plots, from the RcmdrMisc package."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Literal
+
+import numpy as np
+
+from rlike.plugin.api import (
+    NULL,
+    Array,
+    Character,
+    Dots,
+    Double,
+    Integer,
+    List,
+    Look,
+    Promise,
+    RError,
+    Value,
+    as_character,
+    as_double,
+    as_list,
+    builtin,
+    call,
+    deparse_line,
+    draw_points,
+    draw_rectangles,
+    draw_series,
+    name_ticks,
+    new_panel,
+)
+from rlike_plots.cases import numbers
+from rlike_plots.groups import GROUP_COLOURS, add_key
+
+R_PACKAGE = "RcmdrMisc"
+
+
+def _samples(x: Promise, by: Promise | None) -> dict[str, Array]:
+    """The known values of each group, under a heading such as "gender = male"."""
+    if by is None or by.value() is NULL:
+        groups = {"": numbers(x.value())}
+    else:
+        parts = as_list(call("split", x.value(), by.value(), drop=True)).items()
+        groups = {f"{deparse_line(by.expr)} = {level}": numbers(part) for level, part in parts}
+    return {heading: values[np.isfinite(values)] for heading, values in groups.items()}
+
+
+def _stacked(samples: dict[str, Array], look: Look, draw: Callable[[str, Look], None]) -> None:
+    """One panel for each group, down the page."""
+    usual = call("par", mfrow=Integer([len(samples), 1])) if len(samples) > 1 else None
+    try:
+        for heading in samples:
+            draw(heading, look.but(main=heading, font_main=1) if heading else look)
+    finally:
+        if usual is not None:
+            call("par", usual)
+
+
+def _counts(values: Array | Value, breaks: Value) -> List:
+    x = values if isinstance(values, Value) else Double(values)
+    return as_list(call("hist", x, breaks=breaks, plot=False))
+
+
+@builtin('Hist(x, groups, scale = "frequency", breaks = "Sturges", ...)')
+def histogram(
+    x: Promise,
+    groups: Promise | None,
+    scale: Literal["frequency", "percent", "density"],
+    breaks: Value,
+    dots: Dots,
+) -> None:
+    """Draw a histogram of counts, percentages or densities, or one for each group."""
+    edges = Double(numbers(call("$", _counts(x.value(), breaks), "breaks")))
+    samples = _samples(x, groups)
+    heights = {}
+    for heading, values in samples.items():
+        counts = (
+            numbers(call("$", _counts(values, edges), "counts")) if len(values) else np.zeros(1)
+        )
+        divisors = {
+            "frequency": 1,
+            "percent": len(values) / 100,
+            "density": len(values) * np.diff(edges.data),
+        }
+        heights[heading] = counts / divisors[scale]
+    top = np.nanmax(np.concatenate(list(heights.values())))
+
+    def draw(heading: str, look: Look) -> None:
+        axes = new_panel(look, edges.data, [0, top], frame_plot=False)
+        draw_rectangles(axes, edges.data[:-1], [0], edges.data[1:], heights[heading], look)
+
+    look = Look.of(dots).otherwise(xlab=deparse_line(x.expr), ylab=scale, col="lightsteelblue")
+    _stacked(samples, look, draw)
+
+
+@builtin('Dotplot(x, by, bin = FALSE, breaks = "Sturges", ...)')
+def dot_plot(x: Promise, by: Promise | None, bin: bool, breaks: Value, dots: Dots) -> None:
+    """Draw a dot for each value, stacked where values are equal, or with `bin = TRUE`, close."""
+    samples = {heading: np.sort(values) for heading, values in _samples(x, by).items()}
+    if bin:
+        edges = call("$", _counts(x.value(), breaks), "breaks")
+        for heading, values in samples.items():
+            bins = _counts(values, edges)
+            samples[heading] = np.repeat(
+                bins.field("mids", Double).data, bins.field("counts", Integer).data
+            )
+    everything = np.concatenate(list(samples.values()))
+    levels = {name: np.arange(len(v)) - np.searchsorted(v, v) for name, v in samples.items()}
+    top = max(20 / len(samples), *(level.max(initial=0) for level in levels.values()))
+
+    def draw(heading: str, look: Look) -> None:
+        axes = new_panel(look, everything, [-0.5, top], yaxt="n", frame_plot=False)
+        draw_points(axes, samples[heading], levels[heading], look)
+
+    _stacked(samples, Look.of(dots).otherwise(xlab=deparse_line(x.expr), pch=16), draw)
+
+
+@builtin(
+    'plotMeans(response, factor1, factor2, error.bars = "se", level = 0.95, ..., connect = TRUE)'
+)
+def plot_means(
+    response: Promise,
+    factor1: Promise,
+    factor2: Promise | None,
+    error_bars: Literal["se", "sd", "conf.int", "none"],
+    level: float,
+    dots: Dots,
+    connect: bool,
+) -> None:
+    """Draw the mean of each group with error bars, and a line for each level of a second factor."""
+    if not isinstance(response.value(), Integer | Double) or response.value().inherits("factor"):
+        raise RError("Argument response must be numeric.")
+    y, traced = response.value(), factor2 is not None and factor2.value() is not NULL
+    second = factor2.value() if factor2 and traced else call("rep", "", len(y))
+    cells = List([factor1.value(), second])
+    table = as_double(call("tapply", y, cells, "mean", na_rm=True))
+    spread = as_double(call("tapply", y, cells, "sd", na_rm=True)).array
+    sizes = as_double(call("tapply", call("complete.cases", y), cells, "sum")).array
+    if error_bars == "conf.int":
+        spread = (
+            spread
+            * as_double(call("qt", (1 + level) / 2, Double.from_array(np.fmax(sizes - 1, 1)))).array
+        )
+    reach = np.nan_to_num(spread / (1 if error_bars == "sd" else np.sqrt(sizes))) * (
+        error_bars != "none"
+    )
+    look = Look.of(dots).otherwise(
+        main="Plot of Means",
+        xlab=deparse_line(factor1.expr),
+        ylab=f"mean of {deparse_line(response.expr)}",
+        col=Character(GROUP_COLOURS),
+        pch=Integer([16, 17, 15, 18, 1, 2]),
+        lty=Integer(range(1, 7)),
+        type="o" if connect else "p",
+        cex=1.3,
+    )
+    means, at = table.array, np.arange(1.0, len(table.array) + 1)
+    axes = new_panel(look, [0.6, len(at) + 0.4], np.ravel([means - reach, means + reach]))
+    name_ticks(axes, "x", at, as_character(table.axis_labels(0) or NULL).tolist(), look)
+    for i, (middle, half) in enumerate(zip(means.T, reach.T, strict=True)):
+        own, x = look.pick(i, "col", "pch", "lty"), at + 0.04 * (i - (means.shape[1] - 1) / 2)
+        if error_bars != "none":
+            axes.errorbar(x, middle, half, fmt="none", color=own.colour(), capsize=4, linewidth=1)
+        draw_series(axes, x, middle, own)
+    if factor2 and traced:
+        title = look.text("legend.lab", deparse_line(factor2.expr))
+        add_key(as_character(table.axis_labels(1) or NULL).tolist(), title, look)

@@ -1,0 +1,240 @@
+"""A matrix of heights: as colours, as contours, or in perspective."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rlike.graphics import (
+    Look,
+    colours,
+    current_panel,
+    draw_polygons,
+    draw_segments,
+    draw_text,
+    new_panel,
+)
+from rlike.graphics.colours import colour_codes
+from rlike.graphics.marks import INK, columns, line_style, recycled
+from rlike.library.graphics.coordinates import matrix_of, numbers, written
+from rlike.runtime import Dots, Invisible, builtin, call
+from rlike.values import Array, Double, List, Promise, RError, Value, is_frame
+
+
+class Surface(NamedTuple):
+    x: Array
+    y: Array
+    z: Array
+    """A row for each x, and a column for each y."""
+
+    @property
+    def span(self) -> tuple[float, float]:
+        known = self.z[np.isfinite(self.z)]
+        return (float(known.min()), float(known.max())) if len(known) else (0.0, 1.0)
+
+
+def _surface(x: Value | None, y: Value | None, z: Value | None) -> Surface:
+    if isinstance(x, List) and not is_frame(x):
+        x, y, z = x.get("x"), x.get("y"), x.get("z") or z
+    elif z is None:
+        x, z = None, x
+    if z is None or z.attr("dim") is None:
+        raise RError("'z' must be a matrix", hint="as.matrix() turns a data frame into one.")
+    heights = matrix_of(z).array
+    across, up = (
+        np.linspace(0, 1, size) if given is None else numbers(given)
+        for given, size in zip((x, y), heights.shape, strict=True)
+    )
+    if not ((np.diff(across) > 0).all() and (np.diff(up) > 0).all()):
+        raise RError("increasing 'x' and 'y' values expected")
+    return Surface(across, up, heights)
+
+
+def _on_grid(surface: Surface) -> Surface:
+    if surface.z.shape != (len(surface.x), len(surface.y)) or min(surface.z.shape) < 2:
+        raise RError("dimensions of 'x', 'y' and 'z' do not match")
+    return surface
+
+
+@builtin(
+    'image(x, y, z, zlim = NULL, col = hcl.colors(12, "YlOrRd", rev = TRUE), add = FALSE,'
+    " breaks = NULL, ...)",
+    generic=True,
+)
+def image(
+    x: Promise | None,
+    y: Promise | None,
+    z: Value | None,
+    zlim: Double | None,
+    col: Value,
+    add: bool,
+    breaks: Double | None,
+    dots: Dots,
+) -> None:
+    """Draw a matrix as a grid of colours. Rows run across, and columns up."""
+    surface, shades = _surface(x.value() if x else None, y.value() if y else None, z), colours(col)
+    low, high = surface.span if zlim is None else zlim.data[[0, -1]]
+    limits = np.linspace(low, high, len(shades) + 1) if breaks is None else np.sort(breaks.data)
+    if len(limits) != len(shades) + 1:
+        raise RError("must have one more break than colour")
+    cells = shades[np.clip(np.searchsorted(limits, surface.z.T) - 1, 0, len(shades) - 1)]
+    cells[~((surface.z.T >= limits[0]) & (surface.z.T <= limits[-1]))] = 0
+    across, up = map(_cell_edges, surface[:2], surface.z.shape)
+    labels = {"xlab": written(x), "ylab": written(y)} if z is not None else {}
+    look = Look.of(dots).otherwise(xaxs="i", yaxs="i", **labels)
+    axes = current_panel() if add else new_panel(look, across, up)
+    axes.pcolormesh(across, up, cells, zorder=INK, rasterized=True)
+
+
+def _cell_edges(places: Array, cells: int) -> Array:
+    if len(places) == cells + 1:
+        return places
+    if len(places) != cells:
+        raise RError("dimensions of z are not length(x)(-1) times length(y)(-1)")
+    halves = np.diff(places) / 2 if cells > 1 else np.ones(1)
+    edges: Array = np.r_[places[0] - halves[0], places[:-1] + halves, places[-1] + halves[-1]]
+    return edges
+
+
+@builtin(
+    "contour(x, y, z, nlevels = 10, levels = NULL, drawlabels = TRUE, add = FALSE, ...)",
+    generic=True,
+)
+def contour(
+    x: Value | None,
+    y: Value | None,
+    z: Value | None,
+    nlevels: int,
+    levels: Double | None,
+    drawlabels: bool,
+    add: bool,
+    dots: Dots,
+) -> None:
+    """Draw the lines along which a matrix of heights is level."""
+    surface, look = _on_grid(_surface(x, y, z)), Look.of(dots)
+    span = Double(look.limits("zlim") or surface.span)
+    heights = np.unique(numbers(levels or call("pretty", span, nlevels)))
+    axes, style = (
+        current_panel() if add else new_panel(look, surface.x, surface.y),
+        line_style(look),
+    )
+    lines = axes.contour(
+        *surface[:2],
+        np.ma.masked_invalid(surface.z.T),
+        heights,
+        colors=list(look.colours()),
+        linewidths=style["linewidth"],
+        linestyles=[style["linestyle"]],
+        zorder=INK,
+    )
+    if drawlabels and "labels" not in look or look.text("labels"):
+        axes.clabel(lines, fmt="%g", fontsize=0.7 * look.font_size())
+
+
+@builtin(
+    "filled.contour(x, y, z, nlevels = 20, levels = NULL,"
+    ' color.palette = function(n) hcl.colors(n, "YlOrRd", rev = TRUE), ...)'
+)
+def filled_contour(
+    x: Value | None,
+    y: Value | None,
+    z: Value | None,
+    nlevels: int,
+    levels: Double | None,
+    color_palette: Value,
+    dots: Dots,
+) -> None:
+    """Draw a matrix of heights as bands of colour, with a key."""
+    surface, look = _on_grid(_surface(x, y, z)), Look.of(dots).otherwise(xaxs="i", yaxs="i")
+    span = Double(look.limits("zlim") or surface.span)
+    heights = np.unique(numbers(levels or call("pretty", span, nlevels)))
+    shades = colours(look.given.get("col") or call(color_palette, len(heights) - 1))
+    axes = new_panel(look, surface.x, surface.y)
+    axes.figure.colorbar(axes.contourf(*surface[:2], surface.z.T, heights, colors=list(shades)))
+
+
+@builtin(
+    "persp(x, y, z, ..., theta = 0, phi = 15, r = sqrt(3), d = 1, scale = TRUE, expand = 1,"
+    " shade = NA, box = TRUE)",
+    generic=True,
+    ignore=["scale"],
+)
+def persp(
+    x: Promise | None,
+    y: Promise | None,
+    z: Promise | None,
+    dots: Dots,
+    theta: float,
+    phi: float,
+    r: float,
+    d: float,
+    expand: float,
+    shade: float,
+    box: bool,
+) -> Invisible:
+    """Draw a surface, turned by `theta` degrees and seen from `phi` degrees above."""
+    surface = _on_grid(_surface(*(part.value() if part else None for part in (x, y, z))))
+    look = Look.of(dots).otherwise(
+        xlab=written(x), ylab=written(y) or "Y", zlab=written(z) or "Z", col="white", lwd=0.5
+    )
+    usual = (surface.x[[0, -1]], surface.y[[0, -1]], surface.span)
+    ends = np.array(
+        [look.limits(f"{name}lim") or span for name, span in zip("xyz", usual, strict=True)]
+    )
+    if (ends[:, 0] == ends[:, 1]).any():
+        raise RError("invalid 'z' limits")
+    view = _view(ends, np.radians(theta), np.radians(phi), r + d, d, expand)
+    corners = _project(np.stack(np.meshgrid(*ends, indexing="ij"), axis=-1), view)
+    frame = look.without("xlim", "ylim", "xlab", "ylab").but(axes=False, asp=1)
+    axes = new_panel(frame, corners[..., 0].ravel(), corners[..., 1].ravel())
+    if box:
+        for way in range(3):
+            start, end = np.moveaxis(corners, way, 0).reshape(2, 4, 3)
+            draw_segments(axes, *start.T[:2], *end.T[:2], Look().but(col="gray60", lwd=0.7))
+            middles = (start + end) / 2
+            across, up, _ = middles[middles[:, int(way < 2)].argmin()]
+            side = 2 if way == 2 else 1 if abs(across) < 0.1 else 4 if across > 0 else 2
+            span = "\n{:.4g} to {:.4g}".format(*ends[way]) * look.text("ticktype").startswith("d")
+            label = look.text("xyz"[way] + "lab") + span
+            draw_text(
+                axes, [across], [up - 0.015], [label], Look().but(pos=side, offset=1, xpd=True)
+            )
+    grid = _project(np.dstack([*np.meshgrid(*surface[:2], indexing="ij"), surface.z]), view)
+    facets = np.stack([grid[:-1, :-1], grid[1:, :-1], grid[1:, 1:], grid[:-1, 1:]], axis=2)
+    facets = facets.transpose(1, 0, 2, 3).reshape(-1, 4, 3)
+    fills = recycled(look.colours(), len(facets)).copy()
+    if shade > 0:
+        normals = np.cross(facets[:, 2] - facets[:, 0], facets[:, 3] - facets[:, 1])
+        facing = np.abs(normals[:, 2]) / np.linalg.norm(normals, axis=1)
+        fills[:, :3] *= np.nan_to_num((0.5 + facing[:, None] / 2) ** shade)
+    order = np.argsort(facets[:, :, 2].mean(axis=1))[: np.isfinite(facets).all(axis=(1, 2)).sum()]
+    painted = look.but(col=colour_codes(fills[order], alpha=True))
+    draw_polygons(axes, list(facets[order, :, :2]), painted)
+    return Invisible(Double.from_array(view))
+
+
+def _view(ends: Array, theta: float, phi: float, distance: float, d: float, expand: float) -> Array:
+    """The matrix that takes a row (x, y, z, 1) to the page, in homogeneous coordinates."""
+    scales = 2 / np.diff(ends).ravel() * [1, 1, expand]
+    across, away = np.array([[np.cos(theta), np.sin(theta), 0], [-np.sin(theta), np.cos(theta), 0]])
+    up = np.array([0, 0, 1])
+    turn = np.c_[
+        across, away * np.sin(phi) + up * np.cos(phi), up * np.sin(phi) - away * np.cos(phi)
+    ]
+    linear = scales[:, None] * turn
+    affine = np.vstack([linear, -ends.mean(axis=1) @ linear - distance * up])
+    return np.column_stack([affine, np.array([0, 0, 0, 1]) - affine[:, 2] / d])
+
+
+def _project(points: Array, view: Array) -> Array:
+    moved = points @ view[:3] + view[3]
+    projected: Array = moved[..., :3] / moved[..., 3:]
+    return projected
+
+
+@builtin("trans3d(x, y, z, pmat)", package="grDevices")
+def trans3d(x: Double, y: Double, z: Double, pmat: Double) -> List:
+    """Where points in space fall on a `persp` plot."""
+    across, up, _ = _project(columns(x.data, y.data, z.data), pmat.array).T
+    return List.named({"x": Double(across), "y": Double(up)})
