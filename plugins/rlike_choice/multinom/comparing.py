@@ -1,0 +1,141 @@
+"""Comparing multinomial logits: likelihood-ratio tests, and the tables that `step` reads."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+
+from rlike.plugin.api import (
+    NA_REAL,
+    NULL,
+    Character,
+    Dots,
+    Double,
+    List,
+    RError,
+    Terms,
+    Value,
+    as_character,
+    as_formula,
+    as_list,
+    box,
+    builtin,
+    call,
+    call_of,
+    chi_square_p,
+    deparse_line,
+    evaluate,
+    make_frame,
+    number,
+    terms_of,
+    update_formula,
+    with_arguments,
+    write_lines,
+)
+from rlike_choice.multinom.methods import classes_of
+
+
+@builtin("extractAIC.multinom(fit, scale, k = 2, ...)", ignore=["scale"])
+def extract_aic(fit: List, k: float) -> Double:
+    """The number of coefficients, and the AIC with a penalty of `k` for each."""
+    edf = number(fit.get("edf"))
+    return Double([edf, number(fit.get("deviance")) + k * edf])
+
+
+@builtin('anova.multinom(object, ..., test = c("Chisq", "none"))')
+def anova(object_: List, dots: Dots, test: Literal["Chisq", "none"]) -> List:
+    """Likelihood-ratio tests between nested multinomial logits, smallest first."""
+    models = [object_, *(as_list(model) for _, model in dots.items())]
+    if len(models) == 1:
+        hint = "Compare it with a smaller one, as in anova(update(m, . ~ 1), m)."
+        raise RError('anova is not implemented for a single "multinom" object', hint=hint)
+    if not all(model.inherits("multinom") for model in models):
+        raise RError('not all objects are of class "multinom"')
+    if len({_row_count(model) for model in models}) > 1:
+        hint = "A missing value drops a row from one model only. Use na.omit() on the data first."
+        raise RError("models were not all fitted to the same size of dataset", hint=hint)
+    models.sort(key=lambda model: number(model.get("edf")))
+    formulas = [_terms(model).formula for model in models]
+    df = np.array([_residual_df(model) for model in models])
+    deviances = np.array([number(model.get("deviance")) for model in models])
+    columns: dict[str, Value] = {
+        "Model": Character([deparse_line(formula.args[-1]) for formula in formulas]),
+        "Resid. df": Double(df),
+        "Resid. Dev": Double(deviances),
+    }
+    if test == "Chisq":
+        spent, gains = -np.diff(df), -np.diff(deviances)
+        pairs = [f"{a} vs {b}" for a, b in pairwise(range(1, len(models) + 1))]
+        tests = {"   Df": spent, "LR stat.": gains, "Pr(Chi)": chi_square_p(gains, spent)}
+        columns["Test"] = Character(["", *pairs])
+        columns |= {name: Double(np.append(NA_REAL, x)) for name, x in tests.items()}
+    response = deparse_line(formulas[0].args[0])
+    heading = ["Likelihood ratio tests of Multinomial Models\n", f"Response: {response}"]
+    table = make_frame(columns).with_class("Anova", "data.frame")
+    return table.with_attr("heading", Character(heading))
+
+
+def _terms(model: List) -> Terms:
+    return Terms.from_r(model.get("terms") or NULL)
+
+
+def _row_count(model: List) -> int:
+    return len(model.field("weights", Double))
+
+
+def _residual_df(model: List) -> float:
+    return _row_count(model) * (len(classes_of(model)) - 1) - number(model.get("edf"))
+
+
+_STEP_ARGUMENTS = "(object, scope, sorted = FALSE, trace = FALSE, k = 2, ...)"
+
+
+@builtin(f"drop1.multinom{_STEP_ARGUMENTS}")
+def drop1(object_: List, scope: Value | None, sorted_: bool, trace: bool, k: float) -> Value:
+    """The AIC of the model without each term in turn."""
+    terms = _terms(object_)
+    if scope is None:
+        labels = [terms.labels[i] for i in terms.droppable()]
+    elif isinstance(scope, Character):
+        labels = scope.tolist()
+    else:
+        labels = terms_of(update_formula(terms.formula, scope)).labels
+    if not set(labels) <= set(terms.labels):
+        raise RError("scope is not a subset of term labels")
+    return _neighbours(object_, "-", labels, sorted_, trace, k)
+
+
+@builtin(f"add1.multinom{_STEP_ARGUMENTS}")
+def add1(object_: List, scope: Value, sorted_: bool, trace: bool, k: float) -> Value:
+    """The AIC of the model with each term of `scope` added in turn."""
+    if not isinstance(scope, Character):
+        scope = call("add.scope", object_, update_formula(_terms(object_).formula, scope))
+    if len(scope) == 0:
+        raise RError("no terms in 'scope' for adding to object")
+    return _neighbours(object_, "+", as_character(scope).tolist(), sorted_, trace, k)
+
+
+def _neighbours(
+    model: List, sign: str, labels: list[str], in_order: bool, trace: bool, k: float
+) -> Value:
+    scores = [extract_aic(model, k).data]
+    for label in labels:
+        write_lines([f"trying {sign} {label} "])
+        scores.append(extract_aic(_refitted(model, f"~ . {sign} {label}", trace), k).data)
+    df, aic = np.transpose(scores)
+    rows = np.array(["<none>", *(f"+{label}" if sign == "+" else label for label in labels)])
+    order = np.argsort(aic, kind="stable") if in_order else slice(None)
+    columns = {"Df": Double(df[order]), "AIC": Double(aic[order])}
+    return make_frame(columns, Character(rows[order].tolist()))
+
+
+def _refitted(model: List, change: str, trace: bool) -> List:
+    terms = _terms(model)
+    formula = update_formula(terms.formula, as_formula(Character([change])))
+    request = with_arguments(call_of(model), {"formula": formula, "trace": box(trace)})
+    refitted = as_list(evaluate(request, terms.env))
+    if _row_count(refitted) != _row_count(model):
+        raise RError("number of rows in use has changed: remove missing values?")
+    return refitted

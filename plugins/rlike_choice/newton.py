@@ -1,0 +1,59 @@
+"""Newton's method with step halving, for a concave log-likelihood."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from rlike.plugin.api import Array
+
+_HALVINGS = 30
+_FLAT = 1e-14  # of the greatest curvature: a direction that the data say nothing about
+_ROUNDING = 1e-13
+
+
+class Point(NamedTuple):
+    """A log-likelihood and its derivatives at some coefficients."""
+
+    coefficients: Array
+    value: float
+    gradient: Array
+    information: Array
+    """Minus the matrix of second derivatives."""
+
+
+class Step(NamedTuple):
+    reached: Point
+    gain: float
+    decrement: float
+    """g'(-H)^-1 g where the step began: about twice the gain that was left there."""
+
+
+Likelihood = Callable[[Array], Point]
+
+
+def ascent(likelihood: Likelihood, point: Point) -> Iterator[Step]:
+    """Steps uphill without end. The caller decides when they have gone far enough."""
+    while True:
+        direction = covariance(point.information) @ point.gradient
+        reached = _uphill(likelihood, point, direction)
+        yield Step(reached, reached.value - point.value, float(direction @ point.gradient))
+        point = reached
+
+
+def covariance(information: Array) -> Array:
+    """The inverse, or for collinear columns a generalised one, whatever the columns' units."""
+    scale = np.sqrt(np.abs(information.diagonal()))
+    scale[scale == 0] = 1
+    units = np.outer(scale, scale)
+    return np.asarray(np.linalg.pinv(information / units, _FLAT, hermitian=True) / units)
+
+
+def _uphill(likelihood: Likelihood, point: Point, direction: Array) -> Point:
+    for halvings in range(_HALVINGS):
+        trial = likelihood(point.coefficients + direction / 2**halvings)
+        if trial.value >= point.value - _ROUNDING * abs(point.value):
+            return trial
+    return point

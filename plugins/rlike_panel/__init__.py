@@ -1,0 +1,39 @@
+"""The plm package: linear models for individuals that are observed again and again.
+
+Every estimator is least squares on transformed rows. `panels` holds the transformations and
+`components` the variances behind random effects, both on plain arrays. `problem` joins them to a
+model frame, and the other modules declare the R functions.
+"""
+
+from __future__ import annotations
+
+from types import ModuleType
+
+from rlike.plugin.api import ModelKind, hookimpl
+
+R_PACKAGE = "plm"
+
+
+@hookimpl
+def rlike_modules() -> list[ModuleType]:
+    from rlike_panel import (
+        effects,
+        explanation,
+        fitting,
+        frames,
+        prediction,
+        robust,
+        series,
+        specification,
+        summaries,
+    )
+
+    data = [frames, series]
+    return [*data, fitting, summaries, effects, prediction, specification, robust, explanation]
+
+
+@hookimpl
+def rlike_models() -> list[ModelKind]:
+    from rlike_panel.prediction import PLM
+
+    return [PLM]

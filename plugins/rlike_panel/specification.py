@@ -1,0 +1,169 @@
+"""Which panel model? Tests for effects, and for whether they may be taken as random."""
+
+from __future__ import annotations
+
+import math
+from typing import Literal
+
+import numpy as np
+
+from rlike.plugin.api import (
+    INTERCEPT,
+    NULL,
+    Array,
+    Call,
+    Double,
+    LazyDots,
+    List,
+    Promise,
+    RError,
+    Value,
+    as_list,
+    builtin,
+    call,
+    chi_square_p,
+    deparse_line,
+    f_p_value,
+    htest,
+    least_squares,
+    linear_predictor,
+    number,
+)
+from rlike_panel.panels import Effect, Grouping
+from rlike_panel.problem import Estimator, Problem, as_model, effect_of, estimator_of
+from rlike_panel.summaries import deviance, formula_text
+
+LagrangeTest = Literal["honda", "bp", "ghm", "kw"]
+
+_AUTHORS = {
+    "honda": "Honda",
+    "bp": "Breusch-Pagan",
+    "ghm": "Gourieroux, Holly and Monfort",
+    "kw": "King and Wu",
+}
+
+
+def _pair(x: Promise, other: Value | None, rival: Estimator, dots: LazyDots) -> tuple[List, List]:
+    """Two models as given, or else the within model and its rival, from a formula and data."""
+    if not isinstance(x.value(), Call):
+        return as_model(x.value()), as_list(other or NULL)
+    data = [] if other is None else [other]
+    within, second = (call("plm", x, *data, dots, model=name) for name in ("within", rival))
+    return as_list(within), as_list(second)
+
+
+@builtin("pFtest(x, z, ...)")
+def pftest(x: Promise, z: Value | None, dots: LazyDots) -> List:
+    """The F test of fixed effects: a within model `x` against a pooled one `z`.
+
+    A small p-value says that the individuals differ, so pooling them is wrong.
+
+    Example:
+        pFtest(inv ~ value + capital, data = Grunfeld)
+    """
+    within, pooled = _pair(x, z, "pooling", dots)
+    if estimator_of(within) != "within":
+        hint = "Give the within model first: pFtest(within, pooled)."
+        raise RError("the two arguments should be a 'within' and a 'pooling' model", hint=hint)
+    df2 = int(number(within.get("df.residual")))
+    df1 = int(number(pooled.get("df.residual"))) - df2
+    with np.errstate(all="ignore"):
+        statistic = float(
+            np.divide(deviance(pooled) - deviance(within), deviance(within) * df1) * df2
+        )
+    return htest(
+        statistic={"F": statistic},
+        p_value=f_p_value(statistic, df1, df2),
+        method=f"F test for {effect_of(within)} effects",
+        parameter={"df1": df1, "df2": df2},
+        data_name=formula_text(within),
+        alternative="significant effects",
+    )
+
+
+@builtin('phtest(x, x2, ..., method = "chisq", vcov = NULL)')
+def phtest(x: Promise, x2: Value | None, dots: LazyDots) -> List:
+    """Hausman's test, of a within model against a random-effects one.
+
+    A small p-value says that the effects are correlated with the predictors: keep fixed effects.
+
+    Example:
+        phtest(inv ~ value + capital, data = Grunfeld)
+    """
+    first, second = _pair(x, x2, "random", dots)
+    names = [as_model(model).field("coefficients", Double).names or [] for model in (first, second)]
+    shared = [name for name in names[0] if name in names[1] and name != INTERCEPT]
+    if not shared:
+        raise RError("no common coefficients in models")
+    (b1, v1), (b2, v2) = _estimates(first, shared), _estimates(second, shared)
+    try:
+        statistic = abs(float((b1 - b2) @ np.linalg.solve(v1 - v2, b1 - b2)))
+    except np.linalg.LinAlgError:
+        hint = "The two models give the same estimates. Compare a within and a random model."
+        raise RError("system is exactly singular", hint=hint) from None
+    return htest(
+        statistic={"chisq": statistic},
+        p_value=chi_square_p(statistic, len(shared)),
+        parameter={"df": len(shared)},
+        method="Hausman Test",
+        data_name=deparse_line(first.get("formula") or x.expr),
+        alternative="one model is inconsistent",
+    )
+
+
+def _estimates(model: List, names: list[str]) -> tuple[Array, Array]:
+    coefficients = model.field("coefficients", Double)
+    chosen = [(coefficients.names or []).index(name) for name in names]
+    return coefficients.data[chosen], model.field("vcov", Double).array[np.ix_(chosen, chosen)]
+
+
+@builtin(
+    'plmtest(x, ..., effect = c("individual", "time", "twoways"),'
+    ' type = c("honda", "bp", "ghm", "kw"))'
+)
+def plmtest(x: Promise, dots: LazyDots, effect: Effect, type_: LagrangeTest) -> List:
+    """Lagrange multiplier tests of random effects, from the residuals of the pooled model.
+
+    `type = "bp"` is Breusch and Pagan's. A small p-value says that there are effects.
+
+    Example:
+        plmtest(plm(inv ~ value + capital, Grunfeld, model = "pooling"), type = "bp")
+    """
+    given = x.value()
+    model = as_model(call("plm", x, dots, model="pooling") if isinstance(given, Call) else given)
+    if type_ == "ghm" and effect != "twoways":
+        raise RError('test of type "ghm" is only available for effect = "twoways"')
+    problem = Problem.of_model(model)
+    predictors, y = problem.table[:, :-1], problem.table[:, -1]
+    residuals = y - linear_predictor(predictors, least_squares(predictors, y).coefficients)
+    scores, pairs = np.transpose([_score(residuals, g) for g in problem.panel.groupings(effect)])
+    subject = {"individual": "", "time": "time effects ", "twoways": "two-ways effects "}[effect]
+    return htest(
+        **_combined(scores, pairs, type_),
+        method=f"Lagrange Multiplier Test - {subject}({_AUTHORS[type_]})",
+        data_name=formula_text(model),
+        alternative="significant effects",
+    )
+
+
+def _score(residuals: Array, grouping: Grouping) -> tuple[float, float]:
+    """Honda's statistic in Baltagi and Li's form, and the pairs of rows that share a group."""
+    pairs = float(grouping.sizes @ (grouping.sizes - 1))
+    with np.errstate(all="ignore"):
+        excess = (grouping.sums(residuals[:, None]) ** 2).sum() / (residuals @ residuals) - 1
+        return float(len(residuals) * excess / np.sqrt(2 * pairs)), pairs
+
+
+def _combined(scores: Array, pairs: Array, test: LagrangeTest) -> dict[str, object]:
+    if test == "bp":
+        total = float(scores @ scores)
+        p_value = chi_square_p(total, len(scores))
+        return {"statistic": {"chisq": total}, "p_value": p_value, "parameter": {"df": len(scores)}}
+    if test == "ghm":
+        total = float((scores.clip(min=0) ** 2).sum())
+        mixed = (total == 0) / 4 + chi_square_p(total, 1) / 2 + chi_square_p(total, 2) / 4
+        mixture = {"df0": 0.0, "df1": 1.0, "df2": 2.0, "w0": 0.25, "w1": 0.5, "w2": 0.25}
+        return {"statistic": {"chibarsq": total}, "p_value": float(mixed), "parameter": mixture}
+    weights = pairs if test == "kw" else np.ones(len(scores))
+    normal = float(np.sqrt(weights / weights.sum()) @ scores)
+    return {"statistic": {"normal": normal}, "p_value": math.erfc(normal / math.sqrt(2)) / 2}
