@@ -79,7 +79,7 @@ def _record(question: Question, *, with_key: bool) -> Record:
 
 
 def grade(library: Library, tutor: Tutor) -> int:
-    """Answer each line with a line. The status is 1 if any could not be graded."""
+    """Answer each line with a line, even one that cannot be graded."""
 
     @lru_cache(maxsize=256)
     def build(name: str, seed: int) -> Question:
@@ -87,15 +87,13 @@ def grade(library: Library, tutor: Tutor) -> int:
             raise ValueError(library.why_missing(name))
         return tutor.build(library.templates[name], seed)
 
-    status = 0
     for line in sys.stdin:
         try:
             reply = _graded(line.removeprefix("\ufeff"), build, tutor)
         except (ValueError, BankError) as problem:
             reply = {"verdict": "unsure", "score": 0.0, "feedback": str(problem), "error": True}
-            status = 1
         print(json.dumps(reply), flush=True)
-    return status
+    return 0
 
 
 def _graded(line: str, build: Callable[[str, int], Question], tutor: Tutor) -> Record:

@@ -32,13 +32,18 @@ class Bank(NamedTuple):
 
 
 class Library:
-    """Every question by id. A faulty file or question is listed, and the rest still load."""
+    """Every question by id. A faulty file or question is listed, and the rest still load.
 
-    def __init__(self, places: Iterable[Path]) -> None:
+    A question in `places` replaces an `installed` one of the same id, as an edited copy should.
+    """
+
+    def __init__(self, places: Iterable[Path], installed: Iterable[Path] = ()) -> None:
         self.templates: dict[str, Template] = {}
         self.faults: list[Fault] = []
         self.banks: list[Bank] = []
-        for path in dict.fromkeys(path for place in places for path in bank_files(place)):
+        self._installed = [path for place in installed for path in bank_files(place)]
+        own = [path for place in places for path in bank_files(place)]
+        for path in dict.fromkeys(self._installed + own):
             with self._noting_faults(path):
                 self.banks.append(_read_bank(path))
         for bank in self.banks:
@@ -70,9 +75,11 @@ class Library:
 
     def _add(self, table: Table, bank: Bank) -> None:
         template = read_question(table, bank.topic, str(bank.path), partial(self._shared, bank))
-        first = self.templates.setdefault(template.id, template)
-        if first is not template:
-            raise BankError(f"{Path(first.file).name} already has a question with this id.")
+        if template.id in self.templates:
+            first = Path(self.templates[template.id].file)
+            if bank.path in self._installed or first not in self._installed:
+                raise BankError(f"{first.name} already has a question with this id.")
+        self.templates[template.id] = template
 
     def _shared(self, own: Bank, name: str) -> Table:
         owners = [bank for bank in self.banks if name in bank.shared.fields]
@@ -93,7 +100,7 @@ class Library:
 def load_library(places: Iterable[Path] = ()) -> Library:
     """The installed plugins' banks, which include the bundled ones, and those in `places`."""
     answers = installed_plugins().answers("rlike_quiz_banks")
-    return Library([*(Path(place) for _, offered in answers for place in offered), *places])
+    return Library(places, [Path(place) for _, offered in answers for place in offered])
 
 
 def bank_files(place: Path) -> list[Path]:

@@ -27,7 +27,7 @@ from rlike.values import (
 )
 from rlike.values.deparse import deparse_line
 
-_FIELD = re.compile(r"\{\{(?P<code>.+?)(?:,\s*(?P<decimals>\d+)\s*)?\}\}", re.DOTALL)
+_FIELD = re.compile(r"\{\{(?P<code>.+?)(?:,\s*(?P<decimals>\d+)\s*)?\}\}(?!\})", re.DOTALL)
 
 
 class Redraw(Exception):
@@ -89,6 +89,8 @@ class Scope:
 
     def fill(self, text: str) -> str:
         """Replace each `{{code}}` or `{{code, decimals}}` with its value."""
+        if "{{" in _FIELD.sub("", text):
+            raise BankError("a {{ in its text is never closed.")
         return _FIELD.sub(self._field, text)
 
     def _field(self, field: re.Match[str]) -> str:

@@ -48,6 +48,12 @@ def test_a_shared_setup_runs_once_and_may_be_in_another_file(write_bank, scratch
     assert Library([scratch_folder]).templates["q"].setup.code == "x <- 1\ny <- 2\nz <- 3"
 
 
+def test_an_edited_copy_replaces_an_installed_question(write_bank):
+    original = write_bank(NUMERIC + "decimals = 1", "original.toml")
+    bank = Library([write_bank(NUMERIC + "decimals = 2")], installed=[original])
+    assert not bank.faults and bank.templates["q"].decimals == 2
+
+
 def test_a_seed_fixes_the_question_and_conditions_redraw_it(template_of, tutor):
     template = template_of(numeric("x <- runif(1)", more="require = 'x > 0.8'"))
     answers = [tutor.build(template, seed).answer for seed in (1, 2, 3, 4, 1)]
@@ -118,6 +124,7 @@ def test_objects_can_come_from_another_workspace(template_of, tutor, r):
         (numeric("x <- 1", more="require = 'x > 1'"), "`x > 1` is not true"),
         (numeric("x <- 1", more="working = 'y <- runif(1)'"), "belongs in 'setup'"),
         (numeric('writeLines("a", "a.txt")'), "files cannot be used"),
+        (numeric("x <- 1", more="hint = '{{x}'"), "never closed"),
         (numeric("q()"), "q() cannot be used"),
     ],
 )

@@ -71,7 +71,7 @@ def test_grade_answers_every_line(quiz, monkeypatch):
     bad = ["{", "", "[1]", {"id": "absent"}, {**good, "seed": "x"}]
     status, out, _ = quiz("grade", typed=[*bad, good, {**good, "answer": "441"}])
     *errors, right, wrong = map(json.loads, out.splitlines())
-    assert status == 1 and [reply["error"] for reply in errors] == [True] * len(bad)
+    assert status == 0 and [reply["error"] for reply in errors] == [True] * len(bad)
     assert (right["verdict"], right["score"]) == ("correct", 1)
     in_order(wrong["feedback"], "That is its square.", "21 + 21 = 42")
 
