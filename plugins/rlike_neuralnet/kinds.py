@@ -77,16 +77,18 @@ def _training(net: List) -> Training:
         raise Unsupported("this works on a network with one output, or with one for each class")
     formula = _formula(net, fitted.outputs)
 
+    response = deparse_line(formula.args[0]).strip("`")
+
     def observe(rows: List) -> Vector:
+        if isinstance(column := rows.get(response), Vector):
+            return column
         targets = targets_of(formula, rows, fitted.outputs).values
         if targets.shape[1] == 1:
             return Double(targets[:, 0])
         return make_factor(targets.argmax(axis=1), fitted.outputs)
 
-    response = deparse_line(formula.args[0]).strip("`")
     columns = {name: data.field(name, Vector) for name in fitted.inputs}
-    y = data.get(response) or observe(data)
-    rows = make_frame({response: y, **columns}, row_names(data))
+    rows = make_frame({response: observe(data), **columns}, row_names(data))
     task: Task = "classification" if _has_classes(net) else "regression"
     return Training(task, rows, fitted.inputs, response, observe)
 

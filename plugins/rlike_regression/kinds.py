@@ -43,10 +43,13 @@ def _training(model: List) -> Training:
     data = training.data.updated({fit.frame.response_name: Double(fit.outcome.y)})
     terms = fit.frame.terms
     outcome = make_formula(terms.response, Double([1]), terms.env)
-    return training._replace(
-        data=data,
-        observe=lambda rows: _rate(model_frame(outcome, rows, na_action="na.pass").response),
-    )
+
+    def observe(rows: List) -> Double:
+        if rows is data:
+            return Double(fit.outcome.y)
+        return _rate(model_frame(outcome, rows, na_action="na.pass").response)
+
+    return training._replace(data=data, observe=observe)
 
 
 def _rate(y: Vector) -> Double:

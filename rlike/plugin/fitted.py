@@ -152,7 +152,9 @@ class FittedModel:
         name, observe = self.response, self.training.observe
         if name is None:
             raise RError(f"a {self.kind.title} has no response")
-        y = rows.get(name) or (observe(rows) if observe else _evaluated(name, rows))
+        if observe is not None:
+            return observe(rows)
+        y = rows.get(name) or _evaluated(name, rows)
         if not isinstance(y, Vector) or row_count(y) != row_count(rows):
             raise missing_column(name, rows.names or [])
         return y

@@ -73,7 +73,7 @@ class Training(NamedTuple):
     response: str | None = None
     """A column's name, or code such as `log(price)`. None for a model without one."""
     observe: Callable[[List], Vector] | None = None
-    """Finds the response in other rows, where evaluating `response` would not."""
+    """Finds each case's response in `data` or in new rows, where it is not simply `response`."""
 
 
 def formula_training(model: List, frame: ModelFrame | None = None) -> Training:

@@ -167,10 +167,11 @@ def augment(x: Value, data: List | None, newdata: List | None) -> List:
         scores = as_double(model.predictions(rows)).array.T
         added = {f".fitted{number}": Double(x) for number, x in enumerate(scores, start=1)}
     else:
-        added[".cluster" if model.task == "clustering" else ".fitted"] = model.classes(
-            rows
-        ).without("names")
+        name = ".cluster" if model.task == "clustering" else ".fitted"
+        added[name] = model.classes(rows).without("names")
     if model.has_probabilities:
         columns = zip(model.levels, model.probabilities(rows).T, strict=True)
         added |= {f".prob.{level}": Double(column) for level, column in columns}
+    if len(next(iter(added.values()))) < row_count(rows):  # long data: several rows a case
+        return broom_table(added)
     return augmented(rows, added)

@@ -88,6 +88,15 @@ def test_the_training_rows_hold_the_original_columns(r):
     assert observed == r.value("log(airquality$Ozone[1:2])")
 
 
+@pytest.mark.parametrize("y", ["cbind(carb, gear)", "cyl"])
+def test_a_binomial_outcome_that_is_not_two_classes_is_observed_as_a_rate(r, y):
+    r.run(f"{CARS} m <- suppressWarnings(glm({y} ~ wt, binomial, d))")
+    with r.active():
+        model = fitted_model(r.evaluate("m"))
+        assert model.observed(r.evaluate("d")).tolist() == model.observed().tolist()
+        assert model.observed().tolist() == pytest.approx(r.value("m$y"))
+
+
 @pytest.mark.parametrize("change", ["d$hp <- d$hp * 2", "d <- d[1:9, ]", "rm(d)"])
 def test_changed_data_are_not_passed_off_as_the_training_rows(r, change):
     r.run(f"{CARS} m <- glm(am ~ log(hp), binomial, d); plain <- lm(mpg ~ hp, d); {change}")
