@@ -75,8 +75,8 @@ def hclust(d: Value, method: str, members: Double | None, context: Context) -> V
         )
     require_room(size, copies=2)
     squared = method == "ward.D2"
-    working = np.square(distances) if squared else distances.copy()
-    joins = linkage.agglomerate(working, size, _METHODS[method], members=members and members.data)
+    sizes = None if members is None else members.data
+    joins = linkage.agglomerate(distances, size, _METHODS[method], members=sizes, squared=squared)
     merge = singles_first(merge_matrix(joins.kept, joins.absorbed))
     heights = np.sqrt(joins.heights) if squared else joins.heights
     return Tree(merge, heights, leaf_order(merge), labels_of(d)).to_hclust(

@@ -34,17 +34,20 @@ def agglomerate(
     method: int,
     *,
     members: Array | None = None,
+    squared: bool = False,
     last_wins: bool = False,
     coefficients: tuple[float, ...] = (0.0, 0.0, 0.0, 0.0),
 ) -> Joins:
-    """Cluster from a lower triangle, which is overwritten. `last_wins` is the rule for ties."""
-    Loop.expect(6 * size * size)
-    rows = np.arange(size)
-    offsets = rows * (2 * size - rows - 3) // 2 - 1  # the pair i < j is at offsets[i] + j
+    """Cluster from a lower triangle, or from its squares. `last_wins` is the rule for ties."""
+    Loop.expect(8 * size * size)
+    rows = np.arange(size, dtype=np.uint32)
+    before = np.arange(size)
+    offsets = before * (2 * size - before - 3) // 2 - 1  # the pair i < j is at offsets[i] + j
+    working = np.square(distances) if squared else distances.copy()
     sizes = np.ones(size) if members is None else members.astype(float)
-    neighbours, gaps = np.full(size, -1), np.full(size, np.inf)
+    neighbours, gaps = np.full(size, -1), np.full(size, -np.inf)
     joins = Joins(np.empty(size - 1, np.int64), np.empty(size - 1, np.int64), np.empty(size - 1))
-    state = distances, offsets, rows, sizes, neighbours, gaps
+    state = working, offsets, rows, sizes, neighbours, gaps, np.zeros(size), np.zeros(size)
     batch = max(_STEPS_A_CALL // size, 1)
     firsts = range(0, size - 1, batch)
     for first in with_progress(firsts, len(firsts), "rounds of joining"):
@@ -61,6 +64,8 @@ def _join(
     sizes: Array,
     neighbours: Array,
     gaps: Array,
+    to_i: Array,
+    to_j: Array,
     method: int,
     weights: Array,
     last_wins: bool,
@@ -70,7 +75,12 @@ def _join(
     absorbed: Array,
     heights: Array,
 ) -> None:
-    """Do some of the steps. `alive` lists the clusters left; a neighbour of -1 is not yet known."""
+    """Do some of the steps. `alive` lists the clusters left.
+
+    A neighbour of -1 is unknown, and its gap is a lower bound. It is sought only when it could be
+    the nearest pair, except by the methods whose ties depend on when it was sought.
+    """
+    is_eager = method in (SINGLE, MEDIAN, CENTROID)
 
     def joined(ik: float, jk: float, ij: float, ni: float, nj: float, nk: float) -> float:
         if method == WARD:
@@ -109,31 +119,44 @@ def _join(
 
     for step in range(first_step, last_step):
         count = len(alive) - step
-        at_i, ij = 0, np.inf
+        at_i, ij, bound = 0, np.inf, np.inf
+        for place in range(0 if is_eager else count - 1):
+            if gaps[alive[place]] < bound and neighbours[alive[place]] >= 0:
+                bound = gaps[alive[place]]
         for place in range(count - 1):
-            if neighbours[alive[place]] < 0:
-                find_neighbour(place, count)
-            if beats(gaps[alive[place]], ij):
-                at_i, ij = place, gaps[alive[place]]
+            if gaps[alive[place]] <= bound:
+                if neighbours[alive[place]] < 0:
+                    find_neighbour(place, count)
+                if beats(gaps[alive[place]], ij):
+                    at_i, ij = place, gaps[alive[place]]
         i = alive[at_i]
         j = neighbours[i]
         kept[step], absorbed[step], heights[step] = i, j, ij
-        ni, nj = sizes[i], sizes[j]
-
-        for place in range(at_i):
-            k = alive[place]
-            ik = joined(d[offsets[k] + i], d[offsets[k] + j], ij, ni, nj, sizes[k])
-            d[offsets[k] + i] = ik
-            if beats(ik, gaps[k]) or neighbours[k] == i or neighbours[k] == j:
-                neighbours[k] = -1
         at_j = at_i + 1
         while alive[at_j] != j:
-            k = alive[at_j]
-            d[offsets[i] + k] = joined(d[offsets[i] + k], d[offsets[k] + j], ij, ni, nj, sizes[k])
-            if neighbours[k] == j:
-                neighbours[k] = -1
             at_j += 1
+
+        # In bare loops, the waits for memory overlap.
+        for place in range(at_i):
+            to_i[place] = d[offsets[alive[place]] + i]
+        for place in range(at_j):
+            to_j[place] = d[offsets[alive[place]] + j]
+        for place in range(at_i + 1, count):
+            to_i[place] = d[offsets[i] + alive[place]]
+        for place in range(at_j + 1, count):
+            to_j[place] = d[offsets[j] + alive[place]]
+
+        for place in range(count):
+            k = alive[place]
+            if k != i and k != j:
+                ik = joined(to_i[place], to_j[place], ij, sizes[i], sizes[j], sizes[k])
+                to_i[place] = ik
+                if neighbours[k] == i or neighbours[k] == j or k < i and beats(ik, gaps[k]):
+                    neighbours[k], gaps[k] = -1, min(ik, gaps[k])
+        for place in range(at_i):
+            d[offsets[alive[place]] + i] = to_i[place]
+        for place in range(at_i + 1, count):
+            d[offsets[i] + alive[place]] = to_i[place]
         for place in range(at_j, count - 1):
-            k = alive[place] = alive[place + 1]
-            d[offsets[i] + k] = joined(d[offsets[i] + k], d[offsets[j] + k], ij, ni, nj, sizes[k])
-        sizes[i], neighbours[i] = ni + nj, -1
+            alive[place] = alive[place + 1]
+        sizes[i], neighbours[i], gaps[i] = sizes[i] + sizes[j], -1, -np.inf

@@ -80,7 +80,7 @@ def agnes(
     given = _at_least_two(Dissimilarities.of(x, diss, metric, stand))
     require_room(given.size, copies=2)
     joins = linkage.agglomerate(
-        given.value.data.copy(),
+        given.value.data,
         given.size,
         _METHODS[fits[0]],
         last_wins=True,
