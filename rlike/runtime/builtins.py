@@ -36,6 +36,11 @@ from rlike.values.vectors import unbox
 Shortcut = Callable[[Raw], Raw | None]
 PairShortcut = Callable[[Raw, Raw], Raw | None]
 
+_PRIMITIVES = frozenset(
+    "c length names names<- dim dimnames rep unlist is.na anyNA is.numeric is.finite"
+    " as.numeric as.double as.integer as.character as.logical as.vector".split()
+)
+
 
 class Invisible(NamedTuple):
     """Return this from a built-in whose result does not print by itself."""
@@ -127,12 +132,18 @@ class Builtin(Invocable):
         if self.group == "Ops":
             return operator_method(self.name, [value_of(arg) for arg in args], env)
         slot = self._subject_position(context)
-        x = NULL if slot == ABSENT or args[slot] is MISSING else value_of(args[slot])
+        arg = NULL if slot == ABSENT or args[slot] is MISSING else args[slot]
+        x = arg.force() if isinstance(arg, Promise) else arg
         if self.implementation is None:
-            return required_method(self.name, x, env)
-        if "class" in x.attrs or self.group is None and self.name[0].isalpha():
-            return find_method(self.name, dispatch_classes(x), env, self.group)
+            return required_method(self.name, box(x), env)
+        if self._minds_plain_values or isinstance(x, Value) and "class" in x.attrs:
+            return find_method(self.name, dispatch_classes(box(x)), env, self.group)
         return None
+
+    @cached_property
+    def _minds_plain_values(self) -> bool:
+        """`print(1)` looks for `print.numeric`, but R's primitives dispatch only on a set class."""
+        return self.group is None and self.name[0].isalpha() and self.name not in _PRIMITIVES
 
     def _subject_position(self, context: Context) -> int:
         """Where the argument to dispatch on stands. A method may accept names that we do not."""

@@ -39,6 +39,9 @@ def group_rows(columns: list[Vector]) -> Groups:
 
 def match(x: Vector, table: Vector) -> Array:
     """Each element's first position in `table`, counted from 0, or -1."""
+    if len(x) == 1 and isinstance(x, Character) and isinstance(table, Character):
+        texts = table.tolist()  # one name, as in x[["a"]], is not worth a hash table
+        return np.array([texts.index(x.data[0]) if x.data[0] in texts else -1])
     kind = common_kind([x, table])
     if issubclass(kind, List):
         kind = Character

@@ -79,6 +79,10 @@ def replace_element(x: Value, indices: Sequence[Value], value: Value) -> Value:
         position, added = len(x), index.tolist()
     if value is NULL and isinstance(x, List):
         return _delete(x, np.array([position]))
+    if isinstance(x, List) and position < len(x):
+        data = x.data.copy()
+        data[position] = value
+        return x.like(data, x.attrs)
     return _write(x, np.array([position]), _as_one_element(x, value), added)
 
 

@@ -109,7 +109,7 @@ def single_position(index: Value, length: int, names: Character | None) -> int:
         )
         raise RError(f"attempt to select {amount}")
     if isinstance(index, Character):
-        return int(positions(index, length, names)[0])
+        return int(match(index, names)[0]) if names and index.data[0] else NO_POSITION
     number = as_integer(index).tolist()[0]
     if number is None:
         return NO_POSITION

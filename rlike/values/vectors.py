@@ -304,15 +304,18 @@ class Numerals(Character):
         return len(self.numbers)
 
 
+_FLAG, _WHOLE_NUMBER = (bool, np.bool_), (int, np.integer)
+
+
 def box(item: object) -> Value:
     """A Python scalar as a vector of length one, and None as NULL. A Value passes through."""
     if isinstance(item, Value):
         return item
     if isinstance(item, float):
         return Double([item])
-    if isinstance(item, bool | np.bool_):
+    if isinstance(item, _FLAG):
         return Logical([item])
-    if isinstance(item, int | np.integer):
+    if isinstance(item, _WHOLE_NUMBER):
         return Integer([item]) if abs(int(item)) <= MAX_INTEGER else Double([item])
     if isinstance(item, str):
         return Character([str(item)])
