@@ -154,9 +154,7 @@ def clusplot(
     for cluster, outline in outlines.items():
         draw_outline(axes, outline, inks[cluster], 0.16 * shade)
         if labels in (2, 4, 5):
-            badge = {"boxstyle": "circle", "facecolor": "white", "edgecolor": tuple(inks[cluster])}
-            style = {"ha": "center", "va": "center", "weight": "bold", "parse_math": False}
-            axes.annotate(names[cluster], outline[1:].mean(axis=0), bbox=badge, zorder=5, **style)
+            _draw_badge(axes, outline[1:].mean(axis=0), names[cluster], inks[cluster])
     if lines:
         centres = np.array([outline[1:].mean(axis=0) for outline in outlines.values()])
         start, end = (centres[ends].T for ends in np.triu_indices(len(centres), 1))
@@ -166,6 +164,12 @@ def clusplot(
     draw_points(axes, plane.points[:, 0], plane.points[:, 1], look.otherwise(col=ink, pch=symbols))
     if labels in (1, 2, 3):
         label_points(axes, plane.points, plane.labels, Look().but(col=ink, cex=0.7))
+
+
+def _draw_badge(axes: Axes, centre: Array, text: str, colour: Array) -> None:
+    ring = {"boxstyle": "circle", "facecolor": "white", "edgecolor": tuple(colour)}
+    x, y = centre
+    axes.text(x, y, text, bbox=ring, ha="center", va="center", zorder=5, parse_math=False)
 
 
 def _principal_plane(x: Value) -> Plane:
