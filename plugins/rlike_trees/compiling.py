@@ -24,9 +24,8 @@ def routine(function: F) -> F:
     It then counts no references, which halves the time of a search. Its products are rounded
     before they are added, so that every processor breaks ties between splits as R does.
     """
-    register_jitable(_nrt=False, fastmath=False, no_cfunc_wrapper=True, error_model="numpy")(
-        function
-    )
+    options = {"_nrt": False, "fastmath": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
+    register_jitable(**options)(function)
     return function
 
 

@@ -25,7 +25,7 @@ class Candidates(NamedTuple):
     """The side for values under the cut."""
     sides: Array
     """For a factor, the side of each level."""
-    count: Array
+    rows: Array
     """The rows that have a value."""
 
     @classmethod
@@ -78,7 +78,7 @@ def search(
         n, total = (
             (_accumulate(problem, j, rows, s), 0.0) if running else _gather(problem, j, rows, s)
         )
-        out.merit[j], out.count[j] = 0.0, n
+        out.merit[j], out.rows[j] = 0.0, n
         if n < 2 * criterion.min_bucket or s.x[0] == s.x[n - 1]:
             continue
         if levels:
@@ -90,7 +90,7 @@ def search(
             out.merit[j], last, out.below[j] = _best_class_cut(criterion, s, n, total)
         else:
             out.merit[j], last, out.below[j] = _best_mean_cut(criterion, s, n, total)
-        middle = (s.x[last] + s.x[last + 1]) / 2
+        middle = s.x[last] / 2 + s.x[last + 1] / 2
         out.cut[j] = middle if middle > s.x[last] else s.x[last + 1]  # they may be neighbours
 
 
@@ -193,8 +193,8 @@ def _best_class_cut(
     whole = _impurity(criterion, left, right, 0.0, total)[0]
     best, last, below = whole, 0, LEFT
     under, over, squares_under, squares_over = 0.0, total, 0.0, 0.0
-    for k in range(len(scale)):
-        squares_over += (scale[k] * right[k]) ** 2
+    for each in range(len(scale)):
+        squares_over += (scale[each] * right[each]) ** 2
     for i in range(n - criterion.min_bucket):
         k, weight = np.uint32(s.y[i]), s.weight[i]
         moved = scale[k] * weight
@@ -339,7 +339,7 @@ def keep_rows(order: Array, weight: Array, kept: Array) -> int:
 @routine
 def partition(order: Array, start: int, stop: int, s: Scratch) -> tuple[int, int]:
     """Put the rows sent left before those sent right, and return where each group ends."""
-    middle = end = start
+    middle = end = np.int64(start)
     for j in range(len(order)):
         rows = order[j, start:stop]
         lefts = rights = np.uint64(0)

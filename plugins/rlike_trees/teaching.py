@@ -10,6 +10,7 @@ import numpy as np
 
 from rlike.plugin.api import (
     NULL,
+    Call,
     Character,
     Double,
     Example,
@@ -19,6 +20,8 @@ from rlike.plugin.api import (
     ModelFrame,
     ModelKind,
     NumberQuestion,
+    Symbol,
+    Task,
     Terms,
     Training,
     Value,
@@ -53,10 +56,11 @@ from rlike_trees.plots.wording import Condition, Wording
 R_PACKAGE = "broom"
 
 _RULES_SHOWN = 4
+_KEEP_GAPS = Call.of("::", Symbol("rpart"), Symbol("na.rpart"))
 
 
 def _tree_training(model: List) -> Training:
-    lenient = {"na.action": call_of(model).argument("na.action") or Character(["na.rpart"])}
+    lenient = {"na.action": call_of(model).argument("na.action") or _KEEP_GAPS}
     frame = training_frame(model.updated({"call": with_arguments(call_of(model), lenient)}))
     if model.attr("ylevels") is not None:
         classes = as_factor(frame.response)
@@ -72,7 +76,7 @@ def _forest_training(model: List) -> Training:
         frame = ModelFrame.of_table(table, read)
         return formula_training(model, frame._replace(columns={read.names[0]: y, **frame.columns}))
     name = ".y" if table.get("y") else "y"
-    task = "classification" if classes_of(model) else "regression"
+    task: Task = "classification" if classes_of(model) else "regression"
     return Training(task, table.updated({name: y}), list(columns_in(table)), name)
 
 
@@ -81,7 +85,6 @@ def _forest_predictions(model: List, newdata: List) -> Value:
 
 
 _CARS = "transform(mtcars, gear = factor(gear))"
-_CAPABILITIES = ("formula", "predict", "probabilities")
 
 TREE = ModelKind(
     name="rpart",
@@ -92,7 +95,7 @@ TREE = ModelKind(
         Example("classification", "rpart(Species ~ ., data = d)", "iris"),
         Example("regression", "rpart(mpg ~ wt + hp + gear, data = d, minsplit = 8)", _CARS),
     ],
-    capabilities=_CAPABILITIES,
+    capabilities=("formula", "predict", "probabilities"),
     predict=lambda model, newdata: call("predict", model, newdata),
     training=_tree_training,
     tuning={"cp": (0.001, 0.01, 0.1)},
@@ -107,7 +110,7 @@ FOREST = ModelKind(
         Example("classification", "randomForest(Species ~ ., data = d, ntree = 20)", "iris"),
         Example("regression", "randomForest(mpg ~ wt + hp + gear, data = d, ntree = 20)", _CARS),
     ],
-    capabilities=_CAPABILITIES,
+    capabilities=("formula", "predict", "probabilities"),
     predict=_forest_predictions,
     training=_forest_training,
     tuning={"mtry": (1, 2, 3)},

@@ -45,7 +45,7 @@ _MOST_LEVELS = 26
 
 
 @builtin(
-    "rpart(formula, data, weights, subset, na.action = na.rpart, method, model = FALSE,"
+    "rpart(formula, data, weights, subset, na.action = rpart::na.rpart, method, model = FALSE,"
     " x = FALSE, y = TRUE, parms, control, cost, ...)"
 )
 def rpart(

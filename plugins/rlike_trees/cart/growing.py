@@ -69,11 +69,20 @@ def grow(
     splits = leaves * (min(control.maxcompete + 1, width) + min(control.maxsurrogate, width))
     found = Candidates.blank(problem)
     g = Growth(
-        *(problem, control, outcome.row_loss, order, np.arange(width)),
-        *(Scratch.blank(problem), found, np.zeros(width), np.zeros(1, _PROGRESS)),
-        *(np.zeros(2 * leaves, _NODE), np.zeros((2 * leaves, outcome.classes))),
-        *(np.zeros(splits, _SPLIT), np.zeros((splits, found.sides.shape[1]), np.int8)),
-        np.ones(len(problem.y), np.int64),
+        problem=problem,
+        control=control,
+        row_loss=outcome.row_loss,
+        order=order,
+        variables=np.arange(width),
+        scratch=Scratch.blank(problem),
+        found=found,
+        adjusted=np.zeros(width),
+        progress=np.zeros(1, _PROGRESS),
+        nodes=np.zeros(2 * leaves, _NODE),
+        tallies=np.zeros((2 * leaves, outcome.classes)),
+        splits=np.zeros(splits, _SPLIT),
+        sides=np.zeros((splits, found.sides.shape[1]), np.int8),
+        reached=np.ones(len(problem.y), np.int64),
     )
     g.progress["alpha"] = alpha
     while not _compiled_advance(g):
@@ -222,7 +231,7 @@ def _record_best(g: Growth, wanted: int) -> int:
         split = g.splits[progress.splits]
         split.variable, split.cut, split.below = best, found.cut[best], found.below[best]
         split.merit, split.adjusted = found.merit[best], g.adjusted[best]
-        split.rows, found.merit[best] = found.count[best], 0.0
+        split.rows, found.merit[best] = found.rows[best], 0.0
         for level in range(g.problem.levels[best]):
             g.sides[progress.splits, level] = found.sides[best, level]
         progress.splits += 1
@@ -260,7 +269,7 @@ def _choose_surrogates(g: Growth, at: int, all_left: float, all_right: float) ->
     """Record those that beat going with the majority."""
     node, found = g.nodes[at], g.found
     for j in g.variables:
-        found.merit[j], found.count[j] = 0.0, 0
+        found.merit[j], found.rows[j] = 0.0, 0
         if j == g.splits[node.first].variable:
             continue
         rows = g.order[j, node.start : node.stop]

@@ -148,7 +148,7 @@ def tree_of(model: Value) -> Tree:
         nodes[1], names, _labels(model), as_character(model.attr("ylevels") or NULL).tolist()
     )
     if classes:
-        tree.prior = model.field("parms", List).field("prior", Double).data
+        tree.prior = as_double(model.field("parms", List).get("prior") or NULL).data
     return tree
 
 

@@ -28,7 +28,8 @@ class Split(NamedTuple):
     def sides(self, x: Array, rows: Array) -> Array:
         values = x[self.variable].take(rows)
         if self.levels is not None:
-            return np.append(NEITHER, self.levels)[np.nan_to_num(values).astype(np.intp)]
+            codes = np.nan_to_num(values).astype(np.intp)
+            return np.where(codes > 0, self.levels[codes - 1], NEITHER)
         sides: Array = (values < self.cut).view(np.int8) - (values >= self.cut).view(np.int8)
         return sides if self.below == RIGHT else -sides
 

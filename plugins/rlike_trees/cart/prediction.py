@@ -55,7 +55,8 @@ def predict_rpart(
         return padded(found, object_.get("na.action"))
     frame = encoding_of(object_).frame(newdata, na_action=na_action)
     reached = reached_by(object_, tree, Predictors.of(frame.predictors))
-    return _predictions(object_, tree.classes, kind, positions_of(reached, tree.nodes), frame.rows)
+    rows = frame.rows if tree.root.children else None
+    return _predictions(object_, tree.classes, kind, positions_of(reached, tree.nodes), rows)
 
 
 def _predictions(

@@ -63,11 +63,9 @@ def print_rpart(
     columns = "loss, yval, (yprob)" if tree.classes else "deviance, yval"
     write_lines([_size(x, tree), "", f"node), split, n, {columns}"])
     write_lines(["      * denotes terminal node", ""])
-    write_lines(
-        f"{' ' * (spaces * node.depth)}{number}) {labels[node.number]} {node.count} {risk} {value} "
-        + (" " if node.children else "*")
-        for node, number, risk, value in zip(nodes, numbers, risks, values, strict=True)
-    )
+    for node, number, risk, value in zip(nodes, numbers, risks, values, strict=True):
+        indent, star = " " * (spaces * node.depth), " " if node.children else "*"
+        write_lines([f"{indent}{number}) {labels[node.number]} {node.count} {risk} {value} {star}"])
     return Invisible(x)
 
 
@@ -112,8 +110,8 @@ def cp_table_of(model: List) -> Double:
         loss = parms.field("loss", Double).array
         if (loss != loss.T).any():
             note(
-                "As in R, xerror charges each mistake the loss of the opposite mistake, so it cannot"
-                " be compared with rel error. With a loss matrix, choose cp on validation data."
+                "As in R, xerror charges each mistake the loss of the opposite mistake, so it"
+                " cannot be compared with rel error. Choose cp on validation data instead."
             )
     return table
 

@@ -156,6 +156,8 @@ class ClassOutcome(Outcome):
         self.classes = len(totals)
         shares = totals / totals.sum()
         self.prior = _prior(given["prior"], self.classes) if "prior" in given else shares
+        numbered = Double.from_array(shares, [str(k + 1) for k in range(self.classes)])
+        self._stated_prior = given.get("prior", numbered)
         self.loss = _loss(given.get("loss"), self.classes)
         self.entropy = _is_entropy(given.get("split"))
         # Losses steer the splits through "altered priors": a costly class counts for more.
@@ -173,7 +175,7 @@ class ClassOutcome(Outcome):
     def parms(self) -> Value:
         split = 2.0 if self.entropy else 1.0
         loss = Double.from_array(self.loss)
-        return List.named({"prior": Double(self.prior), "loss": loss, "split": split})
+        return List.named({"prior": self._stated_prior, "loss": loss, "split": split})
 
 
 def _named_parms(parms: List | None) -> dict[str, Value]:

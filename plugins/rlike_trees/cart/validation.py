@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from rlike.plugin.api import Array, Double
+from rlike.plugin.api import Array, Double, with_progress
 from rlike_trees.cart.growing import grow
 from rlike_trees.cart.nodes import Node, positions_of
 from rlike_trees.cart.settings import Control, Outcome
@@ -67,9 +67,9 @@ def _cross_validate(
         root = grow(problem, outcome, lean, training, alpha * share)[0]
         return _errors(root, problem, outcome, lean, np.flatnonzero(~kept), typical * share)
 
-    sums, squares = sum(
-        in_parallel(held_out_errors, np.unique(folds), order.size), np.zeros((2, 1))
-    )
+    names = np.unique(folds)
+    errors = with_progress(in_parallel(held_out_errors, names, order.size), len(names), "folds")
+    sums, squares = np.sum(list(errors), axis=0)
     return np.array([sums, np.sqrt(np.maximum(squares - sums * sums / total, 0))])
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from time import monotonic
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -29,14 +28,13 @@ from rlike.plugin.api import (
     builtin,
     call,
     codes_of,
-    current,
     make_frame,
-    message,
     model_frame,
     number,
     row_labels,
     warn,
     with_levels,
+    with_progress,
     write_lines,
 )
 from rlike_trees.forest import inputs
@@ -49,7 +47,6 @@ if TYPE_CHECKING:
     from rlike_trees.forest.training import Grown
 
 _MOST_LEVELS_IN_FULL = 10
-_SECONDS_BETWEEN_REPORTS = 3
 
 
 @builtin(
@@ -136,7 +133,9 @@ def random_forest(
     seed = int(number(call("sample.int", 2**31 - 1, 1)))
     score = Score(Ballot(size, classes, shares), response, rows, "OOB")
     growing = grow_trees(problem, sampler, limits, seed, ntree, n_perm * importance)
-    grown = _followed(growing, score, ntree, do_trace, keep_inbag or proximity)
+    grown = _followed(
+        with_progress(growing, ntree, "trees"), score, do_trace, keep_inbag or proximity
+    )
     forest = Forest(
         [one.tree for one in grown], predictors.names, levels, predictors.labels, shares
     )
@@ -176,21 +175,16 @@ def random_forest(
     return List.named(parts).with_attr("predictors", table).with_class("randomForest")
 
 
-def _followed(
-    growing: Iterable[Grown], score: Score, ntree: int, trace: int, keep_draws: bool
-) -> list[Grown]:
+def _followed(growing: Iterable[Grown], score: Score, trace: int, keep_draws: bool) -> list[Grown]:
     """Score each tree as it comes, and let go of its rows."""
     grown: list[Grown] = []
-    reported, nothing = monotonic(), np.empty(0)
+    nothing = np.empty(0)
     for count, one in enumerate(growing, start=1):
         score.add(one.unseen, one.predictions)
         drawn = one.drawn if keep_draws else nothing
         grown.append(one._replace(drawn=drawn, unseen=nothing, predictions=nothing))
         if trace > 0 and count % trace == 0:
             write_lines(score.trace(count == trace))
-        elif current().interactive and monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
-            message(f"Grown {count} of {ntree} trees. Ctrl-C stops.\n")
-            reported = monotonic()
     return grown
 
 

@@ -41,10 +41,17 @@ def grow(problem: Problem, order: Array, limits: Limits, seed: int) -> tuple[Sap
     width, size = len(order), int(np.count_nonzero(problem.weight))
     capacity = 2 * min(size, limits.maxnodes) - 1
     g = _Growth(
-        *(problem, limits, seed % (_MODULUS - 1) + 1, order),
-        *(np.empty((width, size + 1), np.uint32), np.arange(width)),
-        *(Scratch.blank(problem), Candidates.blank(problem), np.zeros((capacity, 2), np.int64)),
-        *(Sapling(*np.zeros((2, capacity), np.int64), *np.zeros((2, capacity))), np.zeros(width)),
+        problem=problem,
+        limits=limits,
+        seed=seed % (_MODULUS - 1) + 1,
+        all_rows=order,
+        order=np.empty((width, size + 1), np.uint32),  # `keep_rows` writes one past the end
+        variables=np.arange(width),
+        scratch=Scratch.blank(problem),
+        found=Candidates.blank(problem),
+        stretches=np.zeros((capacity, 2), np.int64),
+        tree=Sapling(*(np.zeros(capacity, kind) for kind in (np.int64, np.int64, float, float))),
+        purity=np.zeros(width),
     )
     count = _compiled_grow(g)
     return Sapling(*(part[:count].copy() for part in g.tree)), g.purity

@@ -54,7 +54,7 @@ def predict_forest(
     Without `newdata`, each training row is predicted by the trees that did not see it.
 
     Example:
-        forest <- randomForest(Ownership ~ ., transform(RidingMowers, Ownership = factor(Ownership)))
+        forest <- randomForest(factor(Ownership) ~ ., RidingMowers)
         predict(forest, data.frame(Income = 60, Lot_Size = 20), type = "prob")
     """
     classes, wants_votes = classes_of(object_), type_ in ("prob", "vote")

@@ -27,6 +27,7 @@ from rlike.plugin.api import (
     is_frame,
     new_panel,
     number,
+    row_count,
     unfactor,
     write,
 )
@@ -53,9 +54,11 @@ def na_roughfix(object_: Vector) -> Vector:
     if is_factor(object_):
         commonest = np.bincount(codes_of(object_)[~gaps]).argmax() + 1
         return object_.like(np.where(gaps, commonest, object_.data), object_.attrs)
-    table = as_double(object_).array
-    filled = np.where(np.isnan(table), np.ma.median(np.ma.masked_invalid(table), axis=0), table)
-    return Double(filled.ravel(order="F"), object_.attrs)
+    columns = as_double(object_).data.reshape(-1, row_count(object_)).copy()
+    for column in columns:
+        if not (missing := np.isnan(column)).all():
+            column[missing] = np.median(column[~missing])
+    return Double(columns.ravel(), object_.attrs)
 
 
 @builtin(

@@ -12,7 +12,7 @@ from rlike_trees.plots.layout import Canvas, canvas, spread, text_height, text_w
 from rlike_trees.plots.wording import Wording
 from rlike_trees.problem import LEFT, RIGHT
 
-_PADDING, _GAP, _BRANCH, _YES_NO = 0.12, 0.08, 0.24, 0.42
+_PADDING, _GAP, _BRANCH, _YES_NO = 0.12, 0.1, 0.24, 0.42
 _INK, _FAINT = "#333333", "#666666"
 _ON_WHITE = {"facecolor": "white", "edgecolor": "none", "pad": 0.8}
 
@@ -87,10 +87,8 @@ class Card(NamedTuple):
 
     @property
     def width(self) -> float:
-        plain = max(
-            text_width(self.box) + _PADDING, text_width(self.under), text_width(self.number)
-        )
-        return max(plain, self.question_width, text_width(self.branch, bold=True)) + _GAP
+        bare = max(text_width(self.under), self.question_width, text_width(self.branch, bold=True))
+        return max(text_width(self.box) + _PADDING, text_width(self.number), bare + _GAP) + _GAP
 
 
 def _cards(captions: Captions, kind: int) -> dict[int, Card]:
@@ -157,7 +155,14 @@ def _draw_card(page: Canvas, card: Card, x: float, y: float, colour: Array, says
     box = {"boxstyle": "round,pad=0.3", "facecolor": colour, "edgecolor": _INK, "linewidth": 0.7}
     ink = "black" if colour[:3] @ (0.3, 0.59, 0.11) > 0.4 else "white"
     bold: dict[str, object] = {"fontweight": "bold", "bbox": _ON_WHITE}
-    styles = (bold, {"color": _FAINT}, bold, {"bbox": box, "color": ink}, {}, bold)
+    styles: tuple[dict[str, object], ...] = (
+        bold,
+        {"color": _FAINT},
+        bold,
+        {"bbox": box, "color": ink},
+        {},
+        bold,
+    )
     for field, text, height, style in zip(card._fields, card, card.heights, styles, strict=True):
         if text:
             page.write(x, y + height / 2, text, 0.8 if field == "number" else 1.0, **style)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from rlike.plugin.api import Array, Look, figure, new_panel
+from rlike.plugin.api import Array, Look, as_double, call, figure, new_panel
 from rlike_trees.cart.nodes import Node
 
 if TYPE_CHECKING:
@@ -75,16 +75,13 @@ class Canvas(NamedTuple):
 def canvas(width: float, height: float, look: Look) -> Iterator[Canvas]:
     """A page that grows with the tree, or under `par(mfrow)` the next panel."""
     needed = np.array([width, height]) + 2 * _MARGIN
-    if look.numbers("mfrow", 1).prod() > 1:
+    if as_double(call("par", "mfrow")).data.prod() > 1:
         axes = new_panel(look.but(axes=False))
-        page = axes.get_figure(root=True)
-        assert page is not None
-        room = 0.92 * page.get_size_inches() / look.numbers("mfrow", 1)[::-1] - [0, _TITLE]
-        yield _fitted(axes, needed, room)
+        yield _fitted(axes, needed, _fill_cell(axes))
         return
     above, below = (_TITLE * len(look.text(name).splitlines()) for name in ("main", "sub"))
     size = np.maximum(needed * min(1, _LONGEST_SIDE / needed.max()), _LEAST_PAGE)
-    size[1] = max(size[1], size[0] / 2.5) + above + below
+    size[1] += above + below
     with figure(*size) as page:
         wide, tall = page.get_size_inches()
         page.set_layout_engine("none")
@@ -97,7 +94,20 @@ def canvas(width: float, height: float, look: Look) -> Iterator[Canvas]:
         yield _fitted(axes, needed, np.array([wide, tall - above - below]))
 
 
+def _fill_cell(axes: Axes) -> Array:
+    """Give the axes their whole cell, which a neighbour's labels would narrow. Returns its size."""
+    page, cell = axes.get_figure(root=True), axes.get_subplotspec()
+    assert page is not None and cell is not None
+    (rows, columns), inches = cell.get_gridspec().get_geometry(), page.get_size_inches()
+    width, height = len(cell.colspan) / columns, len(cell.rowspan) / rows - _TITLE / inches[1]
+    axes.set_position((cell.colspan.start / columns, 1 - cell.rowspan.stop / rows, width, height))
+    return np.asarray(inches * (width, height))
+
+
 def _fitted(axes: Axes, needed: Array, room: Array) -> Canvas:
-    axes.set(xlim=(-_MARGIN, needed[0] - _MARGIN), ylim=(needed[1] - _MARGIN, -_MARGIN))
+    zoom = min(float((room / needed).min()), _MOST_ZOOM)
+    # The height is not stretched to fill the room, or a node's lines would drift apart.
+    spare = _MARGIN + (room[1] / zoom - needed[1]) / 2
+    axes.set(xlim=(-_MARGIN, needed[0] - _MARGIN), ylim=(needed[1] - 2 * _MARGIN + spare, -spare))
     axes.set_axis_off()
-    return Canvas(axes, min(float((room / needed).min()), _MOST_ZOOM))
+    return Canvas(axes, zoom)

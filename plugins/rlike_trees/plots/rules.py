@@ -50,7 +50,8 @@ def rpart_rules(
     cover = TRUE adds the share of the rows that each rule covers, and nn = TRUE its node.
 
     Example:
-        rpart.rules(rpart(survived ~ gender + age + pclass, titanic, method = "class"), cover = TRUE)
+        tree <- rpart(survived ~ gender + age + pclass, titanic, method = "class")
+        rpart.rules(tree, cover = TRUE)
     """
     tree = tree_of(x)
     wording = Wording.of(x, tree, roundint)
@@ -164,7 +165,7 @@ def print_rules(x: List, style: str | None) -> Invisible:
         write_lines(_tall_lines(columns, style == "tallw"))
     else:
         aligned = [align([name, *cells], "right") for name, cells in columns]
-        write_lines(" " + " ".join(row) for row in zip(*aligned, strict=True))
+        write_lines([" " + " ".join(row) for row in zip(*aligned, strict=True)])
     return Invisible(x)
 
 

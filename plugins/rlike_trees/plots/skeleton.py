@@ -78,13 +78,11 @@ def plot_rpart(x: Value, uniform: bool, branch: float, dots: Dots) -> Invisible:
         return [max(map(text_width, texts)) + _GAP] * rows
 
     across, width = spread(tree.root, widths)
-    down = {1: LINE}
+    down, least = {1: LINE}, max(_LEAST_BRANCH, _FULL_DROP / deepest * uniform)
     for node in tree.nodes:
         gain = (node.risk - sum(child.risk for child in node.children)) / tree.root.risk
         for child in node.children:
-            down[child.number] = down[node.number] + max(
-                _LEAST_BRANCH, 0 if uniform else _FULL_DROP * gain
-            )
+            down[child.number] = down[node.number] + max(least, 0 if uniform else _FULL_DROP * gain)
     drawn = current().state(Drawn)
     with canvas(width, max(down.values()) + 2 * LINE, Look.of(dots)) as drawn.page:
         for node in tree.nodes:
@@ -93,8 +91,7 @@ def plot_rpart(x: Value, uniform: bool, branch: float, dots: Dots) -> Invisible:
                 xs, ys = [x0, x0 + (x1 - x0) * branch, x1], [y, y, down[child.number]]
                 drawn.page.axes.plot(xs, ys, color="#555555", linewidth=0.9)
     drawn.places = {node.number: (across[node.number], down[node.number]) for node in tree.nodes}
-    xs, ys = zip(*drawn.places.values(), strict=True)
-    return Invisible(List.named({"x": Double(xs), "y": Double(ys)}))
+    return Invisible(List.of(map(Double, np.array(list(drawn.places.values())).T), ["x", "y"]))
 
 
 @builtin(

@@ -59,7 +59,8 @@ def _parts(formatted: Value) -> list[tuple[str, Character]]:
     count, labels = grid.shape[1], texts.axis_labels(1)
     if labels is None or len(labels) != count:
         labels = Character([str(j + 1) if count > 1 else "" for j in range(count)])
-    return [(label, Character(grid[:, j])) for j, label in enumerate(labels.tolist())]
+    names = [label or f"V{j + 1}" * (count > 1) for j, label in enumerate(labels.tolist())]
+    return [(name, Character(grid[:, j])) for j, name in enumerate(names)]
 
 
 @builtin(

@@ -1,0 +1,15 @@
+# The parts of a forest
+library(randomForest)
+set.seed(71)
+rf <- randomForest(Species ~ ., data = iris, importance = TRUE, proximity = TRUE, ntree = 60)
+names(rf)
+class(rf)
+rf$call
+dim(rf$err.rate); colnames(rf$err.rate)
+dim(rf$proximity); dim(rf$votes); sum(rf$confusion[, 1:3])
+names(getTree(rf, 1, labelVar = TRUE))
+length(treesize(rf)); length(varUsed(rf))
+predict(rf, iris[c(1, 60, 145), ])
+dimnames(importance(rf, type = 1))
+colnames(predict(rf, type = "prob"))
+all(predict(rf) == rf$predicted)

@@ -1,0 +1,11 @@
+# A regression tree as rules
+library(rpart); library(rpart.plot)
+cars <- read.csv("ToyotaCorolla.csv")
+set.seed(22)
+train <- sample(nrow(cars), 0.6 * nrow(cars))
+fit <- rpart(Price ~ ., data = cars[train, ], control = rpart.control(cp = 0.003, minbucket = 10, maxdepth = 6))
+printcp(fit, digits = 4)
+rpart.rules(fit)
+print(fit, digits = 3)
+sqrt(mean((predict(fit, cars[-train, ]) - cars$Price[-train])^2))
+summary(residuals(fit))
