@@ -20,6 +20,11 @@ def rlike_modules() -> list[ModuleType]:
 
 
 @hookimpl
+def rlike_packages() -> dict[str, list[str]]:
+    return {"mlogit": ["dfidx"]}
+
+
+@hookimpl
 def rlike_models() -> list[ModelKind]:
     from rlike_choice.kinds import MLOGIT, MULTINOM
 

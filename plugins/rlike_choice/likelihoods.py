@@ -10,6 +10,7 @@ from rlike.plugin.api import Array, Mask, RError
 from rlike_choice.newton import Point
 
 _BLOCK = 2048  # cases at a time, so that the work stays in the processor's cache
+_STRIP = 256  # BLAS splits a longer product among threads, which costs more than it saves
 
 
 def shares(utilities: Array) -> tuple[Array, Array]:
@@ -28,6 +29,14 @@ def baseline_utilities(x: Array, coefficients: Array) -> Array:
     return utilities
 
 
+def _cross(a: Array, b: Array) -> Array:
+    """`a @ b.T` for two wide matrices, strip by strip."""
+    whole = a.shape[1] // _STRIP * _STRIP
+    left, right = (m[:, :whole].reshape(len(m), -1, _STRIP) for m in (a, b))
+    strips = left.transpose(1, 0, 2) @ right.transpose(1, 2, 0)
+    return np.asarray(strips.sum(axis=0) + a[:, whole:] @ b[:, whole:].T)
+
+
 def require_finite(x: Array, names: list[str]) -> None:
     finite = np.isfinite(x).all(axis=0)
     if not finite.all():
@@ -43,7 +52,7 @@ class BaselineLogit(NamedTuple):
     """How often each class (row) was seen in each case (column)."""
     decay: float
 
-    def __call__(self, coefficients: Array) -> Point:
+    def at(self, coefficients: Array) -> Point:
         others, width = len(self.counts) - 1, self.x.shape[1]
         slopes = coefficients.reshape(others, width)
         value = -self.decay * float(coefficients @ coefficients)
@@ -56,12 +65,12 @@ class BaselineLogit(NamedTuple):
             utilities = baseline_utilities(x, slopes)
             chances, log_totals = shares(utilities)
             value += float((counts * (utilities - log_totals)).sum())
-            gradient += (counts[1:] - totals * chances[1:]) @ x
+            gradient += _cross(counts[1:] - totals * chances[1:], x.T)
             # Between classes j and k the information is X' diag(n p_j (1[j = k] - p_k)) X.
             weighted = x.T * np.sqrt(totals)
             spread = (chances[1:, None] * weighted).reshape(len(coefficients), len(x))
-            information -= spread @ spread.T
-            own += spread @ weighted.T
+            information -= _cross(spread, spread)
+            own += _cross(spread, weighted)
         for start in range(0, len(coefficients), width):
             block = slice(start, start + width)
             information[block, block] += own[block]
@@ -89,7 +98,7 @@ class ConditionalLogit(NamedTuple):
     chosen: Array
     weights: Array
 
-    def __call__(self, coefficients: Array) -> Point:
+    def at(self, coefficients: Array) -> Point:
         x, picked = self.sets.x, (self.chosen, np.arange(len(self.chosen)))
         utilities = self.sets.utilities(coefficients)
         chances, log_totals = shares(utilities)

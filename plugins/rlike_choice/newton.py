@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from rlike.plugin.api import Array
 
 _HALVINGS = 30
 _FLAT = 1e-14  # of the greatest curvature: a direction that the data say nothing about
+_WELL_POSED = 1e10
 _ROUNDING = 1e-13
 
 
@@ -29,6 +31,7 @@ class Step(NamedTuple):
     gain: float
     decrement: float
     """g'(-H)^-1 g where the step began: about twice the gain that was left there."""
+    next_decrement: float
 
 
 Likelihood = Callable[[Array], Point]
@@ -36,10 +39,13 @@ Likelihood = Callable[[Array], Point]
 
 def ascent(likelihood: Likelihood, point: Point) -> Iterator[Step]:
     """Steps uphill without end. The caller decides when they have gone far enough."""
+    direction = covariance(point.information) @ point.gradient
     while True:
-        direction = covariance(point.information) @ point.gradient
+        decrement = float(direction @ point.gradient)
         reached = _uphill(likelihood, point, direction)
-        yield Step(reached, reached.value - point.value, float(direction @ point.gradient))
+        direction = covariance(reached.information) @ reached.gradient
+        gain = reached.value - point.value
+        yield Step(reached, gain, decrement, float(direction @ reached.gradient))
         point = reached
 
 
@@ -48,7 +54,12 @@ def covariance(information: Array) -> Array:
     scale = np.sqrt(np.abs(information.diagonal()))
     scale[scale == 0] = 1
     units = np.outer(scale, scale)
-    return np.asarray(np.linalg.pinv(information / units, _FLAT, hermitian=True) / units)
+    scaled = information / units
+    with suppress(np.linalg.LinAlgError):
+        inverse = np.linalg.inv(scaled)
+        if np.abs(inverse).max() < _WELL_POSED:
+            return np.asarray(inverse / units)
+    return np.asarray(np.linalg.pinv(scaled, _FLAT, hermitian=True) / units)
 
 
 def _uphill(likelihood: Likelihood, point: Point, direction: Array) -> Point:

@@ -17,6 +17,7 @@ R_PACKAGE = "plm"
 @hookimpl
 def rlike_modules() -> list[ModuleType]:
     from rlike_panel import (
+        dependence,
         effects,
         explanation,
         fitting,
@@ -28,8 +29,8 @@ def rlike_modules() -> list[ModuleType]:
         summaries,
     )
 
-    data = [frames, series]
-    return [*data, fitting, summaries, effects, prediction, specification, robust, explanation]
+    data, tests = [frames, series], [specification, dependence]
+    return [*data, fitting, summaries, effects, prediction, *tests, robust, explanation]
 
 
 @hookimpl

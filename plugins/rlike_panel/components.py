@@ -44,7 +44,8 @@ class Components(NamedTuple):
 
     def _theta(self, between: Array) -> Array:
         with np.errstate(invalid="ignore"):
-            return np.nan_to_num(1 - np.sqrt(self.idiosyncratic / (self.idiosyncratic + between)))
+            kept = np.sqrt(self.idiosyncratic / (self.idiosyncratic + between))
+        return np.where(np.isnan(kept), 0, 1 - kept)
 
     def transform(self, table: Array, panel: Panel, effect: Effect) -> Array:
         result = table

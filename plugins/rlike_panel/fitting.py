@@ -213,7 +213,7 @@ def _by_row(values: Array, problem: Problem, frame: ModelFrame, keys: List) -> V
 def _error_components(components: Components, panel: Panel, effect: Effect) -> List:
     names = {"individual": ["id"], "time": ["time"], "twoways": ["id", "time"]}[effect]
     thetas = components.thetas(panel, effect)
-    theta: Value = Double(thetas[0][:1])
+    theta: Value = Double(thetas[0][:1]).with_names(names[:1])
     if effect == "twoways":
         shares = [*(float(each[0]) for each in thetas), components.overall_theta(panel)]
         theta = List.of(shares, [*names, "total"])

@@ -172,7 +172,7 @@ def pdata_frame(x: Value, index: Vector | None, drop_index: bool, row_names: boo
 @builtin("as.data.frame.pdata.frame(x, ...)")
 def as_data_frame(x: List) -> List:
     """A panel as a plain table."""
-    return x.without("index").with_class("data.frame")
+    return make_frame(x.items())
 
 
 @builtin("index(x, which = NULL, ...)")

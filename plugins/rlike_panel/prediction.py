@@ -36,7 +36,7 @@ from rlike_panel.problem import Problem
 def fitted(object_: List) -> Double:
     """The fitted values of the transformed regression. `predict` gives them in the data's units."""
     residuals = object_.field("residuals", Double)
-    return Double(response(object_).data - residuals.data, residuals.attrs)
+    return Double(response(object_).data - residuals.data)
 
 
 @builtin("pmodel.response(object, ...)")

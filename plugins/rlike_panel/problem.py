@@ -89,7 +89,7 @@ def table_of(frame: ModelFrame, design: Design) -> Array:
         raise RError("the response must be numeric", hint=hint)
     table = np.empty((frame.size, len(design.columns) + 1), order="F")
     table[:, :-1], table[:, -1] = design.x, as_double(y).data
-    finite = np.isfinite(table).all(axis=0)
+    finite: Array = np.asarray(np.isfinite(table).all(axis=0))
     if not finite.all():
         name = [*design.columns, frame.response_name][finite.argmin()]
         hint = f"{name} has missing or infinite values; log(0) is one cause."

@@ -37,7 +37,7 @@ Shift = Literal["time", "row"]
 _SHIFT = 'shift = c("time", "row"), ...'
 
 
-@builtin("`$.pdata.frame`(x, name)")
+@builtin("`$.pdata.frame`(x, name)", ignore=["name"])
 def column(x: List, context: Context) -> Value:
     """A panel's column, named by individual and period."""
     found = context.next_method()
@@ -47,7 +47,7 @@ def column(x: List, context: Context) -> Value:
     return as_series(found.with_names(row_keys(index)), index)
 
 
-@builtin("`$<-.pdata.frame`(x, name, value)")
+@builtin("`$<-.pdata.frame`(x, name, value)", ignore=["name", "value"])
 def set_column(x: List, context: Context) -> Value:
     """Store a column without its own copy of the index."""
     changed = context.next_method()

@@ -35,6 +35,7 @@ from rlike_panel.summaries import deviance, formula_text
 
 LagrangeTest = Literal["honda", "bp", "ghm", "kw"]
 
+_LAGRANGE = 'effect = c("individual", "time", "twoways"), type = c("honda", "bp", "ghm", "kw")'
 _AUTHORS = {
     "honda": "Honda",
     "bp": "Breusch-Pagan",
@@ -117,11 +118,16 @@ def _estimates(model: List, names: list[str]) -> tuple[Array, Array]:
     return coefficients.data[chosen], model.field("vcov", Double).array[np.ix_(chosen, chosen)]
 
 
-@builtin(
-    'plmtest(x, ..., effect = c("individual", "time", "twoways"),'
-    ' type = c("honda", "bp", "ghm", "kw"))'
-)
-def plmtest(x: Promise, dots: LazyDots, effect: Effect, type_: LagrangeTest) -> List:
+@builtin(f"plmtest.formula(x, data, ..., {_LAGRANGE})")
+def plmtest_formula(
+    x: Promise, data: Value, dots: LazyDots, effect: Effect, type_: LagrangeTest
+) -> List:
+    """Fit the pooled model, and test it for random effects."""
+    return plmtest(call("plm", x, data, dots, model="pooling"), effect, type_)
+
+
+@builtin(f"plmtest(x, {_LAGRANGE}, ...)", generic=True)
+def plmtest(x: Value, effect: Effect, type_: LagrangeTest) -> List:
     """Lagrange multiplier tests of random effects, from the residuals of the pooled model.
 
     `type = "bp"` is Breusch and Pagan's. A small p-value says that there are effects.
@@ -129,8 +135,7 @@ def plmtest(x: Promise, dots: LazyDots, effect: Effect, type_: LagrangeTest) -> 
     Example:
         plmtest(plm(inv ~ value + capital, Grunfeld, model = "pooling"), type = "bp")
     """
-    given = x.value()
-    model = as_model(call("plm", x, dots, model="pooling") if isinstance(given, Call) else given)
+    model = as_model(x)
     if type_ == "ghm" and effect != "twoways":
         raise RError('test of type "ghm" is only available for effect = "twoways"')
     problem = Problem.of_model(model)

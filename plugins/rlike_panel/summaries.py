@@ -40,7 +40,7 @@ from rlike.plugin.api import (
     wald_table,
     write_lines,
 )
-from rlike_panel.frames import dimension_line, dimensions
+from rlike_panel.frames import dimension_line, dimensions, plain_series
 from rlike_panel.problem import Problem, as_model, effect_of, estimator_of, panel_of
 
 DIGITS = 'digits = max(3, getOption("digits") - 2), width = getOption("width")'
@@ -62,6 +62,8 @@ _METHODS = {
     "amemiya": "Amemiya",
     "nerlove": "Nerlove",
 }
+_FEW_DF = 5  # up to here the residuals are listed, not summarised
+_NO_MEAN = 1e-10  # the residuals' mean is shown only where it is not 0
 _VARIANCES = {"idios": "idiosyncratic", "id": "individual", "time": "time"}
 
 
@@ -157,7 +159,7 @@ def print_plm(x: List, digits: int, width: int) -> Invisible:
 @builtin(f"print.summary.plm(x, {DIGITS}, ...)", ignore=["width"])
 def print_summary(x: List, digits: int) -> Invisible:
     """Show the summary of a panel model."""
-    panel, residuals = panel_of(x), x.field("residuals", Double).bare()
+    panel, residuals = panel_of(x), x.field("residuals", Double)
     write_lines([*_title_lines(x), "", "Call:", *deparse(call_of(x)), ""])
     write_lines([dimension_line(dimensions(panel))])
     if estimator_of(x) in ("between", "fd"):
@@ -166,16 +168,24 @@ def print_summary(x: List, digits: int) -> Invisible:
         write_lines(["", "Effects:"])
         print_components(x.field("ercomp", List), digits - 1)
     write_lines(["", "Residuals:"])
-    spread = as_double(call("summary", residuals))
-    if estimator_of(x) == "random" and not panel.is_balanced:
-        call("print", spread, digits=digits + 1)
-    else:
-        write_lines(value_lines(as_double(call("[", call("unclass", spread), -4)), Style(digits)))
+    _print_residuals(x, digits)
     dropped = int(x.field("aliased", Logical).is_true().sum())
     remark = f" ({dropped} dropped because of singularities)" if dropped else ""
     table = table_lines(x.field("coefficients", Double), digits)
     write_lines(["", f"Coefficients:{remark}", *table, "", *_fit_lines(x, digits)])
     return Invisible(x)
+
+
+def _print_residuals(summary: List, digits: int) -> None:
+    residuals = summary.field("residuals", Double)
+    if number(summary.get("df.residual")) <= _FEW_DF:
+        write_lines(value_lines(plain_series(residuals), Style(digits)))
+        return
+    spread = call("summary", residuals.bare())
+    if abs(residuals.data.mean()) > _NO_MEAN:
+        call("print", spread, digits=max(3, digits - 3))
+    else:
+        write_lines(value_lines(call("[", call("unclass", spread), -4), Style(digits)))
 
 
 def table_lines(table: Double, digits: int) -> list[str]:

@@ -104,9 +104,10 @@ def mlogit(
     initial = np.zeros(len(columns)) if start is None else start.data
     if len(initial) != len(columns) or not np.isfinite(initial).all():
         raise RError(f"'start' must hold {len(columns)} numbers, one for each coefficient")
-    point, progress = _maximise(likelihood, initial)
+    point, coefficients, progress = _maximise(likelihood, initial)
     cases = [grid.cases[i] for i in kept]
     parts = {
+        "coefficients": Double(coefficients).with_names(list(columns)),
         **_estimates(likelihood, point, list(columns), cases, grid.alternatives),
         "est.stat": progress,
         "model": take_rows(long, np.flatnonzero(np.isin(grid.case, kept))),
@@ -207,6 +208,7 @@ def _likelihood(
         shares = grid.spread(as_double(_column(weights.expr, long, formula)).data)[chosen, kept]
         if not (np.isfinite(shares) & (shares >= 0)).all() or not shares.any():
             raise RError("invalid weights vector", hint="Weights must be finite, and 0 or more.")
+        note("R's standard errors for mlogit ignore the weights, so they differ from these.")
     used = ChoiceSets(sets.x[:, kept], sets.available[:, kept])
     return ConditionalLogit(used, chosen, shares / shares.mean()), kept
 
@@ -227,23 +229,27 @@ def _require_estimable(sets: ChoiceSets, names: list[str]) -> None:
         raise RError("system is computationally singular", hint=hint)
 
 
-def _maximise(likelihood: ConditionalLogit, start: Array) -> tuple[Point, List]:
-    """`code` says why it stopped: 1 for a flat gradient, 2 for no gain, 4 for too many steps."""
-    began, point = perf_counter(), likelihood(start)
-    count, code, decrement = 0, 4, 0.0
-    for step in islice(ascent(likelihood, point), _MOST_STEPS):
-        count, point = count + 1, step.reached
+def _maximise(likelihood: ConditionalLogit, start: Array) -> tuple[Point, Array, List]:
+    """The last point, the coefficients to report, and how the search went.
+
+    `code` says why it stopped: 1 for a flat gradient, 2 for no gain, 4 for too many steps. After a
+    step with no gain R reports the coefficients before it, which shows in their last digits.
+    """
+    began, point = perf_counter(), likelihood.at(start)
+    reported, count, code, decrement = start, 0, 4, 0.0
+    for step in islice(ascent(likelihood.at, point), _MOST_STEPS):
+        point, count = step.reached, count + 1
         if step.gain < _LEAST_GAIN:
             code = 2
             break
-        decrement = step.decrement
+        reported, decrement = point.coefficients, step.decrement
         if decrement < _LEAST_DECREMENT:
             code = 1
             break
     if point.value > -1e-3:
         note("The predictors give away every choice, so the estimates have no finite best value.")
     progress = {"nb.iter": count, "eps": decrement, "method": "nr", "code": code}
-    return point, List.named({"elaps.time": perf_counter() - began, **progress})
+    return point, reported, List.named({"elaps.time": perf_counter() - began, **progress})
 
 
 def _estimates(
@@ -258,7 +264,6 @@ def _estimates(
     marked = chosen[:, None] == np.arange(len(alternatives))
     counts = Integer.from_array(marked.sum(axis=0))
     return {
-        "coefficients": Double(point.coefficients).with_names(names),
         "logLik": log_likelihood(point.value, len(names), len(cases)),
         "hessian": Double.from_array(-point.information, names, names),
         "fitted.values": Double(chances[marked]).with_names(cases),

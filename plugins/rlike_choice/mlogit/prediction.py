@@ -16,8 +16,10 @@ from rlike.plugin.api import (
     RError,
     Value,
     as_list,
+    augmented,
     builtin,
     call,
+    generic,
     is_frame,
     make_factor,
     make_frame,
@@ -92,6 +94,11 @@ def residuals(object_: List, outcome: bool) -> Double:
     return object_.field("residuals", Double)
 
 
+@generic("effects(object, ...)", package="stats")
+def effects_of_any() -> None:
+    """How each variable moves the probabilities of a model fitted by `mlogit`."""
+
+
 @builtin('effects.mlogit(object, covariate = NULL, type = c("aa", "ar", "rr", "ra"), data = NULL)')
 def effects(object_: List, covariate: str, type_: Literal["aa", "ar", "rr", "ra"]) -> Double:
     """Marginal effects on the probabilities, at the sample's means. "rr" gives elasticities.
@@ -119,6 +126,15 @@ def effects(object_: List, covariate: str, type_: Literal["aa", "ar", "rr", "ra"
     if covariate in means[1].columns:
         return Double(changes.sum(axis=0)).with_names(labels)
     return Double.from_array(changes, labels, labels)
+
+
+@builtin("augment.mlogit(x, data = NULL, newdata = NULL, ...)", package="broom")
+def augment(x: List, data: List | None, newdata: List | None) -> List:
+    """The long data with each alternative's `.probability`."""
+    rows = newdata or data or x.field("model", List)
+    grid = Grid.of(_indexed(rows, x), Specification.of_model(x).alternatives)
+    chances = probabilities(x, rows).array[grid.case, grid.alternative]
+    return augmented(as_list(call("as.data.frame", rows)), {".probability": Double(chances)})
 
 
 def _average_case(model: List, specification: Specification) -> list[Design]:

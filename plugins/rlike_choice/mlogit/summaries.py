@@ -78,7 +78,10 @@ def coef_summary(object_: List) -> Double:
 
 def tests_of(model: List) -> Double:
     estimates = model.field("coefficients", Double)
-    return wald_table(estimates.names or [], estimates.data, vcov(model).array.diagonal())
+    table = wald_table(estimates.names or [], estimates.data, vcov(model).array.diagonal())
+    # R's are 2 * (1 - pnorm(|z|)), whose rounding shows in p-values near 1e-15.
+    p_values = 2 * (1 - (1 - table.array[:, 3] / 2))
+    return Double(np.append(table.array[:, :3].T, p_values), table.attrs)
 
 
 def null_log_likelihood(model: List) -> float:
@@ -111,24 +114,20 @@ def _data_name(model: List) -> str:
     return deparse_line(call_of(model).argument("data") or NULL)
 
 
-def _call_lines(model: List) -> list[str]:
-    return ["", "Call:", "".join(deparse(call_of(model))), ""]
-
-
 @builtin(f"print.mlogit(x, {_DIGITS}, ...)")
 def print_mlogit(x: List, digits: int, width: int) -> Invisible:
     """Show the call and the coefficients."""
     estimates = x.field("coefficients", Double)
     texts = Character(format_numbers(estimates.data, digits)).with_names(estimates.names)
     body = value_lines(texts, Style(quote=False, gap=2, width=width))
-    write_lines([*_call_lines(x), "Coefficients:", *body, ""])
+    write_lines(["", "Call:", "".join(deparse(call_of(x))), "", "Coefficients:", *body, ""])
     return Invisible(x)
 
 
 @builtin(f"print.summary.mlogit(x, {_DIGITS}, ...)", ignore=["width"])
 def print_summary(x: List, digits: int) -> Invisible:
     """Show the summary of a conditional logit."""
-    write_lines(_call_lines(x))
+    write_lines(["", "Call:", *deparse(call_of(x)), ""])
     write("Frequencies of alternatives:")
     call("print", call("prop.table", x.field("freq", Integer)), digits=digits)
     table = x.field("CoefTable", Double)

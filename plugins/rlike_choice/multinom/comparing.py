@@ -17,12 +17,10 @@ from rlike.plugin.api import (
     RError,
     Terms,
     Value,
-    as_character,
     as_formula,
     as_list,
     box,
     builtin,
-    call,
     call_of,
     chi_square_p,
     deparse_line,
@@ -67,14 +65,14 @@ def anova(object_: List, dots: Dots, test: Literal["Chisq", "none"]) -> List:
     }
     if test == "Chisq":
         spent, gains = -np.diff(df), -np.diff(deviances)
+        p_values = 1 - (1 - chi_square_p(gains, spent))  # a tiny one prints as 0 in R
         pairs = [f"{a} vs {b}" for a, b in pairwise(range(1, len(models) + 1))]
-        tests = {"   Df": spent, "LR stat.": gains, "Pr(Chi)": chi_square_p(gains, spent)}
+        tests = {"   Df": spent, "LR stat.": gains, "Pr(Chi)": p_values}
         columns["Test"] = Character(["", *pairs])
         columns |= {name: Double(np.append(NA_REAL, x)) for name, x in tests.items()}
     response = deparse_line(formulas[0].args[0])
     heading = ["Likelihood ratio tests of Multinomial Models\n", f"Response: {response}"]
-    table = make_frame(columns).with_class("Anova", "data.frame")
-    return table.with_attr("heading", Character(heading))
+    return make_frame(columns).with_attr("heading", Character(heading))
 
 
 def _terms(model: List) -> Terms:
@@ -111,10 +109,21 @@ def drop1(object_: List, scope: Value | None, sorted_: bool, trace: bool, k: flo
 def add1(object_: List, scope: Value, sorted_: bool, trace: bool, k: float) -> Value:
     """The AIC of the model with each term of `scope` added in turn."""
     if not isinstance(scope, Character):
-        scope = call("add.scope", object_, update_formula(_terms(object_).formula, scope))
+        terms = _terms(object_)
+        scope = Character(_addable(terms, terms_of(update_formula(terms.formula, scope))))
     if len(scope) == 0:
         raise RError("no terms in 'scope' for adding to object")
-    return _neighbours(object_, "+", as_character(scope).tolist(), sorted_, trace, k)
+    return _neighbours(object_, "+", scope.tolist(), sorted_, trace, k)
+
+
+def _addable(current: Terms, upper: Terms) -> list[str]:
+    """The new terms, except an interaction that contains another of them."""
+    new = {
+        key: label
+        for key, label in zip(upper.keys, upper.labels, strict=True)
+        if key not in current.keys
+    }
+    return [label for key, label in new.items() if not any(other < key for other in new)]
 
 
 def _neighbours(

@@ -108,7 +108,7 @@ def log_lik(object_: List) -> Double:
 @builtin("nobs.multinom(object, ...)")
 def nobs(object_: List) -> int:
     """The number of cases, where a row counts as often as its weight."""
-    return round(object_.field("weights", Double).data.sum())
+    return round(float(object_.field("weights", Double).data.sum()))
 
 
 @builtin("confint.multinom(object, parm, level = 0.95, ...)")

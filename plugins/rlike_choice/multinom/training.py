@@ -36,8 +36,9 @@ from rlike_choice.likelihoods import BaselineLogit, baseline_utilities, require_
 from rlike_choice.newton import Point, ascent
 
 _TOLERANCE = 1e-10
-_PILOT_ROWS = 4000
-_PILOT_STEPS = 6
+_MARGIN = 1e-4  # a forecast of the next gain must be this much smaller than a gain that was seen
+_PILOT_ROWS = 4096
+_PILOT_STEPS = 5
 _CERTAIN = 1e-6
 
 
@@ -135,9 +136,10 @@ def _maximise(
     likelihood: BaselineLogit, maxit: int, abstol: float, reltol: float
 ) -> tuple[Point, bool]:
     point = _start(likelihood)
-    for step in islice(ascent(likelihood, point), max(maxit, 0)):
+    for step in islice(ascent(likelihood.at, point), max(maxit, 0)):
         point = step.reached
-        if step.gain <= reltol * (1 - point.value) or -point.value < abstol:
+        left = min(step.gain, step.next_decrement / _MARGIN)
+        if left <= reltol * (1 - point.value) or -point.value < abstol:
             return point, True
     return point, False
 
@@ -148,12 +150,12 @@ def _start(likelihood: BaselineLogit) -> Point:
     zeros = np.zeros(x.shape[1] * (len(counts) - 1))
     stride = len(x) // _PILOT_ROWS
     if stride < 3:
-        return likelihood(zeros)
+        return likelihood.at(zeros)
     # A little decay holds back a class or a dummy that the few rows happen to lack.
     pilot = BaselineLogit(np.asfortranarray(x[::stride]), counts[:, ::stride].copy(), decay + 0.01)
-    *_, last = islice(ascent(pilot, pilot(zeros)), _PILOT_STEPS)
-    point = likelihood(last.reached.coefficients)
-    return point if -point.value < _guessing_loss(counts) else likelihood(zeros)
+    *_, last = islice(ascent(pilot.at, pilot.at(zeros)), _PILOT_STEPS)
+    point = likelihood.at(last.reached.coefficients)
+    return point if -point.value < _guessing_loss(counts) else likelihood.at(zeros)
 
 
 def _guessing_loss(counts: Array) -> float:

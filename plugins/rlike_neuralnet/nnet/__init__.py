@@ -1,0 +1,23 @@
+"""`nnet::nnet`: one hidden layer, trained by a quasi-Newton method with weight decay."""
+
+from __future__ import annotations
+
+from types import ModuleType
+
+from rlike.plugin.api import ModelKind, hookimpl
+
+R_PACKAGE = "nnet"
+
+
+@hookimpl
+def rlike_modules() -> list[ModuleType]:
+    from rlike_neuralnet.nnet import fitting, methods
+
+    return [fitting, methods]
+
+
+@hookimpl
+def rlike_models() -> list[ModelKind]:
+    from rlike_neuralnet.nnet.methods import NNET
+
+    return [NNET]

@@ -1,0 +1,110 @@
+"""The network's arithmetic. Tables have a row for each unit and a column for each case."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from rlike.plugin.api import Array
+
+Output = Literal["logistic", "linear", "entropy", "softmax"]
+"""The output units. The first two are fitted by squared error, and the others by likelihood."""
+
+_SATURATED = 15  # beyond this, R's logistic units give exactly 0 or 1
+_LEAST_PROBABILITY = 1e-80
+
+
+class Layout(NamedTuple):
+    """Weights are listed unit by unit: the bias, then the hidden units, then the inputs."""
+
+    inputs: int
+    hidden: int
+    outputs: int
+    skip: bool
+    output: Output
+
+    @property
+    def weight_count(self) -> int:
+        return sum(len(sources) for _, sources in self.units())
+
+    def units(self) -> list[tuple[str, list[str]]]:
+        """Each unit that takes weights, and the units that feed it."""
+        inputs = [f"i{n + 1}" for n in range(self.inputs)]
+        hidden = [f"h{n + 1}" for n in range(self.hidden)]
+        outputs = [f"o{n + 1}" for n in range(self.outputs)] if self.outputs > 1 else ["o"]
+        feeding = ["b", *hidden, *(inputs if self.skip else [])]
+        return [(unit, ["b", *inputs]) for unit in hidden] + [(unit, feeding) for unit in outputs]
+
+    def split(self, weights: Array) -> tuple[Array, Array]:
+        cut = self.hidden * (self.inputs + 1)
+        first = weights[:cut].reshape(self.hidden, self.inputs + 1)
+        return first, weights[cut:].reshape(self.outputs, -1)
+
+    def forward(self, weights: Array, x: Array) -> tuple[Array, Array]:
+        """What the output units are fed, and what they give. `x` starts with a row of ones."""
+        first, second = self.split(weights)
+        fed = np.concatenate([x[:1], _logistic(first @ x), x[1:] if self.skip else x[:0]])
+        sums = second @ fed
+        if self.output == "softmax":
+            powers = np.exp(sums - sums.max(axis=0))
+            return fed, powers / powers.sum(axis=0)
+        return fed, sums if self.output == "linear" else _logistic(sums)
+
+
+def with_bias(x: Array) -> Array:
+    """From a row for each case to the table that `forward` takes."""
+    return np.ascontiguousarray(np.vstack([np.ones(len(x)), x.T]))
+
+
+def _logistic(sums: Array) -> Array:
+    values: Array = 1 / (1 + np.exp(-sums.clip(-2 * _SATURATED, None)))
+    values[sums < -_SATURATED] = 0
+    values[sums > _SATURATED] = 1
+    return values
+
+
+class Criterion(NamedTuple):
+    """The error over the training cases, plus `decay` times the sum of squared weights."""
+
+    layout: Layout
+    x: Array
+    targets: Array
+    case_weights: Array
+    decay: Array
+
+    def at(self, weights: Array) -> tuple[float, Callable[[], Array]]:
+        """The value, and a way to get the gradient, which a rejected step does not need."""
+        fed, outputs = self.layout.forward(weights, self.x)
+        value = (self._errors(outputs) @ self.case_weights).sum() + self.decay @ weights**2
+        return float(value), lambda: self._gradient(weights, fed, outputs)
+
+    def _errors(self, outputs: Array) -> Array:
+        targets = self.targets
+        if self.layout.output == "softmax":
+            return np.asarray(-targets * _log(outputs))
+        if self.layout.output == "entropy":
+            return _divergence(targets, outputs) + _divergence(1 - targets, 1 - outputs)
+        return np.asarray((outputs - targets) ** 2)
+
+    def _gradient(self, weights: Array, fed: Array, outputs: Array) -> Array:
+        layout, targets = self.layout, self.targets
+        expected = outputs * targets.sum(axis=0) if layout.output == "softmax" else outputs
+        blame = (expected - targets) * self.case_weights
+        if layout.output == "linear":
+            blame *= 2
+        elif layout.output == "logistic":
+            blame *= 2 * outputs * (1 - outputs)
+        hidden = slice(1, 1 + layout.hidden)
+        passed = layout.split(weights)[1][:, hidden].T @ blame * fed[hidden] * (1 - fed[hidden])
+        slopes = np.concatenate([(passed @ self.x.T).ravel(), (blame @ fed.T).ravel()])
+        return np.asarray(slopes + 2 * self.decay * weights)
+
+
+def _log(probabilities: Array) -> Array:
+    return np.asarray(np.log(np.maximum(probabilities, _LEAST_PROBABILITY)))
+
+
+def _divergence(targets: Array, outputs: Array) -> Array:
+    return np.asarray(targets * (_log(targets) - _log(outputs)))
