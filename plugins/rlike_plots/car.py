@@ -39,6 +39,7 @@ from rlike.plugin.api import (
     levels_of,
     make_frame,
     new_panel,
+    row_labels,
 )
 from rlike_plots.cases import add_smooth, largest, name_cases, numbers
 from rlike_plots.groups import GROUP_COLOURS, add_key, grouped_frame
@@ -131,30 +132,12 @@ def scatterplot(
     jitter: List | None,
 ) -> Value | Invisible:
     """Draw `y ~ x`, or `y ~ x | group`, with a least-squares line and a smooth curve."""
-    second, title = y.value() if y else NULL, ""
-    if x.value().inherits("formula"):
-        frame, factor = grouped_frame(x.value(), data or (second if len(second) else None), subset)
-        if len(frame.predictors) != 1:
-            raise RError("incorrect scatterplot formula", hint="Write y ~ x, or y ~ x | group.")
-        ((xlab, first),), ylab, second = (
-            frame.predictors.items(),
-            frame.response_name,
-            frame.response,
-        )
-        title, groups = factor or ("", groups)
-        rows = frame.rows.data
-    else:
-        first, xlab, ylab = (
-            call("identity", x),
-            deparse_line(x.expr),
-            deparse_line(y.expr if y else NULL),
-        )
-        rows = as_character(Integer(range(1, len(first) + 1))).data
+    frame, factor = _pair(x, y, data, subset)
+    (ylab, second), (xlab, first) = frame.items()
+    title, groups = factor or ("", groups)
     look = Look.of(dots).otherwise(xlab=xlab, ylab=ylab)
     if is_factor(first) or isinstance(first, Character):
-        return call("boxplot", call("split", second, first), look.dots()) and Invisible(NULL)
-    if len(first) != len(second):
-        raise RError("'x' and 'y' lengths differ")
+        return Invisible(call("boxplot", call("split", second, first), look.dots()))
     across, up = numbers(first), numbers(second)
     amounts = dict(jitter.items()) if jitter else {}
     shown = [
@@ -170,7 +153,23 @@ def scatterplot(
         add_key(levels_of(as_factor(groups)), title, style.look)
     elif isinstance(boxplots, Character):
         _add_margins(axes, across, up, boxplots.data[0])
-    return _name_remote(axes, across, up, rows, _cases_to_name(id, 2))
+    return _name_remote(axes, across, up, row_labels(frame).data, _cases_to_name(id, 2))
+
+
+def _pair(
+    x: Promise, y: Promise | None, data: Value | None, subset: Promise | None
+) -> tuple[List, tuple[str, Vector] | None]:
+    """A frame of the response and then the predictor, and any group."""
+    first, second = x.value(), y.value() if y else NULL
+    if first.inherits("formula"):
+        frame, factor = grouped_frame(first, data or (second if len(second) else None), subset)
+        if len(frame.columns) != 2:
+            raise RError("incorrect scatterplot formula", hint="Write y ~ x, or y ~ x | group.")
+        return make_frame(frame.columns, frame.row_names), factor
+    if y is None or len(first) != len(second):
+        raise RError("'x' and 'y' lengths differ")
+    names = [deparse_line(y.expr), deparse_line(x.expr)]
+    return as_list(call("data.frame", second, first)).with_names(names), None
 
 
 class Scatter:
@@ -211,9 +210,13 @@ def _add_margins(axes: Axes, x: Array, y: Array, which: str) -> None:
     """A small box plot for each variable, above the panel and to its right."""
     for direction, values, place in (("x", x, (0, 1.01, 1, 0.06)), ("y", y, (1.01, 0, 0.05, 1))):
         if direction in which:
-            strip = axes.inset_axes(place, **{f"share{direction}": axes})  # type: ignore[arg-type]
-            strip.boxplot(
-                values[np.isfinite(values)],
+            strip = axes.inset_axes(place)
+            (strip.sharex if direction == "x" else strip.sharey)(axes)
+            summary = as_list(call("boxplot.stats", Double(values)))
+            parts = ("whislo", "q1", "med", "q3", "whishi")
+            stats = dict(zip(parts, summary.field("stats", Double).data, strict=True))
+            strip.bxp(
+                [{**stats, "fliers": summary.field("out", Double).data}],
                 orientation="horizontal" if direction == "x" else "vertical",
                 widths=0.6,
                 medianprops={"color": "black"},
@@ -335,7 +338,7 @@ def qq_plot(
 
 @builtin("influencePlot(model, scale = 10, ..., id = TRUE)")
 def influence_plot(model: List, scale: float, dots: Dots, id: Value) -> Value | Invisible:
-    """Plot studentized residuals against leverage. A circle's area is the case's Cook's distance."""
+    """Plot studentized residuals against leverage. A circle's area shows Cook's distance."""
     measures = [
         as_double(call(name, model)) for name in ("rstudent", "hatvalues", "cooks.distance")
     ]

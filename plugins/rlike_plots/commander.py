@@ -79,12 +79,13 @@ def histogram(
         counts = (
             numbers(call("$", _counts(values, edges), "counts")) if len(values) else np.zeros(1)
         )
-        divisors = {
-            "frequency": 1,
-            "percent": len(values) / 100,
-            "density": len(values) * np.diff(edges.data),
+        shares = counts / len(values)
+        scales = {
+            "frequency": counts,
+            "percent": 100 * shares,
+            "density": shares / np.diff(edges.data),
         }
-        heights[heading] = counts / divisors[scale]
+        heights[heading] = scales[scale]
     top = np.nanmax(np.concatenate(list(heights.values())))
 
     def draw(heading: str, look: Look) -> None:

@@ -134,7 +134,7 @@ def _order(matrix: Double, order: Order, linkage: str) -> Array | None:
         first, second = as_double(call("$", call("eigen", matrix), "vectors")).array.T[:2]
         angles = np.arctan(second / first) + np.pi * (first <= 0)
         ranks = call("order", Double(first if order == "FPC" else angles))
-    return numbers(ranks).astype(int) - 1
+    return (numbers(ranks) - 1).astype(int)
 
 
 def _grid(x: Array, y: Array, names: list[Array], shape: str, look: Look) -> Axes:
@@ -195,14 +195,14 @@ def _draw_cells(
 def _outline(method: Method, r: float) -> Array:
     """The symbol for one correlation, about the middle of a cell one unit wide."""
     turn = np.linspace(0, 2 * np.pi, 48)
-    if method == "ellipse":
-        return 0.43 * np.cos(turn[:, None] + np.arccos(r) / 2 * np.array([1, -1]))
-    if method == "pie":
-        return 0.43 * np.vstack([np.column_stack([np.sin(turn * r), np.cos(turn * r)]), (0, 0)])
-    radius: float = 0.45 * abs(r) ** 0.5 if method in ("circle", "square") else 0.5
-    if method == "circle":
-        return radius * np.column_stack([np.cos(turn), np.sin(turn)])
-    return radius * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+    square = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+    outlines: dict[str, Array] = {
+        "circle": 0.45 * abs(r) ** 0.5 * np.c_[np.cos(turn), np.sin(turn)],
+        "square": 0.45 * abs(r) ** 0.5 * square,
+        "ellipse": 0.43 * np.cos(turn[:, None] + np.arccos(r) / 2 * np.array([1, -1])),
+        "pie": 0.43 * np.vstack([np.c_[np.sin(turn * r), np.cos(turn * r)], (0, 0)]),
+    }
+    return outlines.get(method, 0.5 * square)
 
 
 def _mark(p: float, levels: list[float], insig: str) -> str:

@@ -49,9 +49,9 @@ class Cases(NamedTuple):
         residuals = as_double(call("residuals", model, **kind))
         fitted, leverage = numbers(call("predict", model)), as_double(call("hatvalues", model))
         names = as_character(leverage.attr("names") or call("seq_along", leverage)).data
-        used = slice(None)
+        used = np.ones(len(residuals), bool)
         if len(leverage) != len(residuals):  # rows of weight zero have no leverage
-            used = numbers(call("weights", model)) != 0  # type: ignore[assignment]
+            used = numbers(call("weights", model)) != 0
         return cls(
             names,
             fitted[used],
@@ -116,7 +116,7 @@ class Diagnostics:
             for side in (limit, -limit):
                 draw_line(axes, leverages, side, _GUIDE.but(lty=2))
         key = _GUIDE.but(lty=2, bty="n", cex=0.8, text_col="gray40")
-        call("legend", "bottomright", key.dots(), legend="Cook's distance 0.5, 1")
+        call("legend", "bottomleft", key.dots(), legend="Cook's distance 0.5, 1")
 
     def distance_by_leverage(self) -> None:
         leverage, y = self._cases.leverage, self._cases.cook

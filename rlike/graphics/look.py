@@ -15,6 +15,8 @@ from rlike.runtime.session import current
 from rlike.syntax import parse_expression
 from rlike.values import NULL, Array, RError, Value, Vector, as_double, as_list, box, warn
 
+Colour = tuple[float, float, float, float]
+
 _PAR = """list(
     xlog = FALSE, ylog = FALSE, adj = 0.5, ann = TRUE, ask = FALSE, bg = "transparent", bty = "o",
     cex = 1, cex.axis = 1, cex.lab = 1, cex.main = 1.2, cex.sub = 1, cin = c(0.15, 0.2),
@@ -37,7 +39,7 @@ _OF_PLOTS = frozenset(
 _ONLY_FROM_THE_CALL = ("bg", "cex", "adj", "srt")
 """In a call these mean something else than in `par`, or multiply it."""
 
-_TEXT_POINTS = 10.5 / 12  # matplotlib's typeface runs wider than R's
+_TEXT_POINTS = 11.25 / 12  # matplotlib's typeface runs wider than R's
 
 
 @cache
@@ -59,6 +61,8 @@ class Look:
         for name in given if strict else ():
             if name not in _OF_PLOTS and name not in default_parameters():
                 warn(f'"{name}" is not a graphical parameter')
+        if given.get("main") is NULL:  # no title, where any other NULL means the default
+            given["main"] = box("")
         return cls({name: value for name, value in given.items() if value is not NULL})
 
     def otherwise(self, **defaults: object) -> Look:
@@ -110,8 +114,9 @@ class Look:
         found = self.get(name)
         return colours(found if len(found) else default)
 
-    def colour(self, name: str = "col", default: str = "transparent") -> tuple[float, ...]:
-        return tuple(self.colours(name, default)[0].tolist())
+    def colour(self, name: str = "col", default: str = "transparent") -> Colour:
+        red, green, blue, opacity = self.colours(name, default)[0].tolist()
+        return red, green, blue, opacity
 
     def limits(self, name: str) -> tuple[float, float] | None:
         if name not in self.given:

@@ -42,7 +42,7 @@ _SHAPES = (
 """matplotlib's markers for `pch` 0 to 25. Some symbols are two markers, one over the other."""
 _DOT = ord(".")
 _SIZES = {3: 1.25, 5: 0.9, 18: 0.75, 20: 0.66, 23: 0.9, _DOT: 0.2}
-_MANY, _CELLS = 20_000, 600
+_MANY, _CELLS, _FEW_LABELS = 20_000, 600, 100
 _BESIDE = {1: (0, -1, "center", "top"), 2: (-1, 0, "right", "center")}
 _BESIDE |= {3: (0, 1, "center", "bottom"), 4: (1, 0, "left", "center")}
 
@@ -198,14 +198,18 @@ def draw_points(axes: Axes, x: Numbers, y: Numbers, look: Look, hollow: str = "n
             for part in (inks, backgrounds, sizes)
         )
         for marker in symbol_markers(code) if len(chosen) else ():
-            strokes_only = marker in ("+", "x")
+            paint: dict[str, Any] = {"facecolors": ink}
+            if marker not in ("+", "x"):  # matplotlib strokes these two with the face colour
+                paint = {
+                    "facecolors": symbol_fill(code, ink, background, hollow),
+                    "edgecolors": ink,
+                }
             axes.scatter(
                 x[chosen],
                 y[chosen],
                 (symbol_size(code) * look.scale * np.nan_to_num(size)) ** 2,
                 marker=marker,
-                facecolors=ink if strokes_only else symbol_fill(code, ink, background, hollow),
-                edgecolors=None if strokes_only else ink,
+                **paint,
                 linewidths=0.8 * look.number("lwd", 1) * (code < 15 or 19 <= code <= 25),
                 rasterized=len(chosen) > _MANY,
                 **_layer(look),
@@ -243,6 +247,7 @@ def draw_text(axes: Axes, x: Numbers, y: Numbers, texts: Sequence[str], look: Lo
                 rotation=look.number("srt"),
                 rotation_mode="anchor",
                 annotation_clip=not look.flag("xpd"),
+                in_layout=len(places) < _FEW_LABELS or look.flag("xpd"),  # measuring is slow
                 zorder=INK,
                 **font(own),
             )

@@ -22,6 +22,7 @@ DIRECTIONS: tuple[Direction, Direction] = ("x", "y")
 
 LETTER_WIDTH = 0.58
 """Of an average letter, as a share of the font size."""
+TOP_MARGIN = "top margin"
 _FRAME = "#444444"
 _PADDING = 0.04
 _SIDES_OF_BOX = {"o": "bltr", "l": "bl", "7": "tr", "c": "blt", "[": "blt", "u": "blr", "]": "btr"}
@@ -64,8 +65,8 @@ def current_panel() -> Axes:
 
 def overlay(axes: Axes) -> Axes:
     """Bare axes laid over a panel, with the same coordinates."""
-    scales = {"xscale": axes.get_xscale(), "yscale": axes.get_yscale()}
-    copy = axes.inset_axes((0, 0, 1, 1), facecolor="none", **scales)
+    copy = axes.inset_axes((0, 0, 1, 1), xscale=axes.get_xscale(), yscale=axes.get_yscale())
+    copy.set_facecolor("none")
     copy.set(xticks=[], yticks=[], xlim=axes.get_xlim(), ylim=axes.get_ylim())
     copy.minorticks_off()
     draw_box(copy, "n")
@@ -184,8 +185,10 @@ def panel_points(axes: Axes) -> tuple[float, float]:
     width, height = page.get_size_inches() * 72
     if place is None:
         return width * axes.get_position().width, height * axes.get_position().height
-    rows, columns = place.get_gridspec().get_geometry()
-    return width * len(place.colspan) / columns, height * len(place.rowspan) / rows
+    grid = place.get_gridspec()
+    widths, heights = np.array(grid.get_width_ratios()), np.array(grid.get_height_ratios())
+    across, down = widths[list(place.colspan)], heights[list(place.rowspan)]
+    return width * across.sum() / widths.sum(), height * down.sum() / heights.sum()
 
 
 def font(look: Look, part: str = "") -> dict[str, Any]:
@@ -204,7 +207,8 @@ def font(look: Look, part: str = "") -> dict[str, Any]:
 def add_titles(axes: Axes, look: Look) -> None:
     width, height = panel_points(axes)
     if "main" in look:
-        axes.set_title(_fitted(look, "main", "main", width / 1.12), pad=10, **font(look, "main"))
+        axes.set_title(_fitted(look, "main", "main", width / 1.12), **font(look, "main"))
+        lift_title(axes)
     if "xlab" in look:
         axes.set_xlabel(_fitted(look, "xlab", "lab", width), labelpad=6, **font(look, "lab"))
     if "ylab" in look:
@@ -220,6 +224,13 @@ def add_titles(axes: Axes, look: Look) -> None:
             va="top",
             **font(look, "sub"),
         )
+
+
+def lift_title(axes: Axes) -> None:
+    """Keep the title clear of any text in the top margin, whichever came first."""
+    crowded = any(text.get_gid() == TOP_MARGIN for text in axes.texts)
+    style = {"font": axes.title.get_fontproperties().copy(), "color": axes.title.get_color()}
+    axes.set_title(axes.get_title(), style, pad=28 if crowded else 10)
 
 
 def _fitted(look: Look, name: str, part: str, room: float) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
-from matplotlib.axis import Axis
+from matplotlib.axis import Axis, YAxis
 from matplotlib.ticker import Formatter, Locator, LogLocator, MaxNLocator
 
 
@@ -19,7 +19,7 @@ class RoundNumbers(Locator):
             ticks = MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(low, high)
             letters = max(map(len, PlainNumbers().format_ticks(list(ticks))))
             # matplotlib's estimate of the room allows each label about four letters.
-            if self.axis.axis_name == "y" or most * letters <= 4.5 * self.axis.get_tick_space():
+            if isinstance(self.axis, YAxis) or most * letters <= 4.5 * self.axis.get_tick_space():
                 break
         return ticks
 

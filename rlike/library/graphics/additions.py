@@ -144,5 +144,5 @@ def point_and_click() -> None:
     """In R, click on a plot. rlike's plots cannot be clicked; label points with `text`."""
     raise Unsupported(
         "rlike's plots cannot be clicked on",
-        hint='Label points with text(x, y, labels), and place a legend with legend("topright", ...).',
+        hint='Label points with text(x, y, labels), and place a legend with "topright".',
     )

@@ -36,6 +36,7 @@ from rlike.values import (
     codes_of,
     is_factor,
     levels_of,
+    make_factor,
 )
 
 if TYPE_CHECKING:
@@ -85,17 +86,15 @@ def barplot(
     widths = recycled(width.data, count)
     rights = np.cumsum(_gaps(space, table, grouped, count) * width.data.mean() + widths)
     middles = rights - widths / 2
-    in_columns = grouped or len(height.dim or ()) == 1
     result = (
-        Double.from_array(middles.reshape(table.shape, order="F"))
-        if in_columns
-        else Double(middles)
+        Double(middles) if stacked else Double.from_array(middles.reshape(table.shape, order="F"))
     )
     if not plot:
         return result
 
     look = Look.of(dots).otherwise(col=shades(len(table)) if is_matrix else FILL, frame_plot=False)
-    floors = np.repeat(recycled(offset.data, count), len(table) if stacked else 1)
+    layers = len(table) if stacked else 1
+    floors = np.repeat(recycled(offset.data, count), layers)
     tops = (table.cumsum(axis=0) if stacked else table).ravel(order="F") + floors
     bottoms = tops - table.ravel(order="F")
     if ("x" if horiz else "y") in look.text("log"):
@@ -105,10 +104,10 @@ def barplot(
     axes = (
         current_panel() if add else _bar_panel(look, rights - widths, rights, bottoms, tops, horiz)
     )
-    sides = [np.repeat(edge, len(table) if stacked else 1) for edge in (rights - widths, rights)]
-    corners = (bottoms, sides[0], tops, sides[1]) if horiz else (sides[0], bottoms, sides[1], tops)
+    sides = np.repeat(rights - widths, layers), np.repeat(rights, layers)
+    left, right, bottom, top = (bottoms, tops, *sides) if horiz else (*sides, bottoms, tops)
     fills = call("rep_len", look.get("col"), len(table)) if stacked else look.get("col")
-    draw_rectangles(axes, *corners, look.but(col=fills))
+    draw_rectangles(axes, left, bottom, right, top, look.but(col=fills))
 
     names = texts_or(names_arg, column_names(height) if is_matrix else height.names or [])
     if axisnames and (names or not add):
@@ -144,8 +143,9 @@ def _bar_panel(
     axes = new_panel(look, *((values, along) if horiz else (along, values)))
     limit = "xlim" if horiz else "ylim"
     low, high = axes.get_xlim() if horiz else axes.get_ylim()
+    floor = np.nanmin(values)
     # Bars stand on the axis, where other plots leave a margin.
-    axes.set(**{limit: look.limits(limit) or (0 if np.nanmin(values) == 0 else low, high)})
+    axes.set(**{limit: look.limits(limit) or (floor if floor >= 0 else low, high)})
     (axes.yaxis if horiz else axes.xaxis).set_ticks([])
     axes.tick_params("y" if horiz else "x", length=0, pad=6)
     return axes
@@ -211,7 +211,8 @@ def dotchart(
     values, names = numbers(x), x.names or []
     if x.dim and len(x.dim) == 2:
         names = column_names(x, 0)
-        groups = groups or call("col", x, as_factor=True)  # type: ignore[assignment]
+        headers = column_names(x) or [str(i + 1) for i in range(x.dim[1])]
+        groups = groups or make_factor(np.arange(len(x)) // x.dim[0], headers)
     names = list(recycled(np.array(texts_or(labels, names) or [""], object), len(values)))
     factor = None if groups is None else as_factor(groups)
     rank = (
@@ -277,4 +278,6 @@ def _spread(places: Array, gap: float = 0.085) -> Array:
         order = np.flatnonzero(side)[np.argsort(heights[side])]
         steps = gap * np.arange(len(order))
         heights[order] = np.maximum.accumulate(heights[order] - steps) + steps
-    return places.real + 1j * heights
+    clear = np.sqrt(np.maximum(np.abs(places) ** 2 - heights**2, places.real**2))
+    moved: Array = np.copysign(clear, places.real) + 1j * heights
+    return moved

@@ -164,7 +164,8 @@ def _from_hcl(rows: Array) -> Array:
     v = chroma * np.sin(np.radians(hue)) / (13 * light) + _WHITE_V
     xyz = np.nan_to_num(np.c_[9 * y * u / (4 * v), y, y * (12 - 3 * u - 20 * v) / (4 * v)])
     linear = xyz @ _XYZ_TO_RGB.T
-    return np.where(linear > 0.00304, 1.055 * np.abs(linear) ** (1 / 2.4) - 0.055, 12.92 * linear)
+    curved = 1.055 * np.abs(linear) ** (1 / 2.4) - 0.055
+    return np.asarray(np.where(linear > 0.00304, curved, 12.92 * linear))
 
 
 @builtin("rainbow(n, s = 1, v = 1, start = 0, end = max(1, n - 1)/n, alpha, rev = FALSE)")
@@ -179,23 +180,27 @@ def rainbow(
 def _heat(n: int) -> Array:
     pale = n // 4
     fading = np.linspace((1 / 6, 1 - 0.5 / max(pale, 1), 1), (1 / 6, 0.5 / max(pale, 1), 1), pale)
-    return np.r_[np.linspace((0, 1, 1), (1 / 6, 1, 1), n - pale), fading]
+    return np.vstack([np.linspace((0, 1, 1), (1 / 6, 1, 1), n - pale), fading])
 
 
 def _terrain(n: int) -> Array:
     green, yellow, white = (1 / 3, 1, 0.65), (1 / 6, 1, 0.9), (0, 0, 0.95)
-    return np.r_[np.linspace(green, yellow, n // 2), np.linspace(yellow, white, n - n // 2 + 1)[1:]]
+    return np.vstack(
+        [np.linspace(green, yellow, n // 2), np.linspace(yellow, white, n - n // 2 + 1)[1:]]
+    )
 
 
 def _topo(n: int) -> Array:
     sea = np.linspace((43 / 60, 1, 1), (31 / 60, 1, 1), n - 2 * (n // 3))
     land = np.linspace((23 / 60, 1, 1), (11 / 60, 1, 1), n // 3)
-    return np.r_[sea, land, np.linspace((10 / 60, 1, 1), (6 / 60, 0.3, 1), n // 3)]
+    return np.vstack([sea, land, np.linspace((10 / 60, 1, 1), (6 / 60, 0.3, 1), n // 3)])
 
 
 def _cyan_magenta(n: int) -> Array:
-    side = np.linspace(-0.5, 0.5, n)
-    return columns(np.where(side > 0, 10 / 12, 6 / 12), np.abs(side), [1])
+    half = n // 2
+    palest = 0 if n % 2 else 0.5 / max(half, 1)  # white only in the very middle
+    cyans = np.linspace((6 / 12, 0.5, 1), (6 / 12, palest, 1), n - half)
+    return np.vstack([cyans, np.linspace((10 / 12, 0, 1), (10 / 12, 0.5, 1), half + 1)[1:]])
 
 
 def _declare_palette(name: str, shades: Callable[[int], Array], doc: str) -> None:

@@ -26,7 +26,7 @@ def qqnorm(y: Double, dots: Dots, plot_it: bool, datax: bool) -> Invisible:
     turn = slice(None, None, -1 if datax else 1)
     places = List.of([Double(expected), y][turn], ["x", "y"])
     if plot_it:
-        xlab, ylab = ("Theoretical Quantiles", "Sample Quantiles")[turn]
+        xlab, ylab = ["Theoretical Quantiles", "Sample Quantiles"][turn]
         look = Look.of(dots).otherwise(main="Normal Q-Q Plot", xlab=xlab, ylab=ylab)
         call("plot.default", places, look.dots())
     return Invisible(places)

@@ -86,7 +86,8 @@ def _of_one(x: Value, label: str) -> tuple[Value, Value, str, str]:
         return predictor, frame.response, name, frame.response_name
     x = _as_vector(x)
     if isinstance(x, List) and is_frame(x) and len(x) > 1:
-        return x.item(0), x.item(1), *(x.names or ["", ""])[:2]  # type: ignore[return-value]
+        names = x.names or ["", ""]
+        return x.item(0), x.item(1), names[0], names[1]
     if isinstance(x, List) and not is_frame(x):
         across, up = x.get("x"), x.get("y")
         if across is None or up is None:

@@ -19,7 +19,7 @@ from rlike.values import (
     RError,
     Symbol,
     Value,
-    as_character,
+    warn,
 )
 from rlike.values.deparse import deparse_line
 from rlike.values.language import walk
@@ -70,7 +70,7 @@ def _trace(
     look: Look,
 ) -> Invisible:
     if add and device().panel is None:
-        call("warning", "'add' will be ignored as there is no existing plot")
+        warn("'add' will be ignored as there is no existing plot")
         add = False
     usual, logarithmic = look.limits("xlim") or (0.0, 1.0), "x" in look.text("log")
     if add:
@@ -119,7 +119,7 @@ def plot_ecdf(x: Function, dots: Dots, verticals: bool, do_points: bool | None, 
     knots = numbers(call("knots", x))
     heights = numbers(call(x, Double(knots)))
     spare = 0.08 * np.ptp(knots) or 1.0
-    title = as_character(call("deparse1", x.attr("call"))).data[0]
+    title = deparse_line(x.attr("call") or NULL)
     look = Look.of(dots).otherwise(main=title, xlab="x", ylab="Fn(x)", pch=19, cex=0.8)
     axes = (
         current_panel() if add else new_panel(look, [knots[0] - spare, knots[-1] + spare], [0, 1])

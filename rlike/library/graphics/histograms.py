@@ -11,7 +11,7 @@ from rlike.graphics import Look, current_panel, draw_rectangles, draw_text, new_
 from rlike.graphics.labels import label_texts
 from rlike.graphics.marks import FILL
 from rlike.library.base.cutting import bin_codes
-from rlike.library.graphics.coordinates import numbers, written
+from rlike.library.graphics.coordinates import labelled, numbers, written
 from rlike.runtime import Dots, Invisible, builtin, call, match_choice
 from rlike.values import (
     NULL,
@@ -27,6 +27,7 @@ from rlike.values import (
     Value,
     Vector,
     as_character,
+    as_list,
     box,
     is_factor,
     is_frame,
@@ -161,6 +162,26 @@ def _counts(data: Array, edges: Array, right: bool, include_lowest: bool) -> Arr
     return np.bincount(codes, minlength=len(widths))
 
 
+@builtin("hist.Date(x, breaks, ..., plot = TRUE, freq = FALSE)")
+def date_hist(x: Promise, breaks: Value, dots: Dots, plot: bool, freq: bool) -> Invisible:
+    """Draw a histogram of dates. `breaks` is "days", "weeks", "months", "years" or a number."""
+    days = Double(numbers(x.value()))
+    if isinstance(breaks, Character):
+        starts = call("as.Date", call("levels", call("cut", x, breaks)))
+        edges = call("seq", call("min", starts), by=breaks, length_out=len(starts) + 1)
+        breaks = Double(numbers(edges) - 1)  # a bin includes its right edge
+    histogram = as_list(
+        call("hist", labelled(days, written(x)), breaks.without("class"), plot=False)
+    )
+    if plot:
+        from rlike.graphics.ticks import calendar_ticks
+
+        # Months differ in length, but too little to mislead.
+        plot_histogram(histogram.updated({"equidist": True}), freq, NULL, dots, add=False)
+        calendar_ticks(current_panel().xaxis, 1)
+    return Invisible(histogram)
+
+
 @builtin("plot.histogram(x, freq = NULL, labels = FALSE, ..., add = FALSE)")
 @builtin("lines.histogram(x, freq = NULL, labels = FALSE, ..., add = TRUE)")
 def plot_histogram(x: List, freq: bool | None, labels: Value, dots: Dots, add: bool) -> None:
@@ -173,7 +194,7 @@ def plot_histogram(x: List, freq: bool | None, labels: Value, dots: Dots, add: b
     heights = numbers(x.field("counts" if freq else "density", Vector))
     name = " ".join(as_character(x.field("xname", Vector)).tolist())
     look = Look.of(dots).otherwise(
-        main=None if "main" in dots.names else f"Histogram of {name}",
+        main=f"Histogram of {name}",
         xlab=name,
         ylab="Frequency" if freq else "Density",
         col=FILL,

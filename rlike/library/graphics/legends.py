@@ -70,12 +70,12 @@ def _add(look: Look, corner: tuple[float, float], **placement: Any) -> None:
     entries = [look.pick(i, *_OF_AN_ENTRY) for i in range(len(texts))]
     across = ("left", "center", "right")[round(2 * min(max(corner[0], 0), 1))]
     up = ("lower", "center", "upper")[round(2 * min(max(corner[1], 0), 1))]
+    placement["loc"] = "center" if up == across else f"{up} {across}"
     lined = "lty" in look or "lwd" in look
     box = Legend(
         axes,
         [_key(entry, lined) for entry in entries],
         texts,
-        loc="center" if up == across else f"{up} {across}",
         ncols=len(texts) if look.flag("horiz", False) else max(int(look.number("ncol", 1)), 1),
         title=look.text("title") or None,
         fontsize=0.92 * look.font_size(),

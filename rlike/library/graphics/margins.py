@@ -11,10 +11,12 @@ from rlike.graphics.labels import label_texts
 from rlike.graphics.marks import alignment, columns
 from rlike.graphics.panels import (
     LETTER_WIDTH,
+    TOP_MARGIN,
     Direction,
     add_titles,
     axis_of,
     font,
+    lift_title,
     number_ticks,
     overlay,
     style_ticks,
@@ -70,7 +72,7 @@ def _free_axes(panel: Axes, edge: str, direction: Direction) -> Axes:
     """The panel if it has no ticks in this direction yet, or else a bare copy laid over it."""
     if len(axis_of(panel, direction).get_majorticklocs()):
         panel = overlay(panel)
-    axis_of(panel, direction).set_ticks_position(edge)  # type: ignore[attr-defined]
+    axis_of(panel, direction).set(ticks_position=edge)
     return panel
 
 
@@ -113,36 +115,39 @@ def _write_on_page(text: str, side: int, style: dict[str, Any]) -> None:
 @builtin("mtext(text, side = 3, line = 0, outer = FALSE, at = NA, ...)")
 def mtext(text: Value, side: Double, line: Double, outer: bool, at: Double, dots: Dots) -> None:
     """Write in a margin, `line` lines out from the plot."""
-    axes, texts, look = current_panel(), label_texts(text), Look.of(dots)
-    for i, (which, number, lines, place) in enumerate(
-        columns(range(len(texts)), side.data, line.data, at.data)
-    ):
-        own, direction = look.pick(i, "col", "cex", "font", "adj"), _side(int(number))[1]
+    texts, look = label_texts(text), Look.of(dots)
+    rows = columns(range(len(texts)), side.data, line.data, at.data).tolist()
+    for i, (which, number, lines, place) in enumerate(rows):
+        own, (_, direction) = look.pick(i, "col", "cex", "font", "adj"), _side(int(number))
         if outer:
             _write_on_page(texts[int(which)], int(number), font(own))
-            continue
-        far, adj = number > 2, own.number("adj", 0.5)
-        along = (adj, "axes fraction") if np.isnan(place) else (place, "data")
-        out = (4 + 1.25 * own.font_size("none") * lines) * (1 if far else -1)
-        flat = direction == "x"
-        turned = own.number("las") >= 2 if flat else own.number("las") not in (1, 2)
-        outward = ("bottom" if far else "top") if flat else ("left" if far else "right")
-        axes.annotate(
-            texts[int(which)],
-            (along[0], far) if flat else (far, along[0]),
-            (0, out) if flat else (out, 0),
-            xycoords=(along[1], "axes fraction") if flat else ("axes fraction", along[1]),
-            textcoords="offset points",
-            ha=alignment(adj, "left", "right") if flat else outward,
-            va=outward if flat else alignment(adj, "bottom", "top"),
-            rotation=90 * turned,
-            annotation_clip=False,
-            **font(own),
-        )
-        if number == 3 and axes.get_title():  # lift the title clear
-            axes.set_title(
-                axes.get_title(), {"font": axes.title.get_fontproperties().copy()}, pad=26
-            )
+        else:
+            _write_in_margin(texts[int(which)], direction == "x", number > 2, lines, place, own)
+
+
+def _write_in_margin(
+    text: str, level: bool, far: bool, lines: float, at: float, look: Look
+) -> None:
+    """Above or below the panel if `level`, and on the top or right if `far`."""
+    axes, adj = current_panel(), look.number("adj", 0.5)
+    along, system = (adj, "axes fraction") if np.isnan(at) else (at, "data")
+    out = (4 + 1.25 * Look().font_size() * lines) * (1 if far else -1)
+    turned = look.number("las") >= 2 if level else look.number("las") not in (1, 2)
+    axes.annotate(
+        text,
+        (along, far) if level else (far, along),
+        (0, out) if level else (out, 0),
+        xycoords=(system, "axes fraction") if level else ("axes fraction", system),
+        textcoords="offset points",
+        ha=alignment(adj, "left", "right") if level else "left" if far else "right",
+        va=("bottom" if far else "top") if level else alignment(adj, "bottom", "top"),
+        rotation=90 * turned,
+        annotation_clip=False,
+        gid=TOP_MARGIN if level and far else None,
+        **font(look),
+    )
+    if level and far:
+        lift_title(axes)
 
 
 def _declare_measure(name: str, direction: Direction) -> None:

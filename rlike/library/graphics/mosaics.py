@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from rlike.graphics import Look, draw_rectangles, name_ticks, new_panel
 from rlike.graphics.labels import label_texts
 from rlike.graphics.marks import FILL
+from rlike.graphics.panels import DIRECTIONS
 from rlike.library.graphics.bars import shades
 from rlike.library.graphics.coordinates import column_names, formula_data, written
 from rlike.library.graphics.legends import legend_outside
@@ -28,6 +30,9 @@ from rlike.values import (
     is_factor,
     is_frame,
 )
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 Tile = tuple[float, float, float, float]
 """Where it starts and how far it reaches across, and then down."""
@@ -64,22 +69,22 @@ def mosaicplot(x: Promise, dots: Dots, color: Value | None, shade: bool) -> None
         key = Look().but(legend=_RESIDUAL_NAMES, fill=_RESIDUAL_FILLS, title="Residual")
         legend_outside(key)
     draw_rectangles(axes, left, top, left + wide, top + tall, look.but(col=fills, xpd=True))
-    for way in range(min(counts.ndim, 4)):
-        edge = tiles[
-            tuple(
-                slice(None) if i % 2 == way % 2 and i <= way else -(way > 1)
-                for i in range(counts.ndim)
-            )
-        ]
-        middles = (edge[..., 2 * (way % 2)] + edge[..., 2 * (way % 2) + 1] / 2).ravel()
-        names = column_names(table, way) * (len(middles) // counts.shape[way])
-        if way < 2:
-            name_ticks(axes, "y" if way else "x", _middles(tiles, way), names, look)
-        else:
-            side = axes.secondary_xaxis("top") if way == 2 else axes.secondary_yaxis("right")
-            side.set_ticks(middles, names, fontsize=0.7 * look.font_size())
-            side.tick_params(length=0)
-            side.spines[:].set_visible(False)
+    for way in range(min(counts.ndim, 2)):
+        name_ticks(axes, DIRECTIONS[way], _middles(tiles, way), column_names(table, way), look)
+    for way in range(2, min(counts.ndim, 4)):
+        _name_inner_levels(axes, tiles, way, column_names(table, way))
+
+
+def _name_inner_levels(axes: Axes, tiles: Array, way: int, names: list[str]) -> None:
+    """A third variable is named along the top row of tiles, and a fourth down the right."""
+    across = way == 2
+    edge = tiles[:, 0] if across else tiles[-1, :, -1]
+    parts = edge.reshape(len(edge) * len(names), -1, 4)[:, 0]
+    start, reach = parts.T[:2] if across else parts.T[2:]
+    side = axes.secondary_xaxis("top") if across else axes.secondary_yaxis("right")
+    side.set_ticks(start + reach / 2, names * len(edge), fontsize=0.7 * Look().font_size())
+    side.tick_params(length=0)
+    side.spines[:].set_visible(False)
 
 
 def _middles(tiles: Array, way: int) -> Array:
@@ -111,7 +116,8 @@ def _residual_bands(counts: Array) -> Array:
     for way in range(counts.ndim):
         others = tuple(i for i in range(counts.ndim) if i != way)
         expected *= counts.sum(axis=others, keepdims=True) / counts.sum()
-    return np.digitize(np.nan_to_num((counts - expected) / np.sqrt(expected)), _RESIDUAL_LIMITS)
+    residuals: Array = np.nan_to_num((counts - expected) / np.sqrt(expected))
+    return np.digitize(residuals, _RESIDUAL_LIMITS)
 
 
 @builtin("mosaicplot.formula(formula, data = NULL, ..., subset)")

@@ -97,7 +97,8 @@ def layout(mat: Value, widths: list[float] | None, heights: list[float] | None) 
     count = int(cells.max(initial=0))
     if not count or not np.isin(np.arange(1, count + 1), cells).all():
         raise RError(
-            f"layout matrix must contain at least one reference\nto each of the values {{1 ... {count}}}"
+            "layout matrix must contain at least one reference\n"
+            f"to each of the values {{1 ... {count}}}"
         )
     rows, columns = cells.shape
     widths, heights = [*(widths or []), *[1.0] * columns], [*(heights or []), *[1.0] * rows]

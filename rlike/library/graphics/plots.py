@@ -61,7 +61,7 @@ def plot_default(
 ) -> None:
     """Draw a scatter plot or a line."""
     look = Look.of(dots, strict=True).but(type=type)
-    if value_of(y) is not NULL and _is_words(x.value()):
+    if _is_words(x.value()):
         call("plot", labelled(_categories(x.value(), written(x)), written(x)), y, dots)
         return
     places = coordinates(x.value(), value_of(y), written(x), written(y))
@@ -97,9 +97,9 @@ def plot_formula(
     response = labelled(_categories(frame.response, frame.response_name), frame.response_name)
     if not frame.predictors:
         call("plot", response, given)
-    for name, predictor in frame.predictors.items():
+    for name, column in frame.predictors.items():
         look = Look.of(given).otherwise(xlab=name, ylab=frame.response_name)
-        predictor = _categories(predictor, name)
+        predictor = _categories(column, name)
         if is_factor(response.value()):
             spine_plot(predictor, response.value(), look)
         else:

@@ -69,6 +69,6 @@ def _taper(distances: Array, limit: float, power: int) -> Array:
     """The bisquare or the tricube: 1 at no distance, falling to 0 at the limit."""
     ratios = distances / limit if limit else (distances > 0).astype(float)
     falling = 1 - ratios * ratios * (ratios if power == 3 else 1)
-    weights = falling * falling * (falling if power == 3 else 1)
+    weights: Array = falling * falling * (falling if power == 3 else 1)
     weights[ratios > 0.999], weights[ratios <= 0.001] = 0, 1
     return weights

@@ -51,13 +51,11 @@ def _rows(units: Array, per_row: int, width: int) -> list[str]:
         row: f"-{(-1 - row) * per_row // 10}" if row < 0 else str(row * per_row // 10)
         for row in range(first, rows[-1] + 1)
     }
-    room = max(map(len, stems.values()))
+    room = max(len(str(row * per_row)) for row in (first, math.floor(units[-1] / per_row))) - 1
     lines = []
     for row, label in stems.items():
         leaves = "".join(map(str, sizes[rows == row] % 10))
-        shown = (
-            leaves[: max(width - 2 * room - 8, 0)] if len(leaves) > width - 2 * room - 8 else leaves
-        )
+        shown = leaves[: max(width - 2 * room - 8, 0)]
         more = f"+{len(leaves) - width}" if len(leaves) > width else ""
         lines.append(f"  {label:>{room}} | {shown}{more}")
     return lines

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,12 @@ from rlike.library.graphics.coordinates import matrix_of, numbers, written
 from rlike.runtime import Dots, Invisible, builtin, call
 from rlike.values import Array, Double, List, Promise, RError, Value, is_frame
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_LIGHT = np.array([-1, 2, 2]) / 3
+"""From the upper left of the viewer."""
+
 
 class Surface(NamedTuple):
     x: Array
@@ -36,7 +42,8 @@ class Surface(NamedTuple):
 
 def _surface(x: Value | None, y: Value | None, z: Value | None) -> Surface:
     if isinstance(x, List) and not is_frame(x):
-        x, y, z = x.get("x"), x.get("y"), x.get("z") or z
+        parts = dict(x.items())
+        x, y, z = parts.get("x"), parts.get("y"), parts.get("z", z)
     elif z is None:
         x, z = None, x
     if z is None or z.attr("dim") is None:
@@ -79,7 +86,7 @@ def image(
     if len(limits) != len(shades) + 1:
         raise RError("must have one more break than colour")
     cells = shades[np.clip(np.searchsorted(limits, surface.z.T) - 1, 0, len(shades) - 1)]
-    cells[~((surface.z.T >= limits[0]) & (surface.z.T <= limits[-1]))] = 0
+    cells[~((limits[0] <= surface.z.T) & (limits[-1] >= surface.z.T))] = 0
     across, up = map(_cell_edges, surface[:2], surface.z.shape)
     labels = {"xlab": written(x), "ylab": written(y)} if z is not None else {}
     look = Look.of(dots).otherwise(xaxs="i", yaxs="i", **labels)
@@ -158,7 +165,6 @@ def filled_contour(
     "persp(x, y, z, ..., theta = 0, phi = 15, r = sqrt(3), d = 1, scale = TRUE, expand = 1,"
     " shade = NA, box = TRUE)",
     generic=True,
-    ignore=["scale"],
 )
 def persp(
     x: Promise | None,
@@ -171,6 +177,7 @@ def persp(
     d: float,
     expand: float,
     shade: float,
+    scale: bool,
     box: bool,
 ) -> Invisible:
     """Draw a surface, turned by `theta` degrees and seen from `phi` degrees above."""
@@ -184,39 +191,51 @@ def persp(
     )
     if (ends[:, 0] == ends[:, 1]).any():
         raise RError("invalid 'z' limits")
-    view = _view(ends, np.radians(theta), np.radians(phi), r + d, d, expand)
+    spans = np.diff(ends).ravel()
+    stretch = 2 / (spans if scale else spans.max()) * np.array([1, 1, expand])
+    view = _view(ends, np.radians(theta), np.radians(phi), r + d, d, stretch)
     corners = _project(np.stack(np.meshgrid(*ends, indexing="ij"), axis=-1), view)
     frame = look.without("xlim", "ylim", "xlab", "ylab").but(axes=False, asp=1)
     axes = new_panel(frame, corners[..., 0].ravel(), corners[..., 1].ravel())
     if box:
-        for way in range(3):
-            start, end = np.moveaxis(corners, way, 0).reshape(2, 4, 3)
-            draw_segments(axes, *start.T[:2], *end.T[:2], Look().but(col="gray60", lwd=0.7))
-            middles = (start + end) / 2
-            across, up, _ = middles[middles[:, int(way < 2)].argmin()]
-            side = 2 if way == 2 else 1 if abs(across) < 0.1 else 4 if across > 0 else 2
-            span = "\n{:.4g} to {:.4g}".format(*ends[way]) * look.text("ticktype").startswith("d")
-            label = look.text("xyz"[way] + "lab") + span
-            draw_text(
-                axes, [across], [up - 0.015], [label], Look().but(pos=side, offset=1, xpd=True)
-            )
-    grid = _project(np.dstack([*np.meshgrid(*surface[:2], indexing="ij"), surface.z]), view)
-    facets = np.stack([grid[:-1, :-1], grid[1:, :-1], grid[1:, 1:], grid[:-1, 1:]], axis=2)
-    facets = facets.transpose(1, 0, 2, 3).reshape(-1, 4, 3)
-    fills = recycled(look.colours(), len(facets)).copy()
-    if shade > 0:
-        normals = np.cross(facets[:, 2] - facets[:, 0], facets[:, 3] - facets[:, 1])
-        facing = np.abs(normals[:, 2]) / np.linalg.norm(normals, axis=1)
-        fills[:, :3] *= np.nan_to_num((0.5 + facing[:, None] / 2) ** shade)
-    order = np.argsort(facets[:, :, 2].mean(axis=1))[: np.isfinite(facets).all(axis=(1, 2)).sum()]
-    painted = look.but(col=colour_codes(fills[order], alpha=True))
-    draw_polygons(axes, list(facets[order, :, :2]), painted)
+        _draw_cage(axes, corners, ends, look)
+    points = np.dstack([*np.meshgrid(*surface[:2], indexing="ij"), surface.z])
+    _draw_facets(axes, points, view, shade, look)
     return Invisible(Double.from_array(view))
 
 
-def _view(ends: Array, theta: float, phi: float, distance: float, d: float, expand: float) -> Array:
+def _draw_cage(axes: Axes, corners: Array, ends: Array, look: Look) -> None:
+    """The box around a surface, with a label on the lowest or leftmost edge in each direction."""
+    for way, name in enumerate("xyz"):
+        start, end = np.moveaxis(corners[..., :2], way, 0).reshape(2, 4, 2)
+        edges = Look().but(col="gray60", lwd=0.7)
+        draw_segments(axes, start[:, 0], start[:, 1], end[:, 0], end[:, 1], edges)
+        middles = (start + end) / 2
+        across, up = middles[middles[:, int(name != "z")].argmin()]
+        side = 2 if name == "z" else 1 if abs(across) < 0.1 else 4 if across > 0 else 2
+        span = "\n{:.4g} to {:.4g}".format(*ends[way]) * look.text("ticktype").startswith("d")
+        beside = Look().but(pos=side, offset=1, xpd=True)
+        draw_text(axes, [across], [up - 0.015], [look.text(f"{name}lab") + span], beside)
+
+
+def _draw_facets(axes: Axes, points: Array, view: Array, shade: float, look: Look) -> None:
+    """Paint the surface's quadrilaterals from the back to the front."""
+    quads = np.stack([points[:-1, :-1], points[1:, :-1], points[1:, 1:], points[:-1, 1:]], axis=2)
+    quads = quads.transpose(1, 0, 2, 3).reshape(-1, 4, 3)
+    fills = recycled(look.colours(), len(quads)).copy()
+    if shade > 0:
+        turned = quads @ view[:3, :3]
+        normals = np.cross(turned[:, 2] - turned[:, 0], turned[:, 3] - turned[:, 1])
+        lit = normals @ _LIGHT / np.linalg.norm(normals, axis=1)
+        fills[:, :3] *= np.nan_to_num((0.5 + lit[:, None] / 2) ** (2 * shade))
+    facets = _project(quads, view)
+    order = np.argsort(facets[:, :, 2].mean(axis=1))[: np.isfinite(facets).all(axis=(1, 2)).sum()]
+    painted = look.but(col=colour_codes(fills[order], alpha=True))
+    draw_polygons(axes, list(facets[order, :, :2]), painted)
+
+
+def _view(ends: Array, theta: float, phi: float, distance: float, d: float, scales: Array) -> Array:
     """The matrix that takes a row (x, y, z, 1) to the page, in homogeneous coordinates."""
-    scales = 2 / np.diff(ends).ravel() * [1, 1, expand]
     across, away = np.array([[np.cos(theta), np.sin(theta), 0], [-np.sin(theta), np.cos(theta), 0]])
     up = np.array([0, 0, 1])
     turn = np.c_[

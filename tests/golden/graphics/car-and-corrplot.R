@@ -1,0 +1,23 @@
+pdf(NULL)
+suppressMessages({library(car); library(corrplot)})
+Boxplot(~hp, data = mtcars)
+Boxplot(Ozone ~ Month, data = airquality, id = list(method = "y"))
+Boxplot(mtcars$hp)
+Boxplot(mtcars$drat)
+set.seed(1)
+skewed <- data.frame(x = rlnorm(300))
+Boxplot(~x, data = skewed)
+model <- lm(mpg ~ wt + hp, mtcars)
+qqPlot(model)
+qqPlot(mtcars$mpg)
+qqPlot(~mpg, data = mtcars, dist = "t", df = 5)
+influencePlot(model)
+influencePlot(glm(am ~ wt, binomial, mtcars))
+scatterplot(mpg ~ wt, data = mtcars, id = list(n = 2))
+scatterplot(mpg ~ wt | cyl, data = mtcars, smooth = FALSE)
+for (order in c("hclust", "AOE", "FPC", "alphabet")) {
+  print(colnames(corrplot(cor(mtcars), order = order)$corr))
+}
+corrplot(cor(mtcars[1:3]), type = "upper")$corrPos
+cor.mtest(mtcars[1:3])
+dev.off()
