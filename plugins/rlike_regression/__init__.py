@@ -1,6 +1,6 @@
 """Linear and generalised linear models: `lm`, `glm`, `aov` and what is asked of them.
 
-The arithmetic is in `least_squares`, `irls`, `families` and `links`, on plain arrays. `model` reads
+The arithmetic is in `irls`, `families` and `links`, on plain arrays. `model` reads
 a fitted R object back into such arrays, and the other modules declare the R functions.
 """
 
@@ -19,13 +19,27 @@ _MODULES = (
     "anova",
     "aov",
     "collinearity",
+    "descriptive.commander",
+    "descriptive.numerical_summary",
+    "descriptive.psych",
+    "diagnostics.assumptions",
+    "diagnostics.coefficient_tests",
+    "diagnostics.covariance",
+    "diagnostics.hypotheses",
+    "diagnostics.nested_models",
+    "diagnostics.serial_correlation",
+    "diagnostics.term_tests",
     "explanation",
     "family_objects",
     "generalised",
     "influence",
     "intervals",
+    "jmp.report",
     "linear",
     "prediction",
+    "selection.best_subsets",
+    "selection.by_aic",
+    "selection.stepwise",
     "single_terms",
     "summaries",
     "tidying",
@@ -35,6 +49,11 @@ _MODULES = (
 @hookimpl
 def rlike_modules() -> list[ModuleType]:
     return [import_module(f"{__name__}.{name}") for name in _MODULES]
+
+
+@hookimpl
+def rlike_packages() -> dict[str, list[str]]:
+    return {"Rcmdr": ["car", "sandwich", "RcmdrMisc"], "RcmdrMisc": ["car", "sandwich"]}
 
 
 @hookimpl

@@ -1,0 +1,1 @@
+"""Summaries of data that precede a regression, from R Commander and psych."""

@@ -1,0 +1,1 @@
+"""Tests of a fitted regression, from the packages car, lmtest and sandwich."""

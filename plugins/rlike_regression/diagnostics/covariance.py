@@ -1,0 +1,128 @@
+"""Covariances that allow for unequal variances, and reading any model's estimates."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from rlike.plugin.api import (
+    NULL,
+    Array,
+    Character,
+    Dots,
+    Double,
+    Function,
+    List,
+    Logical,
+    RError,
+    Value,
+    as_double,
+    builtin,
+    call,
+    match_choice,
+    warn,
+)
+from rlike_regression.estimates import Estimates
+from rlike_regression.model import regression
+
+_POWERS: dict[str, Callable[[Array], Array | float]] = {
+    "HC2": lambda _: 1,
+    "HC3": lambda _: 2,
+    "HC4": lambda relative: np.minimum(relative, 4),
+    "HC4m": lambda relative: np.minimum(relative, 1) + np.minimum(relative, 1.5),
+    "HC5": lambda relative: np.minimum(relative, max(4, 0.7 * relative.max())) / 2,
+}
+"""Each squared residual is divided by 1 - leverage to a power, given leverage over its mean."""
+
+_TYPES = ["HC3", "const", "HC", "HC0", "HC1", "HC2", "HC4", "HC4m", "HC5"]
+_CAR_TYPES = ["hc3", "hc0", "hc1", "hc2", "hc4"]
+
+
+def robust_covariance(fit: Value, kind: str) -> Double:
+    """White's estimator, with the small-sample corrections of MacKinnon and White and others."""
+    model = regression(fit)
+    roots = np.sqrt(model.working_weights)
+    basis, squares = roots[:, None] * model.whitened(model.design.x), model.working_residuals**2
+    squares = squares * model.working_weights
+    if kind == "const":
+        squares = np.full(len(squares), squares.sum() / model.df_residual)
+    elif kind == "HC1":
+        squares *= model.nobs / model.df_residual
+    elif kind in _POWERS:
+        leverage = (basis**2).sum(axis=1)
+        if (alone := leverage > 1 - 1e-8).any():
+            rows = ", ".join(model.design.rows.data[alone][:10])
+            warn(f"{kind} covariances are unstable: hat values are 1 for observation(s) {rows}")
+            leverage[alone] = np.nan
+        squares /= (1 - leverage) ** _POWERS[kind](leverage * model.nobs / model.rank)
+    directions = basis @ np.linalg.inv(model.solution.triangle).T
+    return Double.from_array(directions.T * squares @ directions, *[model.kept_names] * 2)
+
+
+@builtin(
+    'vcovHC(x, type = "HC3", omega = NULL, sandwich = TRUE, ...)', generic=True, package="sandwich"
+)
+def vcov_hc(x: Value, type_: Value) -> Double:
+    """The covariance of the coefficients when the errors' variance is not constant.
+
+    `type` is "HC0" for White's, "HC1" for Stata's, or up to "HC5".
+
+    Example:
+    fit <- lm(Price ~ Age_08_04 + KM, data = ToyotaCorolla)
+    coeftest(fit, vcov = vcovHC(fit, type = "HC1"))
+    """
+    return robust_covariance(x, match_choice(type_, _TYPES))
+
+
+@builtin("sandwich(x, bread., meat., ...)", package="sandwich")
+def sandwich(x: Value) -> Double:
+    """White's covariance of the coefficients, as `vcovHC(x, type = "HC0")`."""
+    return robust_covariance(x, "HC0")
+
+
+@builtin('hccm(model, type = "hc3", singular.ok = TRUE, ...)', package="car")
+def hccm(model: Value, type_: Value) -> Double:
+    """The covariance of the coefficients under unequal variances. `type` is "hc0" to "hc4"."""
+    return robust_covariance(model, match_choice(type_, _CAR_TYPES).upper())
+
+
+def white_adjusted(model: Value, choice: Value) -> Double | None:
+    """The covariance that car's `white.adjust` argument asks for, if it asks for one."""
+    if isinstance(choice, Logical):
+        return hccm(model, NULL) if choice.is_true().any() else None
+    return hccm(model, choice)
+
+
+def coefficients_of(model: Value) -> tuple[Array, list[str]]:
+    found = call("coef", model) if isinstance(model, List) else NULL
+    if not isinstance(found, Double) or found.names is None:
+        hint = "Give a fitted model, such as m after m <- lm(y ~ x, data = d)."
+        raise RError("this needs a model with a named vector of coefficients", hint=hint)
+    return found.data, found.names
+
+
+def residual_df(model: Value) -> float:
+    found = as_double(call("df.residual", model)).data
+    return float(found[0]) if len(found) and found[0] > 0 else math.inf
+
+
+def estimates_of(
+    model: Value, covariance: Value | None = None, options: Dots | None = None
+) -> tuple[Estimates, list[str]]:
+    """With their names. `covariance` is a matrix, or a function of the model and `options`."""
+    values, names = coefficients_of(model)
+    if covariance is None:
+        covariance = call("vcov", model)
+    elif isinstance(covariance, Function):
+        covariance = call(covariance, model, options or Dots([], ()))
+    if not isinstance(covariance, Double) or len(set(covariance.dim or ())) != 1:
+        raise RError("the covariance must be a square matrix, or a function that returns one")
+    labels = (covariance.axis_labels(0) or Character(names)).tolist()
+    shared = [name for name in names if name in labels]
+    if not shared or len(labels) != len(covariance.array):
+        raise RError("the covariance matrix does not match the model's coefficients")
+    ours, theirs = ([among.index(name) for name in shared] for among in (names, labels))
+    matrix = covariance.array[np.ix_(theirs, theirs)]
+    return Estimates(values[ours], matrix, residual_df(model)), shared

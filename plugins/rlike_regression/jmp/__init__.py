@@ -1,0 +1,1 @@
+"""`jmp_report`: a fitted model as JMP lays it out."""

@@ -1,0 +1,1 @@
+"""Choosing predictors: by AIC (`step`), by p-value or validation (`stepwise`), or exhaustively."""
