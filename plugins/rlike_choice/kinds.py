@@ -44,9 +44,7 @@ def _mlogit_training(model: List) -> Training:
         return make_factor(marked.argmax(axis=0), alternatives)
 
     predictors = [name for name in dict.fromkeys(free_names(formula.args[1])) if long.get(name)]
-    return Training(
-        "classification", long, predictors, deparse_line(formula.args[0]), observe, is_long=True
-    )
+    return Training("classification", long, predictors, deparse_line(formula.args[0]), observe)
 
 
 MULTINOM = ModelKind(

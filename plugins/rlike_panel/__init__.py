@@ -34,6 +34,11 @@ def rlike_modules() -> list[ModuleType]:
 
 
 @hookimpl
+def rlike_packages() -> dict[str, list[str]]:
+    return {"plm": ["sandwich"]}  # for vcovHC
+
+
+@hookimpl
 def rlike_models() -> list[ModelKind]:
     from rlike_panel.prediction import PLM
 

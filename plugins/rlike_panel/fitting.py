@@ -6,11 +6,13 @@ import numpy as np
 
 from rlike.plugin.api import (
     INTERCEPT,
+    NULL,
     Array,
     Call,
     Context,
     Double,
     Environment,
+    Function,
     Integer,
     List,
     Logical,
@@ -27,6 +29,7 @@ from rlike.plugin.api import (
     builtin,
     design_matrix,
     evaluate,
+    free_names,
     least_squares,
     linear_predictor,
     listed,
@@ -60,6 +63,7 @@ def plm(
     formula: Value,
     data: Value,
     subset: Promise | None,
+    weights: Promise | None,
     na_action: Value | None,
     effect: Effect,
     model: Estimator,
@@ -79,6 +83,8 @@ def plm(
         summary(fixed)
         phtest(fixed, update(fixed, model = "random"))
     """
+    if weights is not None:
+        raise Unsupported("rlike's plm does not take 'weights'")
     written = as_formula(formula)
     _require_sense(written, model, effect)
     frame, keys = _sorted_frame(written, data, index_of(data, index), subset, na_action)
@@ -130,8 +136,13 @@ def _with_panel_lags(formula: Call) -> Call:
     """In R an attached dplyr masks `lag`, which then runs on from one individual to the next."""
     outer = formula.attr(".Environment")
     env = Environment(outer if isinstance(outer, Environment) else None)
+    called = {node.name for node in walk(formula) if isinstance(node, Call)}
     for name in ("lag", "lead"):
-        env.set(name, evaluate(Call("::", [Symbol("plm"), Symbol(name)]), env))
+        own = evaluate(Call("::", [Symbol("plm"), Symbol(name)]), env)
+        visible = env.lookup(name)
+        if name in called and isinstance(visible, Function) and visible is not own:
+            note(f"Another {name}() masks plm's. R would use that one, so write plm::{name}().")
+        env.set(name, own)
     return make_formula(response_of(formula), formula.args[-1], env)
 
 
@@ -148,6 +159,9 @@ def _sorted_frame(
         raise RError("0 (non-NA) cases", hint="No row has a value for every variable.")
     if frame.offset is not None:
         raise Unsupported("rlike's plm does not take an offset")
+    if keys.get(frame.response_name):
+        hint = "Unless index = c(...) names them, the first two columns are taken as the index."
+        raise RError(f"the response {frame.response_name} is part of the index", hint=hint)
     frame = frame._replace(columns={name: plain_series(x) for name, x in frame.columns.items()})
     rows = as_integer(frame.row_names).data - 1
     if frame.size < row_count(keys) or subset is not None:
@@ -156,6 +170,10 @@ def _sorted_frame(
     order = panel_order(keys)[0]
     if order is None:
         return frame, keys
+    for name in free_names(formula):
+        outside = NULL if table.get(name) else frame.terms.env.lookup(name) or NULL
+        if row_count(outside) == row_count(table):
+            note(f"R sorts the data but not {name}, so their rows part. Make {name} a column.")
     return frame.take(order)._replace(na_action=frame.na_action), take_rows(keys, order)
 
 

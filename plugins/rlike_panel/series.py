@@ -21,7 +21,6 @@ from rlike.plugin.api import (
     as_double,
     builtin,
     call,
-    generic,
     is_factor,
     levels_of,
     parse_number,
@@ -103,18 +102,15 @@ def print_summary(x: List) -> Invisible:
     return Invisible(x)
 
 
-@generic("lag(x, k = 1L, ...)")
-def lag() -> None:
+@builtin(f"lag(x, k = 1L, {_SHIFT})")
+def lag(x: Vector, k: list[int], shift: Shift) -> Vector:
     """A panel's series as it was `k` periods earlier, for the same individual.
+
+    With several `k`, it gives a matrix with a column for each.
 
     Example:
         plm(inv ~ lag(value) + diff(capital), data = Grunfeld)
     """
-
-
-@builtin(f"lag.pseries(x, k = 1L, {_SHIFT})")
-def lag_series(x: Vector, k: list[int], shift: Shift) -> Vector:
-    """With several `k`, a matrix with a column for each."""
     lagged = [take_rows(plain_series(x).without("names"), _earlier(x, by, shift)) for by in k]
     return _like(x, lagged, k)
 
@@ -122,7 +118,7 @@ def lag_series(x: Vector, k: list[int], shift: Shift) -> Vector:
 @builtin(f"lead(x, k = 1L, {_SHIFT})")
 def lead(x: Vector, k: list[int], shift: Shift) -> Vector:
     """A panel's series as it will be `k` periods later, for the same individual."""
-    return lag_series(x, [-by for by in k], shift)
+    return lag(x, [-by for by in k], shift)
 
 
 @builtin(f"diff.pseries(x, lag = 1L, {_SHIFT})")
@@ -157,7 +153,10 @@ def between(x: Vector, effect: Dimension) -> Double:
 def _index(x: Vector) -> List:
     index = x.attr("index")
     if not isinstance(index, List) or row_count(index) != len(x) or x.dim:
-        raise RError("'x' must be a pseries", hint="Take a column of a pdata.frame, with $.")
+        raise RError(
+            "'x' must be a pseries",
+            hint="Take a column of a pdata.frame. For a plain vector, use dplyr.",
+        )
     return index
 
 

@@ -166,7 +166,7 @@ def print_summary(x: List, digits: int) -> Invisible:
         write_lines([f"Observations used in estimation: {len(residuals)}"])
     if estimator_of(x) == "random":
         write_lines(["", "Effects:"])
-        print_components(x.field("ercomp", List), digits - 1)
+        call("print", x.field("ercomp", List))
     write_lines(["", "Residuals:"])
     _print_residuals(x, digits)
     dropped = int(x.field("aliased", Logical).is_true().sum())

@@ -45,6 +45,7 @@ from rlike.plugin.api import (
     note,
     response_of,
     take_rows,
+    terms_of,
     update_formula,
     with_arguments,
 )
@@ -125,6 +126,14 @@ def update(object_: List, new: Value | None, dots: LazyDots, context: Context) -
     if new is not None:
         changes["formula"] = _updated(object_.field("formula", Call), as_formula(new))
     return evaluate(with_arguments(call_of(object_), changes), context.env)
+
+
+@builtin("terms.mlogit(x, ...)")
+def terms(x: List) -> Call:
+    """The terms of all the formula's parts together."""
+    formula = x.field("formula", Call)
+    together = joined("+", formula_parts(formula.args[-1]))
+    return terms_of(make_formula(formula.args[0], together, formula.attr(".Environment"))).to_r()
 
 
 def _updated(old: Call, new: Call) -> Call:

@@ -43,6 +43,7 @@ from rlike.plugin.api import (
 Columns = dict[str, Vector]
 Shape = Literal["long", "wide"]
 
+_MOST_IN_ONE_CASE = 20
 _SHAPE = 'shape = c("long", "wide"), varying = NULL, sep = "."'
 
 
@@ -224,6 +225,9 @@ def _long_index(
     else:
         hint = 'Name the columns, as in dfidx(data, idx = c("person", "mode")).'
         raise RError("the alternatives are not known", hint=hint)
+    if len(levels_of(*last.values())) == len(rows) > _MOST_IN_ONE_CASE:
+        hint = 'With one row for each case, use dfidx(data, shape = "wide", choice =, varying =).'
+        raise RError(f"every row has its own alternative in '{next(iter(last))}'", hint=hint)
     if case:
         return {**{name: _column(columns, name) for name in case}, **last}
     count = len(levels_of(*last.values()))

@@ -16,7 +16,6 @@ from rlike.plugin.api import (
     RError,
     Value,
     as_list,
-    augmented,
     builtin,
     call,
     generic,
@@ -126,15 +125,6 @@ def effects(object_: List, covariate: str, type_: Literal["aa", "ar", "rr", "ra"
     if covariate in means[1].columns:
         return Double(changes.sum(axis=0)).with_names(labels)
     return Double.from_array(changes, labels, labels)
-
-
-@builtin("augment.mlogit(x, data = NULL, newdata = NULL, ...)", package="broom")
-def augment(x: List, data: List | None, newdata: List | None) -> List:
-    """The long data with each alternative's `.probability`."""
-    rows = newdata or data or x.field("model", List)
-    grid = Grid.of(_indexed(rows, x), Specification.of_model(x).alternatives)
-    chances = probabilities(x, rows).array[grid.case, grid.alternative]
-    return augmented(as_list(call("as.data.frame", rows)), {".probability": Double(chances)})
 
 
 def _average_case(model: List, specification: Specification) -> list[Design]:

@@ -8,7 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from rlike.plugin.api import (
+    NULL,
     Array,
+    Call,
     Character,
     Context,
     Design,
@@ -30,11 +32,13 @@ from rlike.plugin.api import (
     model_frame,
     note,
     warn,
+    with_arguments,
     write_lines,
 )
 from rlike_choice.likelihoods import BaselineLogit, baseline_utilities, require_finite, shares
 from rlike_choice.newton import Point, ascent
 
+_SETTINGS = ("decay", "maxit", "trace", "MaxNWts", "abstol", "reltol")
 _TOLERANCE = 1e-10
 _MARGIN = 1e-4  # a forecast of the next gain must be this much smaller than a gain that was seen
 _PILOT_ROWS = 4096
@@ -99,7 +103,15 @@ def multinom(
     model = _model(frame, design, outcome, likelihood, point)
     if trace:
         _trace(model, likelihood, point, "converged" if converged else _stopped(maxit))
-    return model.updated({"convergence": int(not converged), "call": context.matched_call()})
+    return model.updated({"convergence": int(not converged), "call": _recorded_call(context)})
+
+
+def _recorded_call(context: Context) -> Call:
+    """R takes the search's settings through `...`, so its call lists them last, as written."""
+    matched = context.matched_call()
+    written = [s for name in context.names if name for s in _SETTINGS if s.startswith(name)]
+    settings = {name: arg for name in written if (arg := matched.argument(name))}
+    return with_arguments(with_arguments(matched, dict.fromkeys(settings, NULL)), settings)
 
 
 def _outcome(frame: ModelFrame) -> _Outcome:

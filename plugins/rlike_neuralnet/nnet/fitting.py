@@ -56,6 +56,7 @@ def nnet(
     max_nwts: int,
     abstol: float,
     reltol: float,
+    dots: Dots,
     context: Context,
 ) -> List:
     """A neural network with one hidden layer of `size` units, and a penalty on large weights.
@@ -70,6 +71,8 @@ def nnet(
         net <- nnet(Species ~ ., data = iris, size = 2, decay = 0.1, maxit = 200, trace = FALSE)
         table(predict(net, iris, type = "class"), iris$Species)
     """
+    if unknown := [name for name in dots.names if name]:
+        note(f"nnet has no argument '{unknown[0]}', so it has no effect. See ?nnet.")
     inputs, targets = numeric_matrix(x, "x"), numeric_matrix(y, "y")
     output = _output(targets.array, linout, entropy, softmax)
     layout = Layout(inputs.array.shape[1], size, targets.array.shape[1], skip, output)

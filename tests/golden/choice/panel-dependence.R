@@ -1,0 +1,15 @@
+# Tests of serial and cross-sectional correlation
+library(plm)
+set.seed(77)
+d <- data.frame(state = rep(c("TX","AL","NY","CA","OH","WA","FL","GA"), each = 7), year = rep(1982:1988, 8))
+d$tax <- round(runif(56, 0.1, 2), 2); d$income <- round(rnorm(56, 14000, 2000)); d$law <- runif(56) > 0.5
+d$rate <- 2 - 0.5 * d$tax + rep(rnorm(8), each = 7) + rnorm(56, sd = 0.2)
+attach(d)
+Y <- cbind(rate); X <- cbind(tax, income)
+pdata <- pdata.frame(d, index = c("state", "year"))
+fixed <- plm(Y ~ X, data = pdata, model = "pooling")
+names(coef(fixed))
+fe <- plm(rate ~ tax, pdata)
+pbgtest(fe)
+pcdtest(fe, test = "lm")
+pcdtest(fe)

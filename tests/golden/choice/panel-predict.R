@@ -1,0 +1,17 @@
+# Fitted values and predictions
+library(plm)
+data("Grunfeld", package = "plm")
+p <- pdata.frame(Grunfeld)
+fe <- plm(inv ~ value + capital, p)
+head(residuals(fe))
+head(fitted(fe))
+head(predict(fe))
+predict(fe, p[c(1, 45), ])
+pool <- plm(inv ~ value + capital, p, model = "pooling")
+head(fitted(pool))
+predict(pool, data.frame(value = 1000, capital = 200))
+predict(plm(inv ~ value + capital, p, effect = "twoways"), p[c(5, 45), ])
+round(sum(resid(fe)^2))
+df.residual(fe)
+summary(lm(inv ~ value + capital + firm, p))$coefficients[2:3, ]
+head(model.matrix(fe), 2)

@@ -1,0 +1,17 @@
+# An unbalanced panel, with each estimator
+library(plm)
+data("Grunfeld", package = "plm")
+gaps <- Grunfeld[-c(3, 25, 26, 60, 199, 200), ]
+pdim(gaps)
+summary(plm(inv ~ value + capital, gaps, model = "random"))
+within <- plm(inv ~ value + capital, gaps)
+summary(within)
+summary(fixef(within))
+fixef(within, type = "dmean")
+summary(fixef(within, type = "dfirst"))
+within_intercept(within)
+summary(plm(inv ~ value + capital, gaps, model = "between"))
+summary(plm(inv ~ value + capital, gaps, model = "fd"))
+both <- plm(inv ~ value + capital, gaps, effect = "twoways")
+summary(both)
+fixef(both)
