@@ -292,7 +292,7 @@ def scatterplot_matrix(
         )
 
 
-@builtin('qqPlot(x, distribution = "norm", data = NULL, ..., envelope = TRUE, id = TRUE)')
+@builtin('qqPlot(x, distribution = "norm", data = NULL, ..., envelope = TRUE, id = TRUE, groups)')
 def qq_plot(
     x: Promise, distribution: str, data: Value | None, dots: Dots, envelope: Value, id: Value
 ) -> Value | Invisible:

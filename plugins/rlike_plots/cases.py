@@ -12,7 +12,7 @@ from rlike.plugin.api import Array, Double, Look, Value, as_double, call, draw_t
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_MOST_SMOOTHED = 20_000
+_MOST_SMOOTHED = 10_000
 
 
 def numbers(value: Value) -> Array:

@@ -85,7 +85,7 @@ def _ordering(
 @builtin(
     "heatmap(x, Rowv = NULL, Colv = NULL, distfun = dist, hclustfun = hclust, symm = FALSE,"
     ' revC = identical(Colv, "Rowv"), scale = if (symm) "none" else "row", ColSideColors,'
-    " RowSideColors, labRow = NULL, labCol = NULL, ...)"
+    " RowSideColors, labRow = NULL, labCol = NULL, reorderfun, ...)"
 )
 def heatmap(
     x: Value,

@@ -69,7 +69,8 @@ def _parse(name: str | None) -> tuple[float, ...]:
     code = name if name.startswith("#") else named_colours().get(name.replace(" ", "").lower())
     if code is None:
         near = closest(name, list(named_colours()))
-        hint = f"Did you mean '{near}'?" if near else "To colour by a group, use col = factor(...)."
+        general = "colors() lists the names. To colour by a group, use col = factor(...)."
+        hint = f"Did you mean '{near}'?" if near else general
         raise RError(f"invalid color name '{name}'", hint=hint)
     if not re.fullmatch(r"#(?:[0-9A-Fa-f]{3,4}){1,2}", code) or len(code) == 8:
         raise RError("invalid RGB specification")

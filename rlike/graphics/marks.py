@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from rlike.graphics.colours import colours
 from rlike.graphics.look import Look
 from rlike.graphics.panels import font
 from rlike.values import Array, Character, RError, Value, as_character, as_double
@@ -63,7 +64,7 @@ def draw_series(axes: Axes, x: Array, y: Array, look: Look) -> None:
         steps = {"s": "steps-post", "S": "steps-pre"}.get(kind, "default")
         draw_line(axes, x, y, look, steps)
     if kind in "pbo":
-        draw_points(axes, x, y, look, hollow="white" if kind == "b" else "none")
+        draw_points(axes, x, y, look, hollow="white" if kind == "b" else "transparent")
 
 
 def draw_line(axes: Axes, x: Numbers, y: Numbers, look: Look, steps: str = "default") -> None:
@@ -180,11 +181,14 @@ def symbol_size(code: int) -> float:
     return SYMBOL_POINTS * _SIZES.get(code, 1.3 if code > ord(" ") else 1.0)
 
 
-def symbol_fill(code: int, ink: Any, background: Any, hollow: str = "none") -> Any:
-    return hollow if code < 15 else background if 21 <= code <= 25 else ink
+def symbol_fill(code: int, ink: Any, background: Any, hollow: str = "transparent") -> Any:
+    # A clear colour, unlike "none", lets matplotlib stamp one image of the symbol at every point.
+    return colours(hollow)[0] if code < 15 else background if 21 <= code <= 25 else ink
 
 
-def draw_points(axes: Axes, x: Numbers, y: Numbers, look: Look, hollow: str = "none") -> None:
+def draw_points(
+    axes: Axes, x: Numbers, y: Numbers, look: Look, hollow: str = "transparent"
+) -> None:
     """Symbols, each with its own `pch`, `col`, `bg` and `cex`."""
     x, y = np.asarray(x, float), np.asarray(y, float)
     inks, backgrounds, sizes = look.colours(), look.colours("bg"), look.numbers("cex", 1)
@@ -201,7 +205,7 @@ def draw_points(axes: Axes, x: Numbers, y: Numbers, look: Look, hollow: str = "n
             paint: dict[str, Any] = {"facecolors": ink}
             if marker not in ("+", "x"):  # matplotlib strokes these two with the face colour
                 paint = {
-                    "facecolors": symbol_fill(code, ink, background, hollow),
+                    "facecolors": np.atleast_2d(symbol_fill(code, ink, background, hollow)),
                     "edgecolors": ink,
                 }
             axes.scatter(

@@ -59,7 +59,8 @@ def current_panel() -> Axes:
         axes = device().focus(overlay(axes))
         axes.set(xscale="linear", yscale="linear", xlim=window[:2], ylim=window[2:])
         axes.set(xticks=[], yticks=[])
-    axes.set(xlim=axes.get_xlim(), ylim=axes.get_ylim())
+    if axes.get_autoscalex_on() or axes.get_autoscaley_on():
+        axes.set(xlim=axes.get_xlim(), ylim=axes.get_ylim())
     return axes
 
 

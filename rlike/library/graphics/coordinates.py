@@ -62,7 +62,9 @@ def numbers(value: Value) -> Array:
 
 def written(argument: Promise | None) -> str:
     """An argument as it was typed, for a default label."""
-    return "" if argument is None else deparse_line(argument.expr)[:200]
+    if argument is None or isinstance(argument.expr, Vector) and len(argument.expr) > 1:
+        return ""  # a value from `do.call`, which might take pages to spell out
+    return deparse_line(argument.expr)[:200]
 
 
 def value_of(argument: Promise | None) -> Value:

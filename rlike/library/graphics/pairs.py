@@ -51,7 +51,7 @@ def pairs(
     """
     table, names = _variables(x)
     names, look, count = texts_or(labels, names), Look.of(dots), table.shape[1]
-    limits = [axis_limits(look, "x", column) for column in table.T]
+    limits = {way: [axis_limits(look, way, column) for column in table.T] for way in DIRECTIONS}
     side = min(max(1.35 * count, 6.5), 12.0)
     heading = 0.4 * ("main" in look)
     with figure(side, side + heading) as page:
@@ -70,8 +70,8 @@ def pairs(
             if draw is None and row != column:
                 continue
             axes = target.focus(page.add_subplot(grid[row, column]))
-            frame = Look().but(log="xy" if look.text("log") else None)
-            prepare_panel(axes, frame, [limits[column], limits[row]])
+            frame = Look().but(log=look.get("log"))
+            prepare_panel(axes, frame, [limits["x"][column], limits["y"][row]])
             _keep_outer_ticks(axes, row, column, count, lower_panel is None, upper_panel is None)
             if row == column:
                 _name(axes, names[row], max(map(len, names)), high=draw is not None)

@@ -33,7 +33,7 @@ def lowess(x: Value, y: Value | None, f: float, iter: int, delta: float | None) 
         fitted = np.interp(across, across[anchors], heights)
         misses = np.abs(up - fitted)
         limit = 6 * np.median(misses)
-        if limit <= 1e-7 * misses.mean():
+        if limit <= max(1e-7 * misses.mean(), 1e-13 * np.ptp(up)):  # only rounding is left
             break
         trust = _taper(misses, limit, 2)
     return List.named({"x": Double(across), "y": Double(fitted)})
@@ -58,11 +58,12 @@ def _local_line(x: Array, y: Array, trust: Array, at: int, neighbours: int) -> f
     if not weights.any():
         return float(y[at])
     weights /= weights.sum()
-    centre = weights @ offsets
+    centre = (weights * offsets).sum()
     offsets -= centre
-    variance = weights @ offsets**2
-    slope = (weights * offsets) @ y[near] / variance if variance**0.5 > 1e-3 * (x[-1] - x[0]) else 0
-    return float(weights @ y[near] - slope * centre)
+    variance = (weights * offsets**2).sum()
+    if variance**0.5 > 1e-3 * (x[-1] - x[0]):  # spread enough to have a slope
+        weights *= 1 - centre * offsets / variance
+    return float((weights * y[near]).sum())
 
 
 def _taper(distances: Array, limit: float, power: int) -> Array:
