@@ -69,3 +69,10 @@ def test_mistakes_get_hints(r):
     assert "'Sales'" in r.error('read_excel("b.xlsx", "sales")').hint
     assert "read.csv" in r.error('read_excel("t.xlsx")').hint
     assert "b.xlsx" in r.error('read_excel("b.xls")').hint
+
+
+def test_r_commanders_reader_gives_a_plain_frame(r):
+    r.run('d <- readXL("b.xlsx", na = "n/a", stringsAsFactors = TRUE)')
+    found = r.value("c(class(d), names(d)[1], levels(d[[4]]))")
+    assert found == ["data.frame", "unit.price", "a", "b"]
+    assert r.value("d[[5]] == 1") == [True, None]

@@ -10,6 +10,7 @@ from rlike.plugin.api import (
     NULL,
     Array,
     Character,
+    Dots,
     Double,
     Invisible,
     List,
@@ -44,11 +45,12 @@ R_PACKAGE = "RcmdrMisc"
     'readXL(file, rownames = FALSE, header = TRUE, na = "", sheet = 1, stringsAsFactors = FALSE)'
 )
 def read_xl(
-    file: str, rownames: bool, header: bool, na: Value, sheet: Value, strings_as_factors: bool
+    file: str, rownames: bool, header: Value, na: Value, sheet: Value, strings_as_factors: bool
 ) -> List:
     """Read a sheet of an Excel workbook. With `rownames`, its first column names the rows."""
     reader = call("::", "readxl", "read_excel")
-    items = as_list(call(reader, file, sheet=sheet, col_names=header, na=na)).items()
+    options = Dots([sheet, header, na], ("sheet", "col_names", "na"))
+    items = as_list(call(reader, file, options)).items()
     labels = as_character(items.pop(0)[1]) if rownames and items else None
     names = as_character(call("make.names", Character([name for name, _ in items]), unique=True))
     columns = [

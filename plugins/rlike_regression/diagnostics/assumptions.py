@@ -66,6 +66,8 @@ def resettest(
     Example:
     resettest(lm(mpg ~ wt + hp, data = mtcars), power = 2:3, type = "regressor")
     """
+    if not power:
+        raise RError("'power' must have at least one value")
     tested = Tested.of(formula, data)
     plain = tested.fit
     bases = plain.fitted[:, None] if type_ == "fitted" else _numeric_predictors(tested)

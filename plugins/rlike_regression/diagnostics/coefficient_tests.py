@@ -40,6 +40,7 @@ def coeftest(x: Value, vcov: Value | None, df: float | None, dots: Dots) -> Doub
     """Test each coefficient, with the standard errors of `vcov.`: a matrix, or a function.
 
     Example:
+    library(lmtest); library(sandwich)
     fit <- lm(Price ~ Age_08_04 + KM, data = ToyotaCorolla)
     coeftest(fit, vcov = vcovHC)
     """

@@ -70,6 +70,7 @@ def vcov_hc(x: Value, type_: Value) -> Double:
     `type` is "HC0" for White's, "HC1" for Stata's, or up to "HC5".
 
     Example:
+    library(lmtest); library(sandwich)
     fit <- lm(Price ~ Age_08_04 + KM, data = ToyotaCorolla)
     coeftest(fit, vcov = vcovHC(fit, type = "HC1"))
     """
@@ -101,6 +102,11 @@ def coefficients_of(model: Value) -> tuple[Array, list[str]]:
         hint = "Give a fitted model, such as m after m <- lm(y ~ x, data = d)."
         raise RError("this needs a model with a named vector of coefficients", hint=hint)
     return found.data, found.names
+
+
+def aliasing_error() -> RError:
+    hint = "Drop the predictor whose coefficient is NA, or add singular.ok = TRUE."
+    return RError("there are aliased coefficients in the model", hint=hint)
 
 
 def residual_df(model: Value) -> float:

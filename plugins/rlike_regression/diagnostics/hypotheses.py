@@ -28,7 +28,12 @@ from rlike.plugin.api import (
     match_choice,
     number_text,
 )
-from rlike_regression.diagnostics.covariance import coefficients_of, estimates_of, white_adjusted
+from rlike_regression.diagnostics.covariance import (
+    aliasing_error,
+    coefficients_of,
+    estimates_of,
+    white_adjusted,
+)
 from rlike_regression.diagnostics.nested_models import formula_text
 from rlike_regression.estimates import Estimates
 from rlike_regression.model import regression
@@ -130,8 +135,7 @@ def linear_hypothesis(
     linearHypothesis(fit, "HP = 2 * Weight")
     """
     if np.isnan(coefficients_of(model)[0]).any() and not singular_ok:
-        hint = "Drop the predictor whose coefficient is NA, or add singular.ok = TRUE."
-        raise RError("there are aliased coefficients in the model", hint=hint)
+        raise aliasing_error()
     vcov = white_adjusted(model, white_adjust) or vcov
     estimates, names = estimates_of(model, vcov)
     restrictions = _restrictions(hypothesis_matrix, rhs, names)

@@ -60,7 +60,7 @@ def _models(first: Value, others: Sequence[Value], env: Environment) -> list[Lis
 
 def _derived(model: List, change: Value, env: Environment) -> List:
     terms = model_terms(model)
-    if isinstance(change, Call) or isinstance(change, Character) and "~" in change.data[0]:
+    if isinstance(change, Call) or (isinstance(change, Character) and "~" in str(change.tolist())):
         return refitted(model, update_formula(terms.formula, change), env)
     if not isinstance(change, Character | Numeric):
         raise RError("each model must be a fitted model, a formula, or terms to drop")

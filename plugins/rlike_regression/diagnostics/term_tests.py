@@ -25,7 +25,7 @@ from rlike.plugin.api import (
     match_choice,
     message,
 )
-from rlike_regression.diagnostics.covariance import estimates_of, white_adjusted
+from rlike_regression.diagnostics.covariance import aliasing_error, estimates_of, white_adjusted
 from rlike_regression.model import GeneralisedRegression, Regression, regression
 
 R_PACKAGE = "car"
@@ -87,8 +87,7 @@ def anova_by_term(
     model = regression(mod)
     marginal = match_choice(as_character(type_), ["II", "III", "2", "3"]) in ("III", "3")
     if model.rank < len(model.names) and (marginal if singular_ok is None else not singular_ok):
-        hint = "Drop the predictor whose coefficient is NA, or add singular.ok = TRUE."
-        raise RError("there are aliased coefficients in the model", hint=hint)
+        raise aliasing_error()
     is_glm = isinstance(model, GeneralisedRegression)
     test = match_choice(test_statistic or NULL, ["LR", "Wald", "F"]) if is_glm else "F"
     vcov = white_adjusted(mod, white_adjust) or vcov

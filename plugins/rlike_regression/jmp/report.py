@@ -10,6 +10,7 @@ from rlike.plugin.api import (
     Unsupported,
     Value,
     as_character,
+    as_double,
     as_list,
     builtin,
     fitted_model,
@@ -67,10 +68,19 @@ def _network_report(model: Value, validation: List | None) -> tuple[str, dict[st
             f"jmp_report() cannot show a {fitted_model(model).kind.title}.",
             hint="It takes a model from lm(), glm(), neuralnet() or nnet().",
         )
-    view, sections = fitted_model(model), network_sections(net)
-    if len(net.outputs) > 1 and view.task != "classification":
+    sections = network_sections(net)
+    if _has_several_responses(as_list(model)):
+        if validation is not None:
+            raise Unsupported("'validation' needs a net with one response.")
         return ", ".join(net.outputs), sections
+    view = fitted_model(model)
     return view.response or "", sections | performance_sections(view, validation)
+
+
+def _has_several_responses(net: List) -> bool:
+    """Whether its outputs are neither one number nor a dummy for each class."""
+    targets = as_double(net.get("response") or NULL).array
+    return targets.ndim == 2 and targets.shape[1] > 1 and bool((targets.sum(axis=1) != 1).any())
 
 
 @builtin("print.jmp_report(x, ...)")

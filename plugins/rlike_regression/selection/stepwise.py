@@ -53,15 +53,16 @@ _COMMANDER_DIRECTIONS = ["backward/forward", "forward/backward"]
 
 
 @builtin(
-    'stepwise(model, direction = "backward", alpha = 0.05, validation = NULL, enter = alpha,'
-    ' leave = alpha, keep = NULL, test = c("Wald", "LR"), trace = TRUE, data, family, criterion)'
+    'stepwise(model, direction = "backward", alpha = 0.05, validation = NULL, enter = NULL,'
+    ' leave = NULL, keep = NULL, test = c("Wald", "LR"), trace = TRUE, data, family, criterion)'
 )
 def stepwise(
     model: Value,
     direction: Character,
+    alpha: float,
     validation: Value | None,
-    enter: float,
-    leave: float,
+    enter: float | None,
+    leave: float | None,
     keep: Value | None,
     test: Literal["Wald", "LR"],
     trace: bool,
@@ -75,6 +76,7 @@ def stepwise(
     `model` has all the candidates; a formula with `data` (and `family`) will do too. "backward"
     removes the least significant term until all are below `alpha`. "forward" starts from none and
     adds the most significant. "mixed" adds, and also removes those that have stopped mattering.
+    `enter` and `leave` set the two thresholds apart.
     A main effect stays while one of its interactions does, and so do the terms named in `keep`.
 
     With `validation`, a table of held-out rows, it takes the step with the best R-squared on them.
@@ -94,6 +96,7 @@ def stepwise(
     if validation is not None:
         _refuse_with("validation", _THRESHOLDS, context)
     way = "mixed" if way == "both" else way
+    enter, leave = (alpha if limit is None else limit for limit in (enter, leave))
     _require_rule(way, enter, leave, validation is not None)
     terms = full.encoding.terms
     if not terms.terms:

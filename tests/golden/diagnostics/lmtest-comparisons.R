@@ -1,0 +1,17 @@
+# Nested models, and robust tests of a logit and of a weighted regression
+library(lmtest)
+library(sandwich)
+bank <- read.csv("UniversalBank.csv")
+g <- glm(PersonalLoan ~ Income + Family + factor(Education), binomial, bank)
+lrtest(g)
+lrtest(g, "Family")
+waldtest(g, . ~ . - factor(Education), test = "Chisq")
+coeftest(g, vcov = sandwich)
+coefci(g, "Income", level = 0.9, vcov. = vcovHC)
+w <- lm(mpg ~ wt + hp, mtcars, weights = 1 / disp)
+coeftest(w, vcov. = vcovHC, type = "HC2")
+sapply(c("HC1", "HC4", "HC4m", "HC5"), function(type) diag(vcovHC(w, type = type)))
+waldtest(lm(mpg ~ wt, mtcars), lm(mpg ~ wt + hp + qsec, mtcars), vcov = vcovHC)
+confint(coeftest(w))
+coeftest(w)["wt", ]
+round(coeftest(w), 3)

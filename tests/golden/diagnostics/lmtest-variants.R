@@ -1,0 +1,15 @@
+# The assumption tests as R Commander writes them, and their other forms
+library(lmtest, pos = 17)
+toyota <- read.csv("ToyotaCorolla.csv", stringsAsFactors = TRUE)
+resettest(Price ~ Age_08_04 + KM + Fuel_Type, power = 2:3, type = "regressor", data = toyota)
+resettest(Price ~ Age_08_04 + KM, power = 2:4, data = toyota)
+m <- lm(Price ~ Age_08_04 + KM, data = toyota)
+bptest(Price ~ Age_08_04 + KM, varformula = ~ fitted.values(m), studentize = FALSE, data = toyota)
+bptest(m, ~ Age_08_04 * KM + I(Age_08_04^2) + I(KM^2), data = toyota)
+dwtest(Price ~ Age_08_04 + KM, alternative = "greater", data = toyota)
+dwtest(lm(Employed ~ GNP, longley), alternative = "two.sided")
+dwtest(lm(weight ~ height, women))
+dwtest(mpg ~ wt, order.by = ~ hp, data = mtcars, alternative = "less")
+dwtest(lm(dist ~ speed, cars), exact = FALSE)$p.value
+bgtest(lm(dist ~ speed, cars), order = 2)
+bgtest(dist ~ speed, type = "F", data = cars)

@@ -1,0 +1,11 @@
+# The tests on an ill-conditioned design
+library(lmtest)
+library(sandwich)
+m <- lm(Employed ~ ., longley)
+coeftest(m)
+coeftest(m, vcovHC(m, "HC1"))
+resettest(m)
+bptest(m)
+dwtest(m)
+waldtest(m, 1:2)
+lrtest(m, . ~ . - Year)
