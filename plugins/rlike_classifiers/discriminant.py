@@ -236,7 +236,7 @@ def predict_lda(
     scaling = object_.field("scaling", Double).array[:, : None if dimen is None else max(dimen, 1)]
     centre = chances @ means
     with np.errstate(invalid="ignore"):
-        scores, targets = scaling.T @ (x - centre).T, (means - centre) @ scaling
+        scores, targets = scaling.T @ x.T - (centre @ scaling)[:, None], (means - centre) @ scaling
         deviances = np.square(targets).sum(axis=1)[:, None] - 2 * targets @ scores
     labels = [f"LD{j + 1}" for j in range(len(scores))]
     verdict = _verdict(deviances, chances, levels_in(object_), rows)

@@ -26,7 +26,7 @@ def pooled_sphering(residuals: Array, df: int, names: Sequence[str], tol: float)
         )
         raise RError(
             f"{subject} to be constant within groups",
-            hint=f"Leave out {listed(names[j] for j in constant)}, or rescale tiny units.",
+            hint=f"Leave out {listed(np.array(names)[constant])}, or rescale tiny units.",
         )
     if residuals.size < _MANY_CELLS:  # slower, but it gives the discriminants R's signs
         _, sizes, axes = np.linalg.svd(residuals / spread / np.sqrt(df), full_matrices=False)
@@ -52,7 +52,7 @@ def discriminants(means: Array, weights: Array, sphering: Array, tol: float) -> 
 
 def class_sphering(residuals: Array, df: int, level: str, names: Sequence[str]) -> Array:
     """The triangular map after which one class's covariance is the identity."""
-    root = np.linalg.qr(residuals / np.sqrt(df), mode="r")
+    root = np.asarray(np.linalg.qr(residuals / np.sqrt(df), mode="r"))
     redundant = np.abs(root.diagonal()) <= _RANK_TOLERANCE * np.linalg.norm(root, axis=0)
     if redundant.any():
         raise RError(

@@ -146,7 +146,7 @@ def print_multinomial(x: List) -> Invisible:
     write(f"{_rule()} \nLaplace smoothing: {format_number(number(x.get('laplace')))}\n")
     show(f"{_rule()} \nA priori probabilities: \n", x.get("prior"))
     labelled = params.with_dimnames(_words(x), params.axis_labels(1), axes=["Features", "Classes"])
-    show(f"{_rule()} \n", labelled.with_class("table"))
+    show(f"{_rule()} \n", labelled)
     write(f"{_rule()}\n\n")
     return Invisible(x)
 

@@ -71,16 +71,24 @@ def naive_bayes(x: Value, y: Promise, laplace: float, context: Context) -> List:
 
 @builtin("naiveBayes.formula(formula, data, laplace = 0, ..., subset, na.action = na.pass)")
 def naive_bayes_formula(
-    formula: Value, data: Value | None, laplace: float, subset: Promise | None, na_action: Value
+    formula: Value,
+    data: Value | None,
+    laplace: float,
+    subset: Promise | None,
+    na_action: Value,
+    context: Context,
 ) -> List:
     """Naive Bayes from a formula, on a data frame or a table of counts."""
-    if data is not None and data.inherits("table"):
+    is_table = data is not None and data.inherits("table")
+    if is_table:
         counts = call("as.data.frame", data)
         rows = call("rep", call("seq_along", data), call("as.vector", data))
         data = call("[", counts, rows, call("seq_along", call("dim", data)))
     frame = model_frame(formula, data, subset=subset, na_action=na_action, drop_unused=False)
     if any(len(term) > 1 for term in frame.terms.terms):
         raise RError("naiveBayes cannot handle interaction terms")
+    if is_table:
+        return _fit(frame, laplace, frame.response_name, context.matched_call("naiveBayes.formula"))
     code = Call.of("naiveBayes.default", x=Symbol("X"), y=Symbol("Y"), laplace=Symbol("laplace"))
     return _fit(frame, laplace, "Y", code)
 

@@ -9,12 +9,17 @@ import numpy as np
 
 from rlike.plugin.api import Array, RandomStream, current
 
-_WORTH_A_TREE = 3e7
-"""Comparing every pair takes about this many steps in the time that scipy takes to load."""
+_WORTH_A_TREE = 1e8
+"""Comparing every pair takes about this many steps in the time that numba takes to load."""
 _PAIRS_AT_ONCE = 100_000
-_ROWS_AT_ONCE = 20_000
 _NEAR_TIE = 1 + 1e-4
 """R's class and caret count squared distances within this ratio as equal."""
+
+
+class _Work:
+    """A loop over k, or over folds, adds up to enough to pay for numba."""
+
+    steps = 0
 
 
 class Search(NamedTuple):
@@ -32,7 +37,9 @@ class Search(NamedTuple):
 
     def nearest(self, k: int) -> tuple[Array, Array]:
         """The positions of each row's `k` nearest, in order, and their squared distances."""
-        if self.train.size * len(self.queries) > _WORTH_A_TREE:
+        work = current().state(_Work)
+        work.steps += self.train.size * len(self.queries)
+        if work.steps > _WORTH_A_TREE:
             return self._nearest_by_tree(k)
         positions = np.empty((len(self.queries), k), np.int64)
         squares = np.empty(positions.shape)
@@ -45,22 +52,14 @@ class Search(NamedTuple):
         return positions, squares
 
     def _nearest_by_tree(self, k: int) -> tuple[Array, Array]:
-        from scipy.spatial import cKDTree
+        from rlike_classifiers import kd_tree
 
-        tree = cKDTree(self.train, leafsize=32, balanced_tree=False, compact_nodes=False)
-        wanted = range(1, k + 1 + (self.test is None))
-        # Rows that lie together visit the same leaves, which then stay in the cache.
-        order = cKDTree(self.queries, balanced_tree=False, compact_nodes=False).indices
-        positions = np.empty((len(order), len(wanted)), np.int64)
-        distances = np.empty(positions.shape)
-        for start in range(0, len(order), _ROWS_AT_ONCE):
-            rows = order[start : start + _ROWS_AT_ONCE]
-            distances[rows], positions[rows] = tree.query(self.queries[rows], wanted, workers=-1)
+        positions, squares = kd_tree.nearest(self.train, self.queries, k + (self.test is None))
         if self.test is None:
             is_self = positions == np.arange(len(positions))[:, None]
             is_self[:, -1] |= ~is_self.any(axis=1)  # it was crowded out by its own duplicates
-            positions, distances = (x[~is_self].reshape(-1, k) for x in (positions, distances))
-        return positions, distances**2
+            positions, squares = (x[~is_self].reshape(-1, k) for x in (positions, squares))
+        return positions, squares
 
     def _all_squares(self, rows: Array) -> Iterator[tuple[Array, Array]]:
         """Blocks of these rows, each with its squared distances to every training row."""

@@ -18,6 +18,7 @@ TOLERANCE = 1e-7
 """A column is aliased when the earlier ones leave less than this share of its length."""
 
 _CACHED_CELLS = 40_000  # rows are read in blocks that stay in the processor's cache
+_SUMMED_BY_COLUMN = 20_000  # up to this many rows, predictions do without BLAS
 _UNTHREADED_WORK = (
     280_000  # BLAS splits a larger product among threads, which costs more than it saves
 )
@@ -59,6 +60,10 @@ def least_squares(
 def linear_predictor(x: Array, coefficients: Array, offset: Array | None = None) -> Array:
     """X times the coefficients, where an aliased one counts as 0."""
     known = np.where(np.isnan(coefficients), 0, coefficients)
+    if len(x) <= _SUMMED_BY_COLUMN:
+        # BLAS rounds its last few rows otherwise, which would break ties on a ROC curve.
+        product = sum((column * b for column, b in zip(x.T, known, strict=True)), np.zeros(len(x)))
+        return np.asarray(product if offset is None else product + offset)
     product, height = np.empty(len(x)), max(_UNTHREADED_WORK // (x.shape[1] + 1), 1024)
     for start in range(0, len(x), height):
         np.matmul(x[start : start + height], known, out=product[start : start + height])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -11,6 +12,7 @@ from rlike.runtime import Context, Dots, Subscripts, builtin, call, note
 from rlike.values import (
     NULL,
     Character,
+    Double,
     Integer,
     Logical,
     Promise,
@@ -128,7 +130,18 @@ def _equality(operator: str, e1: Value, e2: Value) -> Vector:
             np.arange(len(levels_of(factor))) + 1, factor.keeping("levels", "class")
         )
         return Logical(gather(binary(operator, _labels(every), other), codes_of(factor)))
+    if isinstance(factor, Integer) and type(other) is Integer and not other.attrs:
+        return _equal_to_integers(operator, factor, other)
     return binary(operator, _labels(e1), _labels(e2))
+
+
+def _equal_to_integers(operator: str, factor: Integer, other: Integer) -> Vector:
+    """As comparing both as text, without spelling out every number."""
+    spelt = [
+        int(level) if re.fullmatch(r"0|-?[1-9][0-9]{0,9}", level or "") else np.inf
+        for level in levels_of(factor)
+    ]
+    return binary(operator, Double(gather(Double(spelt), codes_of(factor))), other)
 
 
 def _ranks(x: Value, ordered: Value) -> Integer:
