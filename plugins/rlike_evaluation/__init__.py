@@ -1,1 +1,44 @@
-"""Evaluation."""
+"""Judging models: partitions, preprocessing, error measures, ROC and lift curves, and tuning.
+
+Models are reached through `fitted_model` and `model_kinds`, so any plugin's will do. Only
+`methods` and `importance` name some, to give caret's own grids and figures for them.
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from types import ModuleType
+
+from rlike.plugin.api import ModelKind, hookimpl
+
+_MODULES = (
+    "comparison",
+    "confusion",
+    "cutoffs",
+    "dummies",
+    "errors",
+    "gains",
+    "importance",
+    "partitions",
+    "preprocessing",
+    "resampling",
+    "roc",
+    "roc_plots",
+    "roc_points",
+    "rocr",
+    "train_display",
+    "trained",
+    "training",
+)
+
+
+@hookimpl
+def rlike_modules() -> list[ModuleType]:
+    return [import_module(f"{__name__}.{name}") for name in _MODULES]
+
+
+@hookimpl
+def rlike_models() -> list[ModelKind]:
+    from rlike_evaluation.trained import TRAIN
+
+    return [TRAIN]

@@ -32,6 +32,7 @@ from rlike.graphics import (
 )
 from rlike.graphics.panels import LETTER_WIDTH, panel_points
 from rlike.library.base.decompositions import CompactQR
+from rlike.library.base.factor_methods import generic_name
 from rlike.library.base.factors import cell_codes
 from rlike.library.base.tables import count_table
 from rlike.library.graphics.legends import legend_outside
@@ -44,9 +45,10 @@ from rlike.library.stats.distances import (
     square_form,
 )
 from rlike.library.stats.htest import htest
+from rlike.library.stats.quantiles import quantiles
 from rlike.library.stats.random_stream import RandomStream
 from rlike.library.stats.row_maxima import random_argmax
-from rlike.library.stats.samples import Table, table_of
+from rlike.library.stats.samples import Table, is_numeric, midranks, numbers_of, table_of
 from rlike.modeling import (
     INTERCEPT,
     Design,
@@ -105,6 +107,7 @@ from rlike.runtime import (
     Dots,
     Invisible,
     LazyDots,
+    as_evaluated,
     as_function,
     builtin,
     call,
@@ -175,6 +178,7 @@ from rlike.values.environment import EMPTY_ENVIRONMENT
 from rlike.values.factors import drop_unused_levels
 from rlike.values.frames import has_automatic_row_names, row_names, take_rows
 from rlike.values.language import name_of, walk
+from rlike.values.missing import incomplete_rows
 from rlike.values.numerals import number_text, parse_number
 from rlike.values.watched import Watched
 
@@ -238,6 +242,7 @@ __all__ = [
     "anova_table",
     "as_character",
     "as_double",
+    "as_evaluated",
     "as_factor",
     "as_formula",
     "as_function",
@@ -293,14 +298,17 @@ __all__ = [
     "free_names",
     "from_python",
     "generic",
+    "generic_name",
     "grid_lines",
     "has_automatic_row_names",
     "hookimpl",
     "htest",
+    "incomplete_rows",
     "influences",
     "interval_table",
     "is_factor",
     "is_frame",
+    "is_numeric",
     "joined",
     "least_squares",
     "legend_outside",
@@ -315,6 +323,7 @@ __all__ = [
     "make_frame",
     "match_choice",
     "message",
+    "midranks",
     "missing_column",
     "model_frame",
     "model_kinds",
@@ -325,6 +334,7 @@ __all__ = [
     "note",
     "number",
     "number_text",
+    "numbers_of",
     "option",
     "overview",
     "padded",
@@ -334,6 +344,7 @@ __all__ = [
     "percent",
     "performance",
     "plain",
+    "quantiles",
     "random_argmax",
     "require_room",
     "response_of",

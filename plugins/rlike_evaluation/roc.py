@@ -1,0 +1,363 @@
+"""pROC's curves, the area under them, and DeLong's interval and test for that area."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from rlike.plugin.api import (
+    NULL,
+    Array,
+    Call,
+    Character,
+    Context,
+    Dots,
+    Double,
+    Invisible,
+    LazyDots,
+    List,
+    Logical,
+    Mask,
+    Promise,
+    RError,
+    Symbol,
+    Unsupported,
+    Value,
+    Vector,
+    as_character,
+    as_double,
+    as_factor,
+    as_list,
+    builtin,
+    call,
+    deparse,
+    deparse_line,
+    format_number,
+    generic_name,
+    htest,
+    is_numeric,
+    levels_of,
+    make_formula,
+    message,
+    missing_column,
+    model_frame,
+    name_of,
+    number,
+    parse_expression,
+    special,
+    tails,
+    take_rows,
+    unfactor,
+    warn,
+    with_arguments,
+    write_lines,
+)
+from rlike_evaluation.counts import Counts, area_under_curve, placements, ratio
+
+R_PACKAGE = "pROC"
+
+_UNSUPPORTED = ("smooth", "partial.auc", "controls", "cases", "density.controls", "density.cases")
+
+
+class Curve(NamedTuple):
+    """A `roc` object's data, turned so that cases have the higher scores."""
+
+    scores: Array
+    is_case: Mask
+    sign: int
+    scale: int
+    """100 if the curve is in percent, or else 1."""
+
+    @classmethod
+    def of(cls, roc: Value) -> Curve:
+        if not roc.inherits("roc"):
+            raise RError("this is not a ROC curve", hint="Make one first with roc(actual, score).")
+        parts = as_list(roc)
+        sign = 1 if parts.field("direction", Character).data[0] == "<" else -1
+        case = parts.field("levels", Character).data[1]
+        is_case = as_character(unfactor(parts.field("response", Vector))).data == case
+        scores = sign * as_double(parts.field("predictor", Vector)).data
+        return cls(scores, is_case, sign, 100 if parts.field("percent", Logical).data[0] else 1)
+
+    @property
+    def thresholds(self) -> Array:
+        distinct = np.unique(self.scores)
+        between = (distinct[1:] + distinct[:-1]) / 2
+        return np.concatenate([[-np.inf], between, [np.inf]]) * self.sign + 0.0
+
+    def counts(self, thresholds: Array) -> Counts:
+        return Counts.at(self.sign * thresholds, self.scores, self.is_case, inclusive=True)
+
+    @property
+    def area(self) -> float:
+        return area_under_curve(self.scores, self.is_case)
+
+
+_SETTINGS = (
+    '..., levels = NULL, percent = FALSE, na.rm = TRUE, direction = "auto", quiet = FALSE,'
+    " auc = TRUE, ci = FALSE, plot = FALSE"
+)
+
+
+@builtin(f"roc(response, predictor, {_SETTINGS})", generic=True, ignore=["auc"])
+def roc(
+    response: Vector,
+    predictor: Value,
+    levels: Vector | None,
+    percent: bool,
+    direction: Literal["auto", "<", ">"],
+    quiet: bool,
+    ci: bool,
+    plot: bool,
+    dots: Dots,
+    context: Context,
+) -> List:
+    """A ROC curve: sensitivity against specificity, over every cutoff of a score.
+
+    Write `roc(actual, score)` or `roc(actual ~ score, data = d)`. `auc` gives the area under it,
+    `coords` its points and `plot` draws it. An area of 0.5 is chance, and 1 is perfect.
+
+    Example:
+        m <- glm(survived ~ gender + age, family = binomial, data = titanic)
+        curve <- roc(titanic$survived, fitted(m))
+        auc(curve)
+        coords(curve, "best")
+    """
+    for name in _UNSUPPORTED:
+        if (given := dots.get(name)) and as_character(given).tolist() != ["FALSE"]:
+            raise Unsupported(f"rlike's roc() has no argument '{name}'.")
+    classes = _two_levels(response, levels, quiet)
+    scores, labels = _scores(predictor, len(response)), as_character(unfactor(response)).data
+    is_case, known = labels == classes[1], ~np.isnan(scores)
+    is_control = labels == classes[0]
+    cases, controls = scores[is_case & known], scores[is_control & known]
+    if len(cases) == 0 or len(controls) == 0:
+        raise RError(f"No {'control' if len(cases) else 'case'} observation.")
+    if direction == "auto":
+        direction = "<" if np.median(controls) <= np.median(cases) else ">"
+        if not quiet:
+            message(f"Setting direction: controls {direction} cases\n")
+    kept = np.flatnonzero((is_case | is_control) & known)
+    sign = 1 if direction == "<" else -1
+    curve = Curve(sign * scores[kept], is_case[kept], sign, 100 if percent else 1)
+    counts = curve.counts(curve.thresholds)
+    components = {
+        "percent": percent,
+        "sensitivities": Double(counts.sensitivity * curve.scale),
+        "specificities": Double(counts.specificity * curve.scale),
+        "thresholds": Double(curve.thresholds),
+        "direction": direction,
+        "cases": Double(cases),
+        "controls": Double(controls),
+        "auc": Double([curve.area * curve.scale], {"percent": Logical([percent])}).with_class(
+            "auc", "numeric"
+        ),
+        "call": context.matched_call("roc.default"),
+        "original.predictor": predictor,
+        "original.response": response,
+        "predictor": Double(scores[kept]),
+        "response": take_rows(response, kept),
+        "levels": Character(classes),
+    }
+    result = List.named(components).with_class("roc")
+    result = result.updated({"auc": result.field("auc", Double).with_attr("roc", result)})
+    if ci:
+        result = result.updated(
+            {"ci": interval_of(result, number(dots.get("conf.level") or Double([0.95])))}
+        )
+    if plot:
+        call("plot", result, dots)
+    return result
+
+
+def _two_levels(response: Vector, levels: Vector | None, quiet: bool) -> list[str]:
+    classes = levels_of(as_factor(response)) if levels is None else as_character(levels).tolist()
+    if len(classes) < 2 or levels is not None and len(classes) > 2:
+        argument = (
+            "'response' must have two levels"
+            if levels is None
+            else "'levels' argument must have length 2"
+        )
+        raise RError(argument, hint="Give the true classes first, and then the scores.")
+    if len(classes) > 2:
+        warn(
+            "'response' has more than two levels. Consider setting 'levels' explicitly or using"
+            " 'multiclass.roc' instead"
+        )
+    if levels is None and not quiet:
+        message(f"Setting levels: control = {classes[0]}, case = {classes[1]}\n")
+    return classes[:2]
+
+
+def _scores(predictor: Value, size: int) -> Array:
+    if not (is_numeric(predictor) or predictor.inherits("ordered")):
+        hint = "Give the predicted probabilities, not the predicted classes."
+        raise RError("Predictor must be numeric or ordered.", hint=hint)
+    if len(predictor) != size:
+        hint = f"There are {size} outcomes and {len(predictor)} scores."
+        hint += " Pick one column of the probabilities, with [, 2]." * ("dim" in predictor.attrs)
+        raise RError("Response and predictor must be vectors of the same length.", hint=hint)
+    return as_double(predictor).data
+
+
+@builtin("roc.formula(formula, data, ..., subset)")
+def roc_formula(
+    formula: Value, data: Value | None, subset: Promise | None, dots: Dots, context: Context
+) -> Value:
+    """A ROC curve from `actual ~ score`, or a list of them for several scores."""
+    frame = model_frame(formula, data, subset=subset, na_action="na.pass")
+    curves = {}
+    for name, scores in frame.predictors.items():
+        code = context.matched_call("roc.formula")
+        if len(frame.predictors) > 1:
+            one = make_formula(frame.terms.response, parse_expression(name), None)
+            code = with_arguments(code, {"formula": one})
+        curves[name] = as_list(call("roc.default", frame.response, scores, dots)).updated(
+            {"call": code}
+        )
+    return next(iter(curves.values())) if len(curves) == 1 else List.named(curves)
+
+
+@builtin("roc.data.frame(data, response, predictor, ...)")
+def roc_frame(
+    data: List, response: Promise, predictor: Promise, dots: Dots, context: Context
+) -> Value:
+    """A ROC curve from two columns of a table."""
+    names = [name_of(column.expr) or deparse_line(column.expr) for column in (response, predictor)]
+    if absent := [name for name in names if data.get(name) is None]:
+        raise missing_column(absent[0], data.names or [])
+    curve = as_list(call("roc.default", *map(data.get, names), dots))
+    return curve.updated({"call": context.matched_call("roc.data.frame")})
+
+
+@builtin("print.roc(x, digits = max(3, getOption('digits') - 3), ...)")
+def print_roc(x: List, digits: int) -> Invisible:
+    """Show the data behind the curve, and its area."""
+    code = x.field("call", Call)
+    formula = code.argument("formula")
+    sides = formula.args if isinstance(formula, Call) and formula.name == "~" else None
+    given = sides or [code.argument(n) or Symbol(n) for n in ("response", "predictor")]
+    response, predictor = map(deparse_line, given)
+    control, case = x.field("levels", Character).tolist()
+    summary = (
+        f"Data: {predictor} in {len(x.field('controls', Vector))} controls ({response} {control})"
+        f" {x.field('direction', Character).data[0]} {len(x.field('cases', Vector))} cases"
+        f" ({response} {case})."
+    )
+    write_lines(["", "Call:", "".join(deparse(code)), "", summary])
+    for part in filter(None, map(x.get, ("auc", "ci"))):
+        call("print", part, digits=digits)
+    return Invisible(x)
+
+
+def curve_from(dots: LazyDots) -> List:
+    """The curve that is given, or whose area is, or else one made as `roc` would."""
+    first = dots.promises[0].value() if dots.promises else NULL
+    found = first.attr("roc") or first
+    if not found.inherits("roc"):
+        return as_list(call("roc", dots))
+    for name in dots.names[1:]:
+        if name in _UNSUPPORTED:
+            raise Unsupported(f"rlike's ROC curves have no argument '{name}'.")
+    return as_list(found)
+
+
+@builtin("auc(...)")
+def auc(dots: LazyDots) -> Value:
+    """The area under a ROC curve: the chance that a case scores higher than a control.
+
+    Example:
+        auc(titanic$survived, titanic$fare)
+    """
+    curve = curve_from(dots)
+    return curve.field("auc", Double).with_attr("roc", curve)
+
+
+def _shown(x: Double, value: float, digits: int) -> str:
+    is_percent = as_character(x.attr("percent") or NULL).tolist() == ["TRUE"]
+    return format_number(number(call("signif", float(value), digits)), 15) + "%" * is_percent
+
+
+@builtin("print.auc(x, digits = max(3, getOption('digits') - 3), ...)")
+def print_auc(x: Double, digits: int) -> Invisible:
+    """Show the area."""
+    write_lines([f"Area under the curve: {_shown(x, x.data[0], digits)}"])
+    return Invisible(x)
+
+
+@builtin("Ops.auc(e1, e2)", "Ops.ci.auc(e1, e2)")
+def operate_on_area(e1: Value, e2: Value | None, context: Context) -> Value:
+    """Arithmetic on an area gives a plain number."""
+    return call(generic_name(context), *map(_plain, filter(None, (e1, e2))))
+
+
+@builtin("Math.auc(x, ...)", "Math.ci.auc(x, ...)")
+def maths_on_area(x: Value, dots: Dots, context: Context) -> Value:
+    """Rounding an area gives a plain number."""
+    return call(generic_name(context), _plain(x), dots)
+
+
+def _plain(x: Value) -> Value:
+    return x.with_attrs({}) if x.inherits("auc") or x.inherits("ci.auc") else x
+
+
+def _variance(parts: Iterable[Array]) -> float:
+    """Of an area or a difference of areas, from its placements. See DeLong and others (1988)."""
+    return float(sum(ratio(x.var(), len(x) - 1) for x in parts))
+
+
+def _limits(estimate: float, variance: float, level: float) -> Array:
+    if not 0 < level < 1:
+        raise RError("conf.level must be within the interval [0,1].")
+    return np.asarray(estimate + special.ndtri(tails(level)) * np.sqrt(variance))
+
+
+def interval_of(roc_: Value, level: float) -> Double:
+    curve = Curve.of(roc_)
+    low, high = _limits(curve.area, _variance(placements(curve.scores, curve.is_case)), level)
+    attrs = {"conf.level": Double([level]), "percent": Logical([curve.scale == 100])}
+    limits = np.clip([low, curve.area, high], 0, 1) * curve.scale
+    return Double(limits, attrs).with_class("ci.auc", "ci", "numeric")
+
+
+@builtin(
+    'ci.auc(..., conf.level = 0.95, method = "delong")',
+    'ci(..., conf.level = 0.95, method = "delong", of = "auc")',
+)
+def ci_auc(dots: LazyDots, conf_level: float) -> Value:
+    """A confidence interval for the area under a ROC curve: its lower end, the area, its upper."""
+    return interval_of(curve_from(dots), conf_level)
+
+
+@builtin("print.ci.auc(x, digits = max(3, getOption('digits') - 3), ...)")
+def print_ci_auc(x: Double, digits: int) -> Invisible:
+    """Show the interval."""
+    low, high = (_shown(x, limit, digits) for limit in x.data[::2])
+    write_lines([f"{100 * number(x.attr('conf.level')):g}% CI: {low}-{high} (DeLong)"])
+    return Invisible(x)
+
+
+@builtin(
+    'roc.test(roc1, roc2, method = "delong", alternative = "two.sided", paired = NULL,'
+    " conf.level = 0.95)"
+)
+def roc_test(roc1: Promise, roc2: Promise, conf_level: float) -> Value:
+    """DeLong's test of whether two scores for the same rows have the same area under the curve."""
+    one, other = Curve.of(roc1.value()), Curve.of(roc2.value())
+    if not np.array_equal(one.is_case, other.is_case):
+        raise Unsupported("rlike compares only ROC curves that were made from the same rows.")
+    pairs = zip(placements(*one[:2]), placements(*other[:2]), strict=True)
+    variance, gap = _variance(a - b for a, b in pairs), one.area - other.area
+    z = float(ratio(gap, np.sqrt(variance))) if gap else 0.0
+    return htest(
+        statistic={"Z": z},
+        p_value=float(2 * special.ndtr(-abs(z))),
+        conf_int=Double(_limits(gap, variance, conf_level), {"conf.level": Double([conf_level])}),
+        estimate={"AUC of roc1": one.area * one.scale, "AUC of roc2": other.area * other.scale},
+        null_value={"difference in AUC": 0.0},
+        alternative="two.sided",
+        method="DeLong's test for two correlated ROC curves",
+        data_name=f"{deparse_line(roc1.expr)} and {deparse_line(roc2.expr)}",
+    )
