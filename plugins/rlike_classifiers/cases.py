@@ -36,6 +36,7 @@ from rlike.plugin.api import (
     codes_of,
     design_matrix,
     formula_training,
+    has_automatic_row_names,
     is_factor,
     is_frame,
     levels_of,
@@ -188,8 +189,7 @@ def new_numbers(model: List, newdata: Value | None) -> tuple[Array, Character | 
         contrasts = as_list(model.get("contrasts") or NULL)
         return design_matrix(rows, contrasts).without_intercept().x, rows.rows
     x = np.column_stack([as_double(column).data for column in rows.predictors.values()])
-    is_numbered = np.array_equal(rows.row_names.data, np.arange(1, rows.size + 1))
-    return x, None if is_numbered else rows.rows
+    return x, None if has_automatic_row_names(make_frame({}, rows.row_names)) else rows.rows
 
 
 def shares(log_scores: Array) -> Array:

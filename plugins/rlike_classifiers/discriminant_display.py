@@ -6,6 +6,7 @@ import numpy as np
 
 from rlike.plugin.api import (
     NULL,
+    Atomic,
     Call,
     Character,
     Dots,
@@ -16,7 +17,6 @@ from rlike.plugin.api import (
     Look,
     RError,
     Value,
-    Vector,
     as_character,
     as_factor,
     as_list,
@@ -72,17 +72,21 @@ def plot_lda(x: List, dimen: int | None, abbrev: bool, dots: Dots) -> None:
         return
     labels = as_character(call("abbreviate", unfactor(y), 1) if abbrev else unfactor(y))
     look = Look.of(dots).otherwise(cex=0.7, col=Integer(y.data + 1))
-    axes = new_panel(look, scores[:, 0], scores[:, 1], xlab="LD1", ylab="LD2")
+    margin = 0.06 * np.ptp(scores[:, 0])  # for the labels at either end
+    across = [scores[:, 0].min() - margin, scores[:, 0].max() + margin]
+    axes = new_panel(look, across, scores[:, 1], xlab="LD1", ylab="LD2")
     draw_text(axes, scores[:, 0], scores[:, 1], labels.tolist(), look)
 
 
 @builtin("ldahist(data, g, nbins = 25, ...)")
-def ldahist(data: Double, g: Vector, nbins: int, dots: Dots) -> None:
+def ldahist(data: Double, g: Atomic, nbins: int, dots: Dots) -> None:
     """A histogram of `data` for each group in `g`, stacked on one scale."""
     groups, known = as_factor(g), np.isfinite(data.data)
     if len(groups) != len(data) or nbins < 1:
         raise RError("'data' and 'g' must have the same length, and 'nbins' must be positive")
     present = np.unique(codes_of(groups)[known & ~groups.is_na()])
+    if len(present) == 0:
+        raise RError("there are no finite values to plot")
     breaks = np.histogram_bin_edges(data.data[known], nbins)
     colour = Look.of(dots).otherwise(col=Character(["lightblue"])).colour()
     with figure(7, max(5, 1.6 * len(present))) as page:

@@ -39,8 +39,9 @@ class Search(NamedTuple):
         """The positions of each row's `k` nearest, in order, and their squared distances."""
         work = current().state(_Work)
         work.steps += self.train.size * len(self.queries)
-        if work.steps > _WORTH_A_TREE:
-            return self._nearest_by_tree(k)
+        return self.nearest_by_tree(k) if work.steps > _WORTH_A_TREE else self.nearest_of_all(k)
+
+    def nearest_of_all(self, k: int) -> tuple[Array, Array]:
         positions = np.empty((len(self.queries), k), np.int64)
         squares = np.empty(positions.shape)
         for rows, block in self._all_squares(np.arange(len(self.queries))):
@@ -51,7 +52,7 @@ class Search(NamedTuple):
             squares[rows] = np.take_along_axis(block, positions[rows], axis=1)
         return positions, squares
 
-    def _nearest_by_tree(self, k: int) -> tuple[Array, Array]:
+    def nearest_by_tree(self, k: int) -> tuple[Array, Array]:
         from rlike_classifiers import kd_tree
 
         positions, squares = kd_tree.nearest(self.train, self.queries, k + (self.test is None))

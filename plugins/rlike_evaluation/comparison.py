@@ -63,7 +63,7 @@ def compare_models(
             if levels is None
             else _rates(name, model, data, levels, cutoff, positive)
         )
-        | {"AIC": _aic(model)}
+        | {"AIC": NA_REAL if levels and model.task == "regression" else _aic(model)}
         for name, model in models.items()
     ]
     if len({row["n"] for row in rows}) > 1:
@@ -166,10 +166,11 @@ def _rates(
             "baseline": baseline,
         }
     own = model.levels if model.task == "classification" else levels
-    own_event = positive or levels[1]
+
     if positive is not None and positive not in levels:
         raise RError(f"'{positive}' is not one of the classes", hint=f"They are {listed(levels)}.")
-    event = (own if own_event in own else levels).index(own_event)
+    wanted = positive or levels[1]
+    event = (own if wanted in own else levels).index(wanted)
     counts = Counts.at(np.array([cutoff]), scores[:, event], truth == event, inclusive=False)
     return {
         "n": len(truth),

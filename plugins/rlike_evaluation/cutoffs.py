@@ -6,6 +6,7 @@ import numpy as np
 
 from rlike.plugin.api import (
     Array,
+    Atomic,
     Double,
     Environment,
     Integer,
@@ -93,7 +94,7 @@ def _scored(
     if model is not None and (actual is None or is_frame(actual)):
         data = data or actual
         truth, scores = as_factor(model.observed(data)), model.probabilities(data)[:, -1]
-    elif model is None and actual is not None and data is None:
+    elif model is None and isinstance(actual, Atomic) and data is None:
         truth = drop_unused_levels(as_factor(actual))
         scores = numbers_of(x, "'x' must be a fitted model or probabilities")
     else:

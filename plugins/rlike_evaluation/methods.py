@@ -15,6 +15,7 @@ import numpy as np
 
 from rlike.plugin.api import (
     Array,
+    Atomic,
     Call,
     Dots,
     Double,
@@ -79,7 +80,10 @@ class Method(NamedTuple):
         scope.set("x", problem.x)
         scope.set("y", problem.y)
         tuned = {name: settings[name] for name in self.parameters}
-        given = [*tuned.items(), *dots.items()]
+        given = [
+            *tuned.items(),
+            *((name, _shown(name, value, scope)) for name, value in dots.items()),
+        ]
         kept = [
             (n, a)
             for n, a in zip(code.names, code.args, strict=True)
@@ -87,6 +91,14 @@ class Method(NamedTuple):
         ]
         names, args = zip(*kept, *given, strict=True)
         return as_list(evaluate(Call(code.function, args, names), scope))
+
+
+def _shown(name: str | None, value: Value, scope: Environment) -> Value:
+    """An argument as the model's call will print it: a single value, or else its name."""
+    if name is None or isinstance(value, Atomic) and len(value) == 1:
+        return value
+    scope.set(name, value)
+    return Symbol(name)
 
 
 def _draws() -> RandomStream:

@@ -19,6 +19,7 @@ from rlike.plugin.api import (
     as_list,
     builtin,
     current,
+    note,
     number,
     warn,
 )
@@ -68,6 +69,11 @@ def train_control(
     if scheme is None:
         hint = f"It has {', '.join(_SCHEMES)}."
         raise Unsupported(f'rlike has no resampling method "{method}".', hint=hint)
+    if scheme == "LOOCV" and method != scheme:
+        note(
+            f'With "{method}", R would score each row alone, which spoils Kappa, RMSE and Rsquared.'
+            ' rlike scores all the rows together. For R to agree, write "LOOCV".'
+        )
     if scheme != "repeatedcv" and not math.isnan(repeats):
         warn("`repeats` has no meaning for this resampling method.")
     saved = as_character(save_predictions).data[0]

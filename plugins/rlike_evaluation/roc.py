@@ -10,6 +10,7 @@ import numpy as np
 from rlike.plugin.api import (
     NULL,
     Array,
+    Atomic,
     Call,
     Character,
     Context,
@@ -85,7 +86,7 @@ class Curve(NamedTuple):
     def thresholds(self) -> Array:
         distinct = np.unique(self.scores)
         between = (distinct[1:] + distinct[:-1]) / 2
-        return np.concatenate([[-np.inf], between, [np.inf]]) * self.sign + 0.0
+        return np.asarray(np.r_[-np.inf, between, np.inf] * self.sign + 0.0)
 
     def counts(self, thresholds: Array) -> Counts:
         return Counts.at(self.sign * thresholds, self.scores, self.is_case, inclusive=True)
@@ -103,7 +104,7 @@ _SETTINGS = (
 
 @builtin(f"roc(response, predictor, {_SETTINGS})", generic=True, ignore=["auc"])
 def roc(
-    response: Vector,
+    response: Atomic,
     predictor: Value,
     levels: Vector | None,
     percent: bool,

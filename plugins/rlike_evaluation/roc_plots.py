@@ -77,7 +77,7 @@ def _square(look: Look, scale: int, legacy: bool) -> Axes:
     )
     axes.set_aspect("equal", adjustable="box")
     if legacy:
-        axes.xaxis.set_major_formatter(lambda value, _: f"{scale - value:.{int(scale == 1)}f}")
+        axes.xaxis.set_major_formatter(lambda value, _: f"{abs(scale - value):.{int(scale == 1)}f}")
     draw_line(axes, ends[::-1], ends, Look().otherwise(col="darkgrey"))
     return axes
 

@@ -26,6 +26,7 @@ from rlike_evaluation.roc import Curve
 R_PACKAGE = "pROC"
 
 _UNSCALED = ("threshold", "tn", "tp", "fn", "fp", "lr_pos", "lr_neg")
+_OWN = ("threshold", "specificity", "sensitivity")
 _SHORT = {"t": "threshold", "se": "sensitivity", "sp": "specificity", "npe": "1-npv"}
 
 
@@ -124,10 +125,11 @@ def coords(
     else:
         measures = _measures(*_interpolated(curve, input_, wanted / curve.scale), odds)
     names = [match_choice(Character([_SHORT.get(n, n)]), [*measures, "all"]) for n in ret]
-    table = make_frame(
-        (name, Double(measures[name] * (1 if name in _UNSCALED else curve.scale)))
-        for name in (measures if "all" in names else names)
-    )
+    names = list(measures) if "all" in names else names
+    columns = [(n, Double(measures[n] * (1 if n in _UNSCALED else curve.scale))) for n in names]
+    # pROC labels a lone row so, when it is asked for more than the curve's own three columns.
+    is_labelled = len(wanted) == 1 and not set(names) <= set(_OWN)
+    table = make_frame(columns, Character(["threshold"]) if is_labelled else None)
     if transpose:
         return call("drop", call("t", table))
     return call("as.matrix", table) if as_matrix else table

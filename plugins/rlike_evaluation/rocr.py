@@ -276,7 +276,7 @@ def plot_performance(
             labels = [f"{cutoff:.2g}" for cutoff in print_cutoffs_at.data]
             draw_points(axes, xs[at], ys[at], Look())
             draw_text(
-                axes, xs[at], ys[at], labels, Look().otherwise(adj=Double([-0.3, 1.3]), cex=0.8)
+                axes, xs[at], ys[at], labels, Look().otherwise(adj=Double([-0.5, 1.6]), cex=0.8)
             )
 
 

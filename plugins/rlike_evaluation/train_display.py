@@ -27,6 +27,7 @@ from rlike.plugin.api import (
     call,
     deparse_line,
     draw_series,
+    fitted_model,
     format_number,
     grid_lines,
     listed,
@@ -48,6 +49,7 @@ from rlike_evaluation.tuning import candidate, worded
 R_PACKAGE = "caret"
 
 _SIZES_SHOWN = 6
+_INKS = ("dodgerblue3", "darkorange2", "forestgreen", "red3", "purple", "grey30")
 
 
 def _fitting(text: str) -> list[str]:
@@ -59,9 +61,15 @@ def _fitting(text: str) -> list[str]:
 
 
 def _heading(model: List) -> list[str]:
-    data, fit = model.field("trainingData", List), final_fit(model)
+    fitted, fit = fitted_model(model), final_fit(model)
+    dropped = (model.get("model") or NULL).attr("na.action") or NULL
     rows, columns, classes = align(
-        [str(row_count(data)), str(len(data) - 1), str(len(fit.levels))], "right"
+        [
+            str(row_count(fitted.data) + len(dropped)),
+            str(len(fitted.predictors)),
+            str(len(fit.levels)),
+        ],
+        "right",
     )
     # caret drops the plural whenever the count is padded.
     plural = "s" * (columns[0] != " " and columns != "1")
@@ -136,11 +144,16 @@ def plot_train(x: List, metric: str, dots: Dots) -> None:
     first, *others = _varied(x)
     across, up = (as_double(results.field(name, Vector)).data for name in (first, metric))
     scheme = scheme_title(x.field("control", List)).partition(" (")[0]
-    axes = new_panel(dots, across, up, xlab=first, ylab=f"{metric} ({scheme})")
     rows = (candidate(results, i) for i in range(len(up)))
     labels = np.array([", ".join(worded({n: row[n] for n in others}, " = ")) for row in rows])
     lines = list(dict.fromkeys(labels.tolist()))
-    inks = Integer(np.arange(len(lines)) + 4)
+    inks = Character(np.resize(np.array(_INKS, object), len(lines)))
+    below_legend = np.nanmin(up) - (np.nanmax(up) - np.nanmin(up)) * 0.09 * len(lines) * bool(
+        others
+    )
+    axes = new_panel(
+        dots, across, np.append(up, below_legend), xlab=first, ylab=f"{metric} ({scheme})"
+    )
     for label, ink in zip(lines, inks.tolist(), strict=True):
         look = Look.of(dots).otherwise(type="o", pch=19, col=ink)
         draw_series(axes, across[labels == label], up[labels == label], look)

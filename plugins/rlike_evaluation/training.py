@@ -118,7 +118,7 @@ def train(
         **outcome,
         "call": context.matched_call("train.default"),
         "control": control.updated({"index": splits_to_r(splits)}),
-        "finalModel": final.model,
+        "finalModel": final.model.updated({"call": None}) if method == "glm" else final.model,
         "preProcess": final.scaling,
         "trainingData": problem.x.updated({OUTCOME: problem.y}),
         "levels": Character(final.levels) if final.levels else Logical.all_na(1),

@@ -1,0 +1,15 @@
+# The most accurate cutoff, precision and recall, and lift
+library(ROCR)
+m <- glm(am ~ wt, binomial, mtcars)
+pred <- prediction(predict(m, type = "response"), mtcars$am)
+acc <- performance(pred, "acc")
+best <- which.max(slot(acc, "y.values")[[1]])
+c(accuracy = slot(acc, "y.values")[[1]][best], cutoff = slot(acc, "x.values")[[1]][best])
+performance(pred, "auc")
+as.numeric(performance(pred, "auc")@y.values)
+unlist(performance(pred, "auc", fpr.stop = 0.1)@y.values)
+pr <- performance(pred, "prec", "rec")
+head(data.frame(cut = pr@alpha.values[[1]], precision = pr@y.values[[1]], recall = pr@x.values[[1]]))
+min(performance(pred, "cost", cost.fp = 2, cost.fn = 5)@y.values[[1]])
+head(performance(pred, "lift", "rpp")@y.values[[1]])
+pr

@@ -1,0 +1,11 @@
+# Random search, leave-one-out and repeated holdouts
+library(caret)
+set.seed(3)
+train(mpg ~ wt + hp, mtcars, method = "knn", preProcess = "range", tuneLength = 4, trControl = trainControl("cv", 4, search = "random"))
+set.seed(3)
+train(mpg ~ ., mtcars, method = "rpart", trControl = trainControl(method = "LOOCV"))
+set.seed(3)
+train(Species ~ ., iris, method = "qda", trControl = trainControl("LGOCV", number = 7, p = 0.8))
+set.seed(3)
+train(Species ~ ., iris, method = "knn", tuneGrid = data.frame(k = 3), trControl = trainControl("cv", 2, verboseIter = TRUE))
+train(Species ~ ., iris, method = "knn", tuneGrid = data.frame(k = 3), trControl = trainControl("none"))
