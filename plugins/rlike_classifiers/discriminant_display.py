@@ -89,7 +89,8 @@ def ldahist(data: Double, g: Atomic, nbins: int, dots: Dots) -> None:
         raise RError("there are no finite values to plot")
     breaks = np.histogram_bin_edges(data.data[known], nbins)
     colour = Look.of(dots).otherwise(col=Character(["lightblue"])).colour()
-    with figure(7, max(5, 1.6 * len(present))) as page:
+    with figure(7, max(7, 1.6 * len(present))) as page:
+        page.set_layout_engine("constrained")
         panels = page.subplots(len(present), 1, sharex=True, sharey=True, squeeze=False)[:, 0]
         for axes, code in zip(panels, present, strict=True):
             values = data.data[known & (codes_of(groups) == code)]

@@ -174,7 +174,7 @@ def performance(prediction_obj: Value, measure: str, x_measure: str, dots: Dots)
     "acc", "err", "sens", "spec", "prec", "rec", "f" and "cost". The numbers are in `@y.values`.
 
     Example:
-        pred <- prediction(titanic$fare, titanic$survived)
+        pred <- prediction(UniversalBank$Income, UniversalBank$PersonalLoan)
         plot(performance(pred, "tpr", "fpr"))
     """
     if not prediction_obj.inherits("prediction"):
