@@ -20,11 +20,18 @@ def hedges(words: Sequence[str]) -> bool:
     return bool(re.search(HEDGES, " ".join(words)))
 
 
-def listed_terms(words: Sequence[str]) -> int:
-    """About how many terms are strung together with no sentence around them, or else 0."""
+def may_be_a_list(words: Sequence[str]) -> bool:
+    """Notes look like this too: "many trees, random samples, majority vote"."""
+    return _lists_terms(words, commas=2, run=5)
+
+
+def is_a_list(words: Sequence[str]) -> bool:
+    return _lists_terms(words, commas=4, run=7)
+
+
+def _lists_terms(words: Sequence[str], commas: int, run: int) -> bool:
+    """Whether it has no grammar, and this many commas or words in an unbroken run."""
     if sum(word in GLUE for word in words) > _LEAST_GLUE * sum(map(str.isalnum, words)):
-        return 0
-    runs = groupby(words, key=lambda word: word in JOINTS)
-    longest = max((sum(map(str.isalpha, run)) for _, run in runs), default=0)
-    # With no commas to go by, a term is about two words long.
-    return max(words.count(",") + words.count(";") + 1, (longest + 1) // 2)
+        return False
+    runs = (sum(map(str.isalpha, group)) for _, group in groupby(words, JOINTS.__contains__))
+    return words.count(",") + words.count(";") >= commas or max(runs, default=0) >= run

@@ -44,7 +44,7 @@ def tokens_of(words: Iterable[str], speller: Speller) -> list[Token]:
     for word in words:
         # A run-on starts a new clause at its pronoun: "it is not linear it is binary".
         runs_on = word in ("it", "they") and before not in english.SUBORDINATORS
-        if word in english.JOINTS or word in (")", "by") or runs_on:
+        if word in english.JOINTS or word == ")" or runs_on:
             nots = frozenset()
         if word in english.FILLERS or word in "()":
             continue

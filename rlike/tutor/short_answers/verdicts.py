@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from rlike.tutor.questions import Grade, correct, incorrect
 from rlike.tutor.short_answers import english
-from rlike.tutor.short_answers.non_answers import gives_up, hedges, listed_terms
+from rlike.tutor.short_answers.non_answers import gives_up, hedges, is_a_list, may_be_a_list
 from rlike.tutor.short_answers.rubrics import Claim, Rubric
 from rlike.tutor.short_answers.statements import (
     Token,
@@ -17,11 +17,10 @@ from rlike.tutor.short_answers.statements import (
 )
 from rlike.tutor.short_answers.words import Speller, is_content, stem, words_of
 
-UNSURE = Grade("unsure", 0.0, "Compare your answer with the model answer.")
+UNSURE = Grade("unsure", 0.0, "")
 
 _MOST_WORDS = 150
 """An essay has too much room for a slip that the rubric cannot see."""
-_MAYBE_A_LIST, _SURELY_A_LIST = 3, 5
 _STRANGE_WORDS_IN_A_TURN = 2
 _MOST_UNREAD = 3
 
@@ -32,7 +31,7 @@ def verdict(rubric: Rubric, prompt: str, model_answer: str, answer: str) -> Grad
         return UNSURE
     if gives_up(words) or not any(map(str.isalnum, words)):
         return incorrect()
-    if listed_terms(words) >= _SURELY_A_LIST:
+    if is_a_list(words):
         return incorrect("That is a list of terms. Say what you mean in a sentence.")
     known = [*rubric.words, *asked, *model]
     tokens = tokens_of([*words, "."], Speller(known))
@@ -47,7 +46,7 @@ def verdict(rubric: Rubric, prompt: str, model_answer: str, answer: str) -> Grad
         unread = _strangers(tokens, set(map(stem, known)))
         return claims.objection if claims.objection and len(unread) <= _MOST_UNREAD else UNSURE
     familiar = set(map(stem, [*rubric.right_words, *asked, *model]))
-    if echoes or listed_terms(words) >= _MAYBE_A_LIST or claims.leave_doubt(familiar):
+    if echoes or may_be_a_list(words) or claims.leave_doubt(familiar):
         return UNSURE
     return correct()
 
@@ -68,8 +67,10 @@ class _Claims:
         for slip in self._rubric.slips:
             if self._asserts(slip.claim):
                 return incorrect(slip.feedback, slip.id)
-        if any(point and not made for point, made in zip(self._points, self.made, strict=True)):
-            return incorrect("You deny something that is true.")
+        denied = (point and not made for point, made in zip(self._points, self.made, strict=True))
+        # Two negations in a clause often make a right answer: "you cannot have one without it".
+        if any(denied) and all(len(token.denied_by) < 2 for token in self._tokens):
+            return incorrect("Part of what you deny is true.")
         return None
 
     def leave_doubt(self, familiar: set[str]) -> bool:
