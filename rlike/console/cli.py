@@ -19,7 +19,9 @@ _INTERRUPTED = 130
 
 _SELF_CONTAINED = {
     "plugin": ("rlike.console.plugins", "list, write and check plugins"),
-    "quiz": ("rlike.console.quiz", "study a topic"),
+    "quiz": ("rlike.console.quiz", "review what is due, or study a topic"),
+    "exam": ("rlike.console.exam", "sit a mock exam, or write one out"),
+    "progress": ("rlike.console.progress", "show mastery by topic, what is due, and exams"),
 }
 """Subcommands that read their own arguments: the module with a `main(argv)`, and a summary."""
 

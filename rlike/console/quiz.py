@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
-import os
-import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
-from pathlib import Path
 
+from rlike.console.tutoring import (
+    Refused,
+    add_bank_option,
+    library_for,
+    positive,
+    report_faults,
+    seed,
+)
 from rlike.tutor.sandbox import Sandbox
 
 _TOOLS = {
@@ -22,41 +27,34 @@ def main(argv: list[str]) -> int:
     options = _parser(tool).parse_intermixed_args(argv[1:] if tool else argv)
     with closing(Sandbox()) as sandbox:
         sandbox.start()  # first, so that it loads while the banks do
-        return _run(tool, options, sandbox)
+        try:
+            return _run(tool, options, sandbox)
+        except Refused as refusal:
+            return refusal.report()
 
 
 def _run(tool: str | None, options: Namespace, sandbox: Sandbox) -> int:
     from rlike.console import quiz_tools
-    from rlike.tutor.banks import load_library
     from rlike.tutor.engine import Tutor
 
-    files = [Path(name) for name in options.names if quiz_tools.is_bank_path(name)]
-    from_environment = filter(None, os.environ.get("RLIKE_BANKS", "").split(os.pathsep))
-    library = load_library([*map(Path, from_environment), *options.bank, *files])
-    tutor = Tutor(sandbox)
+    library, tutor = library_for(options), Tutor(sandbox)
     if tool == "check":
         return quiz_tools.check(library, tutor, options.names, options.seeds)
-    for fault in library.faults:
-        print(f"Left out: {fault}", file=sys.stderr)
+    report_faults(library.faults)
     if tool == "grade":
         return quiz_tools.grade(library, tutor)
-    try:
-        templates = quiz_tools.select(library, options.names)
-    except LookupError as missing:
-        print(f"Error: {missing}\nThe topics are: {', '.join(library.topics)}.", file=sys.stderr)
-        return 1
     if tool == "show":
-        return quiz_tools.show(templates, tutor, options)
+        return quiz_tools.show(quiz_tools.select(library, options.names), tutor, options)
     from rlike.console.quiz_study import study
 
-    return study(library, tutor, templates, options)
+    return study(library, tutor, options)
 
 
 def _parser(tool: str | None) -> ArgumentParser:
     tools = "; ".join(f"'rlike quiz {name}' to {summary}" for name, summary in _TOOLS.items())
     parser = ArgumentParser(
         prog=f"rlike quiz {tool or ''}".strip(),
-        description=_TOOLS[tool] if tool else "Study a topic, or one question.",
+        description=_TOOLS[tool] if tool else "Review what is due, or study a topic.",
         epilog=None if tool else f"Also: {tools}.",
     )
     add = parser.add_argument
@@ -64,7 +62,7 @@ def _parser(tool: str | None) -> ArgumentParser:
         parser.set_defaults(names=[])
     else:
         add("names", nargs="*", metavar="TOPIC", help="a topic, tag, question id or bank file")
-    add("--bank", action="append", default=[], type=Path, help="also load this file or folder")
+    add_bank_option(parser)
     if tool == "show":
         add("--all", action="store_true", help="every question, which is the default")
         add("--seed", type=int, default=1, help="which draw to show")
@@ -73,13 +71,10 @@ def _parser(tool: str | None) -> ArgumentParser:
     elif tool == "check":
         add("--seeds", type=positive, default=20, metavar="N", help="how many seeds (20)")
     elif tool is None:
-        add("--seed", type=int, help="repeat a quiz exactly")
+        add("--seed", type=seed, help="repeat the same numbers")
         add("-n", "--count", type=positive, metavar="N", help="ask only this many")
+        add("--cards", action="store_true", help="flashcards in place of questions")
+        add("--cram", action="store_true", help="practise without moving the review schedule")
+        add("--exam-date", metavar="DATE", help="plan reviews for an exam on YYYY-MM-DD, or none")
         add("--list", action="store_true", help="list the topics")
     return parser
-
-
-def positive(text: str) -> int:
-    if int(text) < 1:
-        raise ValueError(text)
-    return int(text)

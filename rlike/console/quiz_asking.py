@@ -9,7 +9,8 @@ from statistics import fmean
 from rlike.console.quiz_terminal import CYAN, FAINT, Terminal
 from rlike.tutor.attempts import Attempt, Outcome, Recorder, tries_for
 from rlike.tutor.feedback import worked_solution
-from rlike.tutor.questions import Grade, Question, incorrect
+from rlike.tutor.questions import Grade, Question, correct, incorrect, scored
+from rlike.tutor.templates import CARD
 
 HELP = """\
 Instead of an answer, you can type:
@@ -23,7 +24,12 @@ _COMMANDS = {
     **dict.fromkeys(("q", "q()", "quit()", "exit", "exit()"), "quit"),
     "?": "help",
 }
-_FORMS = {
+_OWN_MARKS = {
+    **dict.fromkeys(("y", "yes"), correct()),
+    **dict.fromkeys(("p", "partly"), scored(0.5, "")),
+    **dict.fromkeys(("n", "no"), incorrect()),
+}
+FORMS = {
     "choice": "a letter",
     "multi": "letters, such as a, c",
     "numeric": "a number, or R that gives one",
@@ -53,16 +59,21 @@ class Asker:
         grade: Callable[[Question, str], Grade],
         *,
         record: Recorder = lambda attempt: None,
+        settle: Callable[[Question, float], None] = lambda question, score: None,
         follow_ups: Callable[[Question], list[Question]] = lambda question: [],
     ) -> None:
         self.terminal = terminal
         self.outcomes: list[Outcome] = []
         self._grade = grade
         self._record = record
+        self._record_settled = settle
         self._follow_ups = follow_ups
 
     def ask(self, question: Question) -> Outcome:
         """Adds to `outcomes`. So does quitting after one try, which raises StopQuiz."""
+        if question.template.type == CARD:
+            self.outcomes.append(_outcome(question, self._turn_over(question)))
+            return self.outcomes[-1]
         attempts: list[Attempt] = []
         try:
             self._take_tries(question, tries_for(question), attempts)
@@ -87,9 +98,38 @@ class Asker:
                 return
             self._obey(command, question)
 
+    def _turn_over(self, card: Question) -> list[Attempt]:
+        """A flashcard, which the student marks. Empty for a skip."""
+        started = time.monotonic()
+        self.terminal.show_question(card)
+        self.terminal.say(
+            "Think of the answer, or type it, and press Enter. Or: skip, quit.", FAINT
+        )
+        answer = self._reply(card, "Answer: ")
+        if answer is None:
+            return []
+        self.terminal.say(worked_solution(card), CYAN)
+        while (reply := self._reply(card, "Did you know it? (yes, partly, no) ")) is not None:
+            if grade := _OWN_MARKS.get(reply.casefold().rstrip(".")):
+                attempt = Attempt(card, answer, grade, 1, False, time.monotonic() - started)
+                self._record(attempt)
+                return [attempt]
+        return []
+
+    def _reply(self, card: Question, prompt: str) -> str | None:
+        """None for a skip."""
+        while True:
+            text = self._read(lambda: self.terminal.read(prompt))
+            command = command_in(text, card)
+            if command == "skip":
+                return None
+            if command in (None, "solution"):
+                return "" if command else text.strip()
+            self._obey(command, card)
+
     def _take_tries(self, question: Question, tries: int, attempts: list[Attempt]) -> None:
         self.terminal.show_question(question)
-        form = _FORMS[question.template.type]
+        form = FORMS[question.template.type]
         self.terminal.say(f"Type {form}. Or: hint, R, solution, skip, quit.", FAINT)
         for number in range(1, tries + 1):
             attempt = self._attempt(question, number)
@@ -159,7 +199,10 @@ class Asker:
             if attempts:
                 self.terminal.say(worked_solution(follow_up))
                 scores.append(attempts[0].credit)
-        return fmean(scores) if scores else None
+        if not scores:
+            return None
+        self._record_settled(question, fmean(scores))
+        return fmean(scores)
 
 
 def _outcome(question: Question, attempts: list[Attempt]) -> Outcome:

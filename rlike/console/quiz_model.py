@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import random
+from functools import partial
 from itertools import islice
 
 from rlike.console.quiz_asking import Asker
@@ -10,6 +10,7 @@ from rlike.console.quiz_study import run_quiz
 from rlike.console.quiz_terminal import CYAN, Terminal
 from rlike.console.repl import converse
 from rlike.console.runner import Runner
+from rlike.console.tutoring import library_with, open_store, seed_or_fresh
 from rlike.plugin.discovery import installed_plugins
 from rlike.plugin.fitted import FittedModel
 from rlike.runtime import current
@@ -43,9 +44,10 @@ class _OwnTerminal(Terminal):
 def quiz_on(model: FittedModel, env: Environment, count: int, seed: int | None) -> None:
     scope, plugins = model_scope(model, env), installed_plugins()
     terminal, known = _OwnTerminal(scope), set(plugins.problems)
-    seed = random.randrange(1, 100_000) if seed is None else seed
-    questions = list(islice(own_questions(model, scope, seed), count))
+    topic = library_with().topic_of_model(model.kind.name) or model.kind.title
+    questions = list(islice(own_questions(model, scope, seed_or_fresh(seed), topic), count))
     for problem in plugins.problems.keys() - known:
         terminal.say(problem, CYAN)
-    with OwnModelTutor(scope) as tutor:
-        run_quiz(Asker(terminal, tutor.grade), questions, len(questions))
+    with OwnModelTutor(scope) as tutor, open_store() as store:
+        asker = Asker(terminal, tutor.grade, record=partial(store.record, "own-model"))
+        run_quiz(asker, questions, len(questions))

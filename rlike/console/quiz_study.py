@@ -4,41 +4,86 @@ from __future__ import annotations
 
 import random
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 
+from rlike.console.exam_date import exam_countdown, set_exam_date
 from rlike.console.quiz_asking import Asker, StopQuiz
 from rlike.console.quiz_terminal import BOLD, CYAN, Terminal
+from rlike.console.quiz_tools import select
+from rlike.console.tutoring import Refused, open_store, seed_or_fresh
 from rlike.plugin.wording import counted
 from rlike.tutor.attempts import Outcome
 from rlike.tutor.banks import Fault, Library
 from rlike.tutor.engine import Tutor
+from rlike.tutor.progress.review import USUAL_COUNT, Standing, todays_review
 from rlike.tutor.questions import Question
-from rlike.tutor.templates import BankError, Template
-from rlike.tutor.wording import readable
+from rlike.tutor.templates import CARD, BankError, Template
+from rlike.tutor.wording import listed, out_of
 
-_MIXED_COUNT = 10
-"""How many questions to ask when no topic is named."""
 _MOST_TO_REVISIT = 5
 
 
-def study(library: Library, tutor: Tutor, templates: list[Template], options: Namespace) -> int:
+def study(library: Library, tutor: Tutor, options: Namespace) -> int:
     if options.list:
         print("\n".join(topic_lines(library)))
         return 0
-    terminal = Terminal()
-    seed = random.randrange(1, 100_000) if options.seed is None else options.seed
-    templates = [t for t in templates if not t.follow_up or t.id in options.names]
-    count = options.count if options.names else options.count or _MIXED_COUNT
-    if count and count < len(templates):
-        templates = random.Random(seed).sample(templates, count)
-    if not options.names:
-        terminal.say("Questions from every topic. To see the topics, run: rlike quiz --list")
-    asker = Asker(terminal, tutor.grade, follow_ups=partial(follow_ups_of, library, tutor))
-    run_quiz(asker, tutor.build_ahead((template, seed) for template in templates), len(templates))
+    terminal, seed, pool = Terminal(), seed_or_fresh(options.seed), _pool(library, options)
+    with open_store() as store:
+        if options.exam_date is not None:
+            print(set_exam_date(store, options.exam_date))
+            return 0
+        if options.names or options.cram:
+            templates = _some_of(pool, seed, options.count or (0 if options.names else USUAL_COUNT))
+        else:
+            standing = Standing(store, pool)
+            templates = todays_review(standing, options.count)
+            terminal.say(_plan_text(standing, templates))
+        if options.cram:
+            terminal.say("You are cramming, so your review schedule will stay as it is.")
+        asker = Asker(
+            terminal,
+            tutor.grade,
+            record=partial(store.record, "cram" if options.cram else "review"),
+            settle=store.settle,
+            follow_ups=partial(follow_ups_of, library, tutor),
+        )
+        run_quiz(asker, tutor.build_ahead((t, seed) for t in templates), len(templates))
     _suggest(terminal, asker.outcomes)
     return 0
+
+
+def _pool(library: Library, options: Namespace) -> list[Template]:
+    """A name stands for its questions, and for its flashcards if it has nothing else."""
+    pool = []
+    for names in [[name] for name in options.names] or [[]]:
+        found = [t for t in select(library, names, cards=True) if not t.follow_up or t.id in names]
+        if options.cards:
+            pool += [t for t in found if t.type == CARD]
+        else:
+            pool += (names and [t for t in found if t.type != CARD]) or found
+    if not pool:
+        raise Refused(f"there are no {'flashcards' if options.cards else 'questions'} on that.")
+    return pool
+
+
+def _some_of(pool: list[Template], seed: int, count: int) -> list[Template]:
+    return random.Random(seed).sample(pool, count) if 0 < count < len(pool) else pool
+
+
+def _plan_text(standing: Standing, templates: Sequence[Template]) -> str:
+    def reason(template: Template) -> str:
+        if standing.is_due(template):
+            return "due"
+        if standing.is_missed(template):
+            return "missed last time"
+        return "new" if standing.is_new(template) else "to keep fresh"
+
+    reasons = listed(f"{count} {why}" for why, count in Counter(map(reason, templates)).items())
+    countdown = f" {exam_countdown(standing.exam, standing.today)}" if standing.exam else ""
+    return f"Today's review: {reasons}.{countdown}\nTo choose a topic instead: rlike quiz --list"
 
 
 def run_quiz(asker: Asker, questions: Iterable[Question | Fault], total: int) -> None:
@@ -55,7 +100,7 @@ def run_quiz(asker: Asker, questions: Iterable[Question | Fault], total: int) ->
             except BankError as error:
                 terminal.say(f"This question is faulty, and does not count: {error}", CYAN)
                 continue
-            if outcome.attempts and number < total:
+            if outcome.attempts and number < total and question.template.type != CARD:
                 asker.pause(question)
     terminal.say(score_text(asker.outcomes), BOLD)
 
@@ -70,8 +115,7 @@ def score_text(outcomes: Sequence[Outcome]) -> str:
     scores = [outcome.score for outcome in outcomes if outcome.score is not None]
     if not scores:
         return "Score: no question was marked."
-    points, unmarked = sum(scores), len(outcomes) - len(scores)
-    text = f"Score: {readable(points, 1, 1)} of {len(scores)} ({points / len(scores):.0%})."
+    text, unmarked = f"Score: {out_of(sum(scores), len(scores))}.", len(outcomes) - len(scores)
     return f"{text} {counted(unmarked, 'question')} skipped or unmarked." if unmarked else text
 
 
@@ -79,7 +123,7 @@ def topic_lines(library: Library) -> list[str]:
     width = max(map(len, library.topics), default=0)
     lines = []
     for topic, title in sorted(library.topics.items()):
-        count = sum(t.topic == topic and not t.follow_up for t in library.templates.values())
+        count = sum(template.topic == topic for template in library.syllabus)
         lines.append(f"{topic:{width}}  {count:3}  {title}")
     return lines
 

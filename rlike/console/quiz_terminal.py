@@ -8,20 +8,28 @@ from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from tempfile import mkdtemp
+from time import time
+from typing import TYPE_CHECKING
 
 from rlike.console.plots import Window
-from rlike.console.quiz_text import printable, question_text, text_width, wrapped
+from rlike.console.quiz_text import printable, question_text, text_width, time_left, wrapped
 from rlike.console.repl import converse, read_plainly
 from rlike.console.runner import Runner
 from rlike.console.screen import Screen
 from rlike.interpreter import Interpreter
 from rlike.runtime.events import Failed
+from rlike.runtime.signals import Quit
 from rlike.tutor.feedback import VERDICTS
 from rlike.tutor.questions import Grade, Question
+from rlike.tutor.sandbox import Stopped, within_limits
 from rlike.tutor.wording import listed
 from rlike.tutor.workspace import add_objects
 from rlike.values import RError
 
+if TYPE_CHECKING:
+    from prompt_toolkit import PromptSession
+
+SETUP_SECONDS = 30.0
 BOLD, FAINT, CYAN = "1", "2", "36"
 _VERDICT_COLOURS = {"correct": "1;32", "partial": "1;33", "incorrect": "1;31", "unsure": "1;36"}
 _PROMPT = "Answer: "
@@ -51,22 +59,20 @@ class Terminal:
         if grade.feedback:
             print(wrapped(grade.feedback), flush=True)
 
-    def read(self, prompt: str = _PROMPT) -> str:
-        """Raises EOFError at the end of the input."""
+    def read(self, prompt: str = _PROMPT, seconds: float | None = None) -> str:
+        """Raises EOFError at the end of the input, and TimeoutError once `seconds` have passed."""
         print()
-        if self.interactive:
-            return self._line_editor(prompt)
-        print(prompt, end="", flush=True)
-        line = sys.stdin.readline()
-        if not line:
-            raise EOFError
-        return self._echo(line)
+        deadline = None if seconds is None else time() + seconds
+        line = self._edit_line(prompt, deadline) if self.interactive else self._pipe_line(prompt)
+        if deadline is not None and time() >= deadline:
+            raise TimeoutError
+        return _encodable(line)
 
     def read_code(self) -> str:
         """As `read`, but it goes on over more lines until the code is complete."""
         print()
         if self.interactive:
-            return self._code_editor()
+            return _encodable(self._code_editor())
         print("> ", end="", flush=True)
         return self._echo(read_plainly())
 
@@ -77,10 +83,15 @@ class Terminal:
         session.restricted = True
         session.emit = lambda event: None
         try:
-            add_objects(runner.interpreter, question.template.objects)
-            runner.interpreter.run(question.setup)
+            with within_limits(SETUP_SECONDS):
+                add_objects(runner.interpreter, question.template)
+                runner.interpreter.run(question.setup)
         except RError as error:
             runner.screen.show(Failed(error))
+        except Quit:
+            pass
+        except Stopped as stopped:
+            self.say(f"The question's setup {stopped}, so some objects may be missing.", CYAN)
         session.emit = runner.screen.show
         names = sorted(name for name in session.globals.names() if not name.startswith("."))
         objects = f" The question's objects: {listed(names)}." if names else ""
@@ -92,12 +103,38 @@ class Terminal:
         print(printable(text.rstrip()))
         return text.removeprefix("\ufeff")
 
+    def _pipe_line(self, prompt: str) -> str:
+        print(prompt, end="", flush=True)
+        line = sys.stdin.readline()
+        if not line:
+            raise EOFError
+        return self._echo(line)
+
+    def _edit_line(self, prompt: str, deadline: float | None) -> str:
+        editor = self._line_editor
+        if deadline is None:
+            return editor.prompt(prompt, rprompt="")
+
+        async def count_down() -> None:
+            from asyncio import sleep
+
+            while time() < deadline:
+                await sleep(min(1, deadline - time()))
+                editor.app.invalidate()
+            if not editor.app.is_done:
+                editor.app.exit(exception=TimeoutError)
+
+        def start() -> None:
+            editor.app.create_background_task(count_down())
+
+        return editor.prompt(prompt, rprompt=lambda: time_left(deadline - time()), pre_run=start)
+
     @cached_property
-    def _line_editor(self) -> Callable[[str], str]:
+    def _line_editor(self) -> PromptSession[str]:
         from prompt_toolkit import PromptSession
 
         os.environ.setdefault("PROMPT_TOOLKIT_NO_CPR", "1")
-        return PromptSession[str]().prompt
+        return PromptSession()
 
     @cached_property
     def _code_editor(self) -> Callable[[], str]:
@@ -121,3 +158,8 @@ class Terminal:
         except OSError as problem:
             return f"This question has a plot, which could not be saved: {problem.strerror}."
         return f"This question has a plot. Open {path}"
+
+
+def _encodable(text: str) -> str:
+    """A Windows console gives an emoji as two halves, and any console may give a stray byte."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 import re
 from shutil import get_terminal_size
 from textwrap import fill
 
+from rlike.tutor.exams.sheets import Sheet, sheet_of
 from rlike.tutor.feedback import worked_solution
 from rlike.tutor.questions import Question
 
@@ -30,9 +32,22 @@ def printable(text: str) -> str:
 
 
 def question_text(question: Question) -> str:
-    options = (_fill(printable(o.text), f"  {o.letter}) ", "     ") for o in question.options)
-    parts = [printable(question.output).rstrip(), wrapped(question.prompt), "\n".join(options)]
+    return sheet_text(sheet_of(question))
+
+
+def sheet_text(sheet: Sheet) -> str:
+    options = (_fill(printable(text), f"  {a}) ", "     ") for a, text in sheet.options.items())
+    parts = [printable(sheet.output), wrapped(sheet.prompt), "\n".join(options)]
     return "\n\n".join(filter(None, parts))
+
+
+def time_left(seconds: float) -> str:
+    return "{}:{:02} left".format(*divmod(math.ceil(max(0, seconds)), 60))
+
+
+def bar(share: float, width: int) -> str:
+    filled = round(share * width)
+    return "█" * filled + "░" * (width - filled)
 
 
 def solution_text(question: Question, *, for_author: bool = False) -> str:

@@ -11,36 +11,36 @@ from functools import lru_cache
 from pathlib import Path
 
 from rlike.console.quiz_text import question_text, solution_text
+from rlike.console.tutoring import Refused, is_bank_path
 from rlike.plugin.wording import counted
 from rlike.tutor.banks import Fault, Library, bank_files
 from rlike.tutor.checking import faults_of
 from rlike.tutor.engine import Tutor
 from rlike.tutor.feedback import full_feedback
 from rlike.tutor.questions import NumberKey, Question
-from rlike.tutor.templates import BankError, Template
+from rlike.tutor.templates import CARD, BankError, Template
 
 Record = dict[str, object]
 
 
-def is_bank_path(name: str) -> bool:
-    return name.lower().endswith(".toml") or any(Path(name).glob("*.toml"))
+def select(library: Library, names: Sequence[str], *, cards: bool = False) -> list[Template]:
+    """The questions that ids, topics, tags and files stand for. No name stands for all.
 
-
-def select(library: Library, names: Sequence[str]) -> list[Template]:
-    """The questions that ids, topics, tags and files stand for. No name stands for all."""
-    if not names:
-        return list(library.templates.values())
-    chosen = []
+    With `cards`, the flashcards that they stand for come too.
+    """
+    chosen = [] if names else [*library.templates.values(), *library.cards.values()]
     for name in names:
         found = library.from_place(Path(name)) if is_bank_path(name) else library.select(name)
         if not found:
             why = f"{name} has no questions." if is_bank_path(name) else library.why_missing(name)
-            raise LookupError(why)
+            raise Refused(f"{why}\nThe topics are: {', '.join(library.topics)}.")
         chosen += found
-    return chosen
+    return [template for template in chosen if cards or template.type != CARD]
 
 
 def show(templates: Sequence[Template], tutor: Tutor, options: Namespace) -> int:
+    if not templates:
+        raise Refused("there are only flashcards there. To see them, leave out the word 'show'.")
     status = 0
     for question in tutor.build_ahead((template, options.seed) for template in templates):
         if isinstance(question, Fault):
@@ -153,7 +153,7 @@ def _under_check(library: Library, names: Sequence[str]) -> tuple[list[Template]
         own = [fault for fault in library.faults if fault.file in files]
         try:
             templates += select(library, [name])
-        except LookupError as missing:
+        except Refused as missing:
             own = own or [Fault("", None, str(missing))]
         faults += own
     return templates, faults

@@ -8,6 +8,7 @@ from textwrap import dedent
 from typing import TypeVar
 
 from rlike.tutor.templates import (
+    CARD,
     TYPES,
     UNITS,
     BankError,
@@ -115,10 +116,8 @@ def read_question(table: Table, topic: str, file: str, find_setup: FindSetup) ->
         raise BankError("'decimals' is missing.")
     if decimals is not None and not 0 <= decimals <= 10:
         raise BankError("'decimals' must be from 0 to 10.")
-    if not re.fullmatch(r"\w[\w.-]*", table.needed("id")):
-        raise BankError("'id' may hold only letters, digits, dots and dashes.")
     return Template(
-        id=table.needed("id"),
+        id=_id(table),
         topic=topic,
         type=kind,
         prompt=table.prose("prompt", needed=True),
@@ -141,6 +140,18 @@ def read_question(table: Table, topic: str, file: str, find_setup: FindSetup) ->
         short=_short(table) if kind == "short" else None,
         follow_up=table.get("follow_up", bool) is True,
     )
+
+
+def read_card(table: Table, topic: str, file: str) -> Template:
+    table.allow(["id", "front", "back", "tags"], "a card")
+    front, back = table.prose("front", needed=True), table.prose("back", needed=True)
+    return Template(_id(table), topic, CARD, front, file, table.texts("tags"), solution=back)
+
+
+def _id(table: Table) -> str:
+    if not re.fullmatch(r"\w[\w.-]*", table.needed("id")):
+        raise BankError("'id' may hold only letters, digits, dots and dashes.")
+    return table.needed("id")
 
 
 def _setup(table: Table, find_setup: FindSetup, done: set[str], within: tuple[str, ...]) -> Setup:

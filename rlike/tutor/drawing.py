@@ -33,7 +33,7 @@ def draw(template: Template, seed: int) -> Question:
 
 
 def _draw_once(template: Template, seed: int, r_seed: int) -> Question:
-    workspace = Workspace(objects=template.objects)
+    workspace = Workspace(template=template)
     setup, portable = _script(template, r_seed, workspace)
     scope = Scope(workspace)
     with blaming("'setup'"):
@@ -75,7 +75,7 @@ def _script(template: Template, r_seed: int, workspace: Workspace) -> tuple[str,
         refuse_draws(working)
         code = f"{setup.code}\n{working}"
         libraries = [f"library({name})" for name in missing_libraries(code, catalogue)]
-        portable = not template.objects and is_portable(code, catalogue)
+        portable = not (template.objects or template.tables) and is_portable(code, catalogue)
     script = "\n".join([*libraries, f"set.seed({r_seed})", setup.code])
     return script, portable if template.portable is None else template.portable
 

@@ -10,9 +10,9 @@ from typing import Self
 from rlike.tutor.banks import Fault
 from rlike.tutor.drawing import draw
 from rlike.tutor.grading import grade
-from rlike.tutor.questions import Grade, Question
+from rlike.tutor.questions import Grade, Question, plain_question
 from rlike.tutor.sandbox import Sandbox, Stopped
-from rlike.tutor.templates import BankError, Template
+from rlike.tutor.templates import CARD, BankError, Template
 
 
 class Tutor:
@@ -21,6 +21,8 @@ class Tutor:
 
     def build(self, template: Template, seed: int) -> Question:
         """Raises BankError if the template is at fault."""
+        if template.type == CARD:
+            return plain_question(template, seed)
         try:
             return self._sandbox.run(draw, template, seed)
         except Stopped as stopped:

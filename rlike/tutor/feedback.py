@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from rlike.tutor.questions import Grade, Question
+from rlike.tutor.templates import CARD
 
 VERDICTS = {
     "correct": "Correct.",
@@ -24,6 +25,8 @@ def answer_text(question: Question) -> str:
 
 def worked_solution(question: Question) -> str:
     """The answer, the reason for and against each option, and the working."""
+    if question.template.type == CARD:
+        return question.solution
     reasons = "\n".join(
         f"- ({option.letter}) {'Right' if option.correct else 'Wrong'}. {option.why}"
         for option in question.options

@@ -17,7 +17,15 @@ from rlike.runtime.toplevel import evaluate_and_show
 from rlike.syntax import parse
 from rlike.tutor.engine import Tutor
 from rlike.tutor.grading.numbers import accepts, is_close
-from rlike.tutor.questions import Grade, Misconception, NumberKey, Option, Question, TermsKey
+from rlike.tutor.questions import (
+    Grade,
+    Misconception,
+    NumberKey,
+    Option,
+    Question,
+    TermsKey,
+    plain_question,
+)
 from rlike.tutor.templates import Template
 from rlike.tutor.wording import fixed, places
 from rlike.values import Environment, List, Unsupported, Value
@@ -30,25 +38,21 @@ def model_scope(model: FittedModel, env: Environment) -> Environment:
     return scope
 
 
-def own_questions(model: FittedModel, scope: Environment, seed: int) -> Iterator[Question]:
+def own_questions(
+    model: FittedModel, scope: Environment, seed: int, topic: str = "own-model"
+) -> Iterator[Question]:
     rng = Random(seed)
     for written in questions_about(model, rng):
         kind = {NumberQuestion: "numeric", ChoiceQuestion: "choice"}.get(type(written), "terms")
-        question = Question(
-            template=Template(f"your {model.kind.title}", "own-model", kind, written.prompt),
-            seed=seed,
-            setup="",
-            portable=False,
-            output=_output(written.show, scope),
-            plots=(),
-            prompt=written.prompt,
-            options=(),
-            answer="",
-            key=None,
-            misconceptions=(),
+        template = Template(
+            f"your {model.kind.title}",
+            topic,
+            kind,
+            written.prompt,
             hint=written.hint,
             solution=written.solution,
         )
+        question = plain_question(template, seed)._replace(output=_output(written.show, scope))
         yield _with_key(question, written, rng)
 
 

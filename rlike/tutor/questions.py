@@ -78,6 +78,25 @@ class Question(NamedTuple):
         return self.template.id
 
 
+def plain_question(template: Template, seed: int = 0) -> Question:
+    """A template's text as it stands, with no R run and no key."""
+    return Question(
+        template=template,
+        seed=seed,
+        setup="",
+        portable=False,
+        output="",
+        plots=(),
+        prompt=template.prompt,
+        options=(),
+        answer="",
+        key=None,
+        misconceptions=(),
+        hint=template.hint,
+        solution=template.solution,
+    )
+
+
 class AnswerFailed(Exception):
     """The student's code gave an error. The message is ready to show."""
 

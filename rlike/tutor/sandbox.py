@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import pickle
+import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from time import monotonic
 from typing import NamedTuple, ParamSpec, TypeVar
 
@@ -119,15 +120,10 @@ class _Worker:
 
     def _watch(self, answered: threading.Event) -> None:
         while not answered.wait(_WATCH_EVERY):
-            seconds, deadline = self._limit
-            if monotonic() > deadline:
-                self._why_stopped = f"was still running after {seconds:g} seconds"
-            elif self._memory() > MAX_BYTES:
-                self._why_stopped = f"needed more than {MAX_BYTES / 1e9:g} GB of memory"
-            else:
-                continue
-            self.process.kill()
-            return
+            if excess := _excess(self._limit, self._memory()):
+                self._why_stopped = excess
+                self.process.kill()
+                return
 
     def _family(self) -> list[psutil.Process]:
         """In a Windows virtual environment, python.exe only launches the real worker."""
@@ -138,3 +134,50 @@ class _Worker:
         with suppress(psutil.Error):
             return sum(int(process.memory_info().rss) for process in self._family())
         return 0
+
+
+@contextmanager
+def within_limits(seconds: float) -> Iterator[None]:
+    """The sandbox's limits, for code whose results must stay in this process. Raises `Stopped`."""
+    process, done, why = psutil.Process(), threading.Event(), "was stopped"
+    limit, usual_bytes = (seconds, monotonic() + seconds), process.memory_info().rss
+
+    def interrupt(*_: object) -> None:
+        if not done.is_set():
+            raise KeyboardInterrupt
+
+    def watch() -> None:
+        nonlocal why
+        while not done.wait(_WATCH_EVERY):  # again and again, since on.exit() may loop too
+            if excess := _excess(limit, process.memory_info().rss - usual_bytes):
+                why = excess
+                _press_control_c()
+
+    usual_handler, watcher = signal.signal(signal.SIGINT, interrupt), threading.Thread(target=watch)
+    try:
+        try:
+            watcher.start()
+            yield
+        finally:
+            done.set()
+    except KeyboardInterrupt:
+        done.set()
+        raise Stopped(why) from None
+    finally:
+        watcher.join()
+        signal.signal(signal.SIGINT, usual_handler)
+
+
+def _press_control_c() -> None:
+    """In a way that also wakes the main thread from Sys.sleep()."""
+    if sys.platform == "win32":
+        signal.raise_signal(signal.SIGINT)
+    else:
+        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+
+
+def _excess(limit: tuple[float, float], bytes_used: int) -> str | None:
+    seconds, deadline = limit
+    if monotonic() > deadline:
+        return f"was still running after {seconds:g} seconds"
+    return f"needed more than {MAX_BYTES / 1e9:g} GB of memory" if bytes_used > MAX_BYTES else None

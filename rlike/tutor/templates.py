@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 TYPES = ("choice", "multi", "numeric", "terms", "formula", "code", "short")
+CARD = "card"
+"""The type of a flashcard, which the student marks. Its back is its `solution`."""
 UNITS = ("probability", "percent")
 
 
@@ -61,6 +63,13 @@ class Short(NamedTuple):
     """The ids of the questions that settle an `unsure` verdict."""
 
 
+class DataFile(NamedTuple):
+    """A CSV file beside a bank, and the name that its table has in R."""
+
+    name: str
+    path: str
+
+
 class Template(NamedTuple):
     id: str
     topic: str
@@ -88,6 +97,7 @@ class Template(NamedTuple):
     """True if it is asked only to settle a short answer."""
     objects: bytes = b""
     """An R list, serialised, whose elements exist by name before the setup runs."""
+    tables: tuple[DataFile, ...] = ()
 
     @property
     def live(self) -> bool:

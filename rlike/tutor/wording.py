@@ -31,3 +31,9 @@ def listed(items: Iterable[str]) -> str:
 
 def places(decimals: int) -> str:
     return wording.counted(decimals, "decimal place") if decimals else "a whole number"
+
+
+def out_of(points: float, questions: int) -> str:
+    """Such as "7.5 of 10 (75%)"."""
+    share = f" ({points / questions:.0%})" if questions else ""
+    return f"{readable(points, 1, 1)} of {questions}{share}"

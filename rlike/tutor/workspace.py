@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rlike.interpreter import Interpreter
-from rlike.runtime import evaluate
+from rlike.runtime import call, evaluate
 from rlike.runtime.events import Event, Plot, Text
 from rlike.runtime.signals import Jump, Quit
 from rlike.syntax import clean, parse
 from rlike.tutor.questions import AnswerFailed
+from rlike.tutor.templates import BankError, DataFile, Template
 from rlike.tutor.worker import limit_time
-from rlike.values import NULL, Environment, RError, Value, as_list
+from rlike.values import NULL, Environment, RError, Value, as_list, box
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -23,13 +25,14 @@ ANSWER_SECONDS = 6.0
 
 
 class Workspace:
-    def __init__(self, setup: str = "", objects: bytes = b"") -> None:
+    def __init__(self, setup: str = "", template: Template | None = None) -> None:
         self._shown: list[Event] | None = None
         self.r = Interpreter(self._keep, restricted=True)
         self.globals = self.r.session.globals
         self.hidden = Environment(self.globals)
         """Where a question's working lives. No R object leads to it."""
-        add_objects(self.r, objects)
+        if template:
+            add_objects(self.r, template)
         self.run(setup)
 
     def run(self, code: str, env: Environment | None = None) -> Value:
@@ -68,14 +71,25 @@ class Workspace:
             self._shown.append(event)
 
 
-def add_objects(r: Interpreter, objects: bytes) -> None:
-    """Put a template's `objects` in a workspace."""
-    if objects:
+def add_objects(r: Interpreter, template: Template) -> None:
+    """Put a template's `objects` and `tables` in a workspace."""
+    for file in template.tables:
+        r.session.globals.set(file.name, _read_table(file))
+    if template.objects:
         from rlike.library.files.serialization import deserialize
 
         with r.active():
-            for name, value in as_list(deserialize(objects)).items():
+            for name, value in as_list(deserialize(template.objects)).items():
                 r.session.globals.set(str(name), value)
+
+
+def _read_table(file: DataFile) -> Value:
+    """In a session of its own, since the question's may not touch files."""
+    try:
+        with Interpreter().active():
+            return call("read.csv", box(file.path))
+    except RError as error:
+        raise BankError(f"{Path(file.path).name} cannot be read: {describe(error)}") from None
 
 
 @contextmanager

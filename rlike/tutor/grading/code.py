@@ -66,7 +66,7 @@ def grade_code(question: Question, key: CodeKey, answer: str) -> Grade:
 
 
 def _fresh(question: Question) -> Workspace:
-    return Workspace(question.setup, question.template.objects)
+    return Workspace(question.setup, question.template)
 
 
 def _result(

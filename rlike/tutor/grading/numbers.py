@@ -102,11 +102,18 @@ def accepts(key: NumberKey, number: float, template: Template) -> bool:
 def is_close(number: float, target: float, template: Template) -> bool:
     """Whether they round alike or, in a fine rounding, differ as rounded working makes them."""
     decimals, gap = template.decimals, abs(number - target)
-    unit = 10.0**-decimals
-    if decimals == 0 and target.is_integer() and template.tolerance is None:
-        return gap < 1e-6  # a count: 2.4 nodes is not 2
-    allowed = template.tolerance or unit * (0.999 if decimals >= 3 else 0.5)
+    allowed = allowance(target, template)
+    if not allowed:
+        return gap < 1e-6
     return gap <= allowed * (1 + 1e-9) or fixed(number, decimals) == fixed(target, decimals)
+
+
+def allowance(target: float, template: Template) -> float:
+    """How far from the target an answer may be."""
+    decimals = template.decimals
+    if decimals == 0 and target.is_integer() and template.tolerance is None:
+        return 0  # a count: 2.4 nodes is not 2
+    return template.tolerance or 10.0**-decimals * (0.999 if decimals >= 3 else 0.5)
 
 
 def _near_miss(key: NumberKey, reading: Reading, template: Template) -> Grade:
@@ -125,7 +132,7 @@ def _near_miss(key: NumberKey, reading: Reading, template: Template) -> Grade:
 
 def _calculate(question: Question, code: str) -> float:
     """The value of an R expression among the question's objects. Runs in the worker."""
-    workspace = Workspace(question.setup, question.template.objects)
+    workspace = Workspace(question.setup, question.template)
     for name, meaning in _OTHER_NAMES.items():
         if not workspace.globals.holds(name):
             workspace.run(f"{name} <- {meaning}")

@@ -1,0 +1,90 @@
+"""The tables of the progress file, as the steps that lead to them."""
+
+from __future__ import annotations
+
+import sqlite3
+from contextlib import closing
+
+MIGRATIONS: list[list[str]] = [
+    [
+        """CREATE TABLE attempts (
+            id INTEGER PRIMARY KEY,
+            time TEXT NOT NULL,
+            mode TEXT NOT NULL,
+            topic TEXT NOT NULL,
+            question TEXT NOT NULL,
+            seed INTEGER NOT NULL,
+            prompt TEXT NOT NULL,
+            answer TEXT NOT NULL,
+            verdict TEXT NOT NULL,
+            score REAL,
+            try_number INTEGER NOT NULL,
+            hinted INTEGER NOT NULL,
+            seconds REAL NOT NULL,
+            misconception TEXT,
+            feedback TEXT NOT NULL
+        )""",
+        """CREATE TABLE schedule (
+            question TEXT PRIMARY KEY,
+            stability REAL NOT NULL CHECK (stability > 0),
+            difficulty REAL NOT NULL,
+            reviewed TEXT NOT NULL CHECK (reviewed IS date(reviewed)),
+            due TEXT NOT NULL CHECK (due IS date(due))
+        )""",
+        "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
+        """CREATE TABLE exams (
+            id INTEGER PRIMARY KEY,
+            seed INTEGER NOT NULL,
+            topics TEXT NOT NULL,
+            per_part INTEGER,
+            started TEXT NOT NULL,
+            finished TEXT,
+            minutes REAL,
+            seconds_used REAL NOT NULL,
+            position INTEGER NOT NULL
+        )""",
+        """CREATE TABLE exam_items (
+            exam INTEGER NOT NULL REFERENCES exams,
+            number INTEGER NOT NULL,
+            question TEXT NOT NULL,
+            topic TEXT NOT NULL,
+            seed INTEGER NOT NULL,
+            sheet TEXT CHECK (sheet IS NULL OR json_valid(sheet)),
+            answer TEXT NOT NULL,
+            verdict TEXT NOT NULL,
+            score REAL,
+            misconception TEXT,
+            feedback TEXT NOT NULL,
+            seconds REAL NOT NULL,
+            PRIMARY KEY (exam, number)
+        )""",
+    ],
+]
+"""Step n takes a file from version n to n + 1. Add a step; never edit one that was released."""
+
+
+def version_of(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(connection: sqlite3.Connection, target: int) -> None:
+    """Call it inside a transaction, so that a file has either every step or none."""
+    for step in MIGRATIONS[version_of(connection) : target]:
+        for statement in step:
+            connection.execute(statement)
+    connection.execute(f"PRAGMA user_version = {target:d}")
+
+
+def has_its_tables(connection: sqlite3.Connection) -> bool:
+    """Whether the file has every column that its version promises."""
+    version, found = version_of(connection), _columns(connection)
+    if version <= 0:
+        return version == 0 and not found
+    with closing(sqlite3.connect(":memory:")) as model:
+        migrate(model, version)
+        return _columns(model) <= found
+
+
+def _columns(connection: sqlite3.Connection) -> set[tuple[str, str]]:
+    query = "SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c"
+    return set(connection.execute(query))
