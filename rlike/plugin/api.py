@@ -30,11 +30,16 @@ from rlike.graphics import (
     name_ticks,
     new_panel,
 )
+from rlike.graphics.colours import colour_codes
+from rlike.graphics.devices import page_size
+from rlike.graphics.labels import label_texts
+from rlike.graphics.marks import line_types
 from rlike.graphics.panels import LETTER_WIDTH, panel_points
 from rlike.library.base.decompositions import CompactQR
 from rlike.library.base.factor_methods import generic_name
 from rlike.library.base.factors import cell_codes
 from rlike.library.base.tables import count_table
+from rlike.library.files.access import write_bytes
 from rlike.library.graphics.legends import legend_outside
 from rlike.library.stats import special
 from rlike.library.stats.distances import (
@@ -84,6 +89,7 @@ from rlike.modeling import (
     with_arguments,
     with_levels,
 )
+from rlike.modeling.contrasts import contrast_matrix
 from rlike.modeling.formulas import free_names, joined, response_of
 from rlike.modeling.least_squares import (
     TOLERANCE,
@@ -177,7 +183,7 @@ from rlike.values.deparse import deparse, deparse_line
 from rlike.values.environment import EMPTY_ENVIRONMENT
 from rlike.values.factors import drop_unused_levels
 from rlike.values.frames import has_automatic_row_names, row_names, take_rows
-from rlike.values.language import name_of, walk
+from rlike.values.language import is_call_to, name_of, rewrite, walk
 from rlike.values.missing import incomplete_rows
 from rlike.values.numerals import number_text, parse_number
 from rlike.values.watched import Watched
@@ -263,9 +269,11 @@ __all__ = [
     "codes_of",
     "coefficient_lines",
     "coerce",
+    "colour_codes",
     "colours",
     "common_kind",
     "constant",
+    "contrast_matrix",
     "count_table",
     "counted",
     "current",
@@ -306,14 +314,17 @@ __all__ = [
     "incomplete_rows",
     "influences",
     "interval_table",
+    "is_call_to",
     "is_factor",
     "is_frame",
     "is_numeric",
     "joined",
+    "label_texts",
     "least_squares",
     "legend_outside",
     "levels_of",
     "likeliest",
+    "line_types",
     "linear_predictor",
     "listed",
     "log_likelihood",
@@ -338,6 +349,7 @@ __all__ = [
     "option",
     "overview",
     "padded",
+    "page_size",
     "panel_points",
     "parse_expression",
     "parse_number",
@@ -348,6 +360,7 @@ __all__ = [
     "random_argmax",
     "require_room",
     "response_of",
+    "rewrite",
     "row_count",
     "row_distances",
     "row_labels",
@@ -379,6 +392,7 @@ __all__ = [
     "with_progress",
     "wrap",
     "write",
+    "write_bytes",
     "write_lines",
     "zap_small",
 ]
