@@ -22,6 +22,7 @@ _SELF_CONTAINED = {
     "quiz": ("rlike.console.quiz", "review what is due, or study a topic"),
     "exam": ("rlike.console.exam", "sit a mock exam, or write one out"),
     "progress": ("rlike.console.progress", "show mastery by topic, what is due, and exams"),
+    "report": ("rlike.console.report.command", "write a file's code, output and plots as a page"),
 }
 """Subcommands that read their own arguments: the module with a `main(argv)`, and a summary."""
 
@@ -47,7 +48,7 @@ def _dispatch(argv: list[str]) -> int:
             return _runner().run_file(file)
         case ["-e", code]:
             return _runner().run_script(code)
-        case [file] if file.lower().endswith(".r"):
+        case [file] if file.lower().endswith((".r", ".rmd")):
             return _runner().run_file(file)
     options = _parser().parse_args(argv)
     if options.version:
@@ -78,7 +79,7 @@ def _parser() -> ArgumentParser:
     parser.add_argument("--version", action="store_true", help="show rlike's version")
     parser.add_argument("-e", dest="code", action="append", help="run this R code")
     commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
-    run = commands.add_parser("run", help="run an R script")
+    run = commands.add_parser("run", help="run an R script or an R Markdown file")
     run.add_argument("file", metavar="FILE", help="the script, or - for standard input")
     for owner, default in ((parser, False), (run, SUPPRESS)):
         for flag, summary in (

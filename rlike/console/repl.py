@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 
 from rlike.console.runner import Runner
+from rlike.library.utils.history import History
 from rlike.runtime.signals import Quit
 from rlike.syntax import clean, is_incomplete
 from rlike.values import box
@@ -31,6 +32,8 @@ def converse(runner: Runner, welcome: str) -> int:
     """Run until `q()` or the end of the input, and give the exit status."""
     session = runner.interpreter.session
     session.options["keep.source"] = box(True)
+    history = session.state(History)
+    history.is_kept, runner.on_success = True, history.add
     read: Callable[[], str] = read_plainly
     if sys.stdin.isatty() and sys.stdout.isatty():
         from rlike.console.editor import make_editor
@@ -56,6 +59,8 @@ def _take_turn(runner: Runner, read: Callable[[], str]) -> bool:
     word = code.strip().removesuffix("()")
     if word == "exit" and not runner.interpreter.session.globals.holds(word):
         code = "q()"  # R has no such word, but it is what everybody tries
+    if all(line.lstrip().startswith("#") for line in code.strip().split("\n")):
+        runner.interpreter.session.state(History).add(code.strip())
     try:
         runner.run(code)
     except KeyboardInterrupt:

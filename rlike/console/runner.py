@@ -6,13 +6,14 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from rlike.console.report import is_markdown
 from rlike.console.screen import Screen
 from rlike.interpreter import Interpreter
 from rlike.library.files.decoding import as_utf8, read_text
 from rlike.runtime.events import Failed, Text
 from rlike.runtime.signals import Quit
 from rlike.syntax import ParseError, Statement, clean, statements_and_errors
-from rlike.values import RError, Span
+from rlike.values import RError, Span, Value
 
 
 class Runner:
@@ -22,13 +23,15 @@ class Runner:
         self.echo = echo
         self.keep_going = keep_going
         self.screen = Screen()
+        self.on_success: Callable[[str, Value], None] | None = None
+        """Told of each command that worked: its text with its comments, and its code."""
         self.interpreter = Interpreter(self.screen.show)
 
     def run_file(self, file: str) -> int:
         """As `run_script`, where "-" is standard input."""
         try:
             with self.interpreter.active():
-                code = _read_script(file)
+                code = read_script(file)
         except RError as error:
             self.screen.show(Failed(error))
             return 1
@@ -37,10 +40,20 @@ class Runner:
     def run_script(self, code: str, name: str | None = None) -> int:
         """Run a whole session, and give its exit status."""
         try:
-            status = 0 if self.run(code, name) else 1
+            status = 0 if self._run_whole(code, name) else 1
+        except RError as error:
+            self.screen.show(Failed(error))
+            status = 1
         except Quit as quit:
             status = quit.status
         return self.finish(status)
+
+    def _run_whole(self, text: str, name: str | None) -> bool:
+        if name is None or not is_markdown(name):
+            return self.run(text, name)
+        from rlike.console.report.running import run_chunks
+
+        return run_chunks(self, text, name)
 
     def finish(self, status: int) -> int:
         """End the session with its last plots complete, and give its exit status."""
@@ -49,22 +62,26 @@ class Runner:
 
     def run(self, code: str, name: str | None = None) -> bool:
         """Whether every command succeeded. As in R, those above a syntax error still run."""
-        succeeded, echoed_to = True, 0
+        succeeded, read_to = True, 0
         with self.interpreter.active():  # reading a literal may warn
             for item in statements_and_errors(clean(code), name):
-                if self.echo and isinstance(item, Statement):
-                    self.screen.show(Text(_as_typed(item.span, echoed_to)))
-                    echoed_to = item.span.end
-                succeeded &= self._execute(item)
+                succeeded &= self._execute(item, read_to)
+                read_to = item.span.end if isinstance(item, Statement) else read_to
                 if not (succeeded or self.keep_going):
                     break
         return self._attempt(self.screen.show_plot) and succeeded
 
-    def _execute(self, item: Statement | ParseError) -> bool:
+    def _execute(self, item: Statement | ParseError, since: int) -> bool:
         if isinstance(item, ParseError):
             self.screen.show(Failed(item))
             return False
-        return self._attempt(lambda: self.interpreter.execute(item))
+        if self.echo:
+            typed = (line.replace("\n", "\n+ ") for line in _with_comments(item.span, since))
+            self.screen.show(Text("".join(f"> {line}\n" for line in typed)))
+        worked = self._attempt(lambda: self.interpreter.execute(item))
+        if worked and self.on_success:
+            self.on_success("\n".join(_with_comments(item.span, since)), item.expr)
+        return worked
 
     def _attempt(self, action: Callable[[], None]) -> bool:
         try:
@@ -78,7 +95,7 @@ class Runner:
         return True
 
 
-def _read_script(file: str) -> str:
+def read_script(file: str) -> str:
     if file == "-":
         return as_utf8(sys.stdin.buffer.read(), "standard input").decode()
     try:
@@ -90,11 +107,11 @@ def _read_script(file: str) -> str:
         raise RError(f"cannot open file '{file}': {problem.strerror}", hint=hint) from None
 
 
-def _as_typed(span: Span, since: int) -> str:
-    """A command behind R's prompts, with the comments above it and beside it."""
+def _with_comments(span: Span, since: int) -> list[str]:
+    """The comments above a command, and then the command with any comment beside it."""
     text = span.source.text
     above = text[since : span.start].split("\n")[1 if since else 0 : -1]
     beside = text[span.end :].partition("\n")[0]
     command = span.text + (beside if beside.lstrip().startswith("#") else "")
     comments = [line for line in above if line.lstrip().startswith("#")]
-    return "".join(f"> {line}\n" for line in [*comments, command.replace("\n", "\n+ ")])
+    return [*comments, command]

@@ -1,0 +1,3 @@
+"""The parts of knitr that R Markdown files call."""
+
+R_PACKAGE = "knitr"
