@@ -16,7 +16,9 @@ from rlike.plugin.api import (
     Double,
     Integer,
     Invisible,
+    LazyDots,
     List,
+    Promise,
     RError,
     Value,
     Vector,
@@ -279,6 +281,21 @@ def confusion_as_table(x: List) -> Value:
     return x.field("table", Vector)
 
 
+@builtin("sensitivity(data, ...)")
+def sensitivity(data: Promise | None, dots: LazyDots) -> Value:
+    """The share of positives found. Given a model, this is rlike's sensitivity analysis instead.
+
+    Example:
+        sensitivity(factor(c("yes", "no", "no")), factor(c("yes", "yes", "no")), positive = "yes")
+    """
+    if data is None:
+        return call(call("::", "rlike", "sensitivity"), dots)
+    is_model = isinstance(data.value(), List)
+    return call(
+        call("::", "rlike", "sensitivity") if is_model else "sensitivity.default", data, dots
+    )
+
+
 def _declare_rate(
     name: str, argument: str, side: int, rate: Callable[[Counts], Array], doc: str
 ) -> None:
@@ -291,7 +308,13 @@ def _declare_rate(
 
 
 for _rate in (
-    ("sensitivity", "positive", 0, lambda c: c.sensitivity, "The share of positives found."),
+    (
+        "sensitivity.default",
+        "positive",
+        0,
+        lambda c: c.sensitivity,
+        "The share of positives found.",
+    ),
     ("specificity", "negative", 1, lambda c: c.sensitivity, "The share of negatives found."),
     (
         "posPredValue",

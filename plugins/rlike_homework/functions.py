@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from rlike.plugin.api import (
+    NULL,
+    Builtin,
     Call,
     Character,
+    Context,
     Dots,
-    Double,
     Invisible,
     List,
     Look,
@@ -17,7 +19,10 @@ from rlike.plugin.api import (
     Symbol,
     Value,
     as_character,
+    box,
     builtin,
+    call,
+    is_factor,
     listed,
     message,
     note,
@@ -36,7 +41,8 @@ _PLOT_ARGUMENTS = ("main", "sub", "xlab", "ylab", "xlim", "ylim")
     " observed = NULL, plot = TRUE, ...)"
 )
 def sensitivity(
-    model: Promise,
+    context: Context,
+    model: Promise | None,
     x: Promise,
     by: Promise,
     at: Value | None,
@@ -45,7 +51,7 @@ def sensitivity(
     observed: bool | None,
     plot: bool,
     dots: Dots,
-) -> Double:
+) -> Value:
     """Tabulate and plot a model's predictions as the predictor `x`, and perhaps `by`, varies.
 
     `at` fixes other predictors; the rest stay at their median or commonest level. It can also
@@ -61,6 +67,11 @@ def sensitivity(
         sensitivity(moderated, "age", "gendernum", at = list(pclass = 1))
         sensitivity(list(main, moderated), "age", "gendernum", at = list(pclass = 1))
     """
+    first = model.value() if model else NULL
+    if is_factor(first) or first.inherits("table") or "reference" in dots.names:
+        return _as_in_caret(context)
+    if model is None:
+        raise RError('argument "model" is missing, with no default')
     if unknown := [name for name in dots.names if name not in _PLOT_ARGUMENTS]:
         hint = f"To fix a predictor, write at = list({unknown[0] or 'name'} = ...)."
         raise RError(f"unused argument {unknown[0] or ''}".strip(), hint=hint)
@@ -112,6 +123,14 @@ def write_calculator(
     return Invisible(file)
 
 
+def _as_in_caret(context: Context) -> Value:
+    """caret has a function of the same name, for predicted and actual classes."""
+    note("R would need library(caret) before sensitivity() of predicted classes.")
+    rate = call("::", "caret", "sensitivity.default")
+    assert isinstance(rate, Builtin)
+    return box(rate.invoke(context.args, context.names, context.written_call, context.env))
+
+
 def _models(argument: Promise) -> dict[str, Value]:
     """One model, or a list of them, each under the name that the user knows it by."""
     value, code = argument.value(), argument.expr
@@ -142,6 +161,10 @@ def _subjects(
         )
     if scales and not any(subject.scales for subject in subjects.values()):
         note("The training data are in their original units, so 'scaling' was not applied.")
+    for subject in subjects.values():
+        raw = [name for name in subject.inputs if name in scales and name not in subject.scales]
+        if raw and subject.scales:
+            note(f"'scaling' was not applied to {listed(raw)}, which the model had unscaled.")
     return subjects
 
 
@@ -159,7 +182,8 @@ def _varied(
             raise RError("'x' and 'by' must be the names of predictors, in quotes")
         return as_character(value).tolist()
 
-    names: list[str | None] = [*(names_in(x) or [None]), *names_in(by)]
+    down, across = names_in(x), names_in(by)
+    names = [*down, *across] if down else [None, *across]
     if len(names) > 2:
         raise RError("only two predictors can vary at once", hint="Fix the others with 'at'.")
     return names[0], names[1] if len(names) > 1 else None

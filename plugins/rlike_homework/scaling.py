@@ -30,8 +30,11 @@ class Scale(NamedTuple):
 
     centre: float
     spread: float
-    scaled_mean: float = 0.0
-    scaled_deviation: float = 1.0
+    scaled_middle: float = 0.0
+    scaled_width: float = 1.0
+    """With `scaled_middle`, what a scaled column is like: its mean and standard deviation."""
+    by_range: bool = False
+    """They are its midpoint and range instead."""
 
     def apply(self, original: Array) -> Array:
         return (original - self.centre) / self.spread
@@ -49,9 +52,11 @@ class Scale(NamedTuple):
         return self._misfit(column) - self._misfit(self.apply(column))
 
     def _misfit(self, column: Array) -> float:
-        deviation = self.scaled_deviation or 1.0
-        shift = abs(np.nanmean(column) - self.scaled_mean) / deviation if self.centre else 0.0
-        return float(shift + abs(math.log(np.nanstd(column) / deviation or 1.0)))
+        known, usual = column[np.isfinite(column)], self.scaled_width or 1.0
+        middle = (known.min() + known.max()) / 2 if self.by_range else known.mean()
+        width = np.ptp(known) if self.by_range else known.std()
+        shift = abs(middle - self.scaled_middle) / usual if self.centre else 0.0
+        return float(shift + abs(math.log(width / usual or 1.0)))
 
 
 def read_scaling(scaling: Value | None) -> dict[str, Scale]:
@@ -78,9 +83,10 @@ def scales_in_use(scales: Mapping[str, Scale], columns: Mapping[str, Array]) -> 
     if unusable := [name for name in shared if not 0 < abs(scales[name].spread) < math.inf]:
         raise RError(f"the scaling of '{unusable[0]}' divides by {scales[unusable[0]].spread:g}")
     evidence = {name: scales[name].evidence_unscaled(columns[name]) for name in shared}
-    if sum(evidence.values()) > 0:
-        return {}
-    return {name: scales[name] for name in shared if evidence[name] < _CLEAR_EVIDENCE}
+    # A column that looks much the same either way goes with the others.
+    mostly_scaled = np.clip(list(evidence.values()), -_CLEAR_EVIDENCE, _CLEAR_EVIDENCE).sum() <= 0
+    limit = _CLEAR_EVIDENCE if mostly_scaled else -_CLEAR_EVIDENCE
+    return {name: scales[name] for name in shared if evidence[name] < limit}
 
 
 def _from_scale(matrix: Double) -> dict[str, Scale]:
@@ -110,7 +116,7 @@ def _from_pre_process(plan: List) -> dict[str, Scale]:
         bottom, top = plan.field("rangeBounds", Double).tolist()
         spreads = np.ptp(ranges.array, axis=0) / (top - bottom)
         return {
-            name: Scale(low - bottom * spread, spread, (bottom + top) / 2, (top - bottom) / 4)
+            name: Scale(low - bottom * spread, spread, (bottom + top) / 2, top - bottom, True)
             for name, low, spread in zip(names, ranges.array[0], spreads, strict=True)
         }
     means, deviations = _by_name(plan, "mean"), _by_name(plan, "std")

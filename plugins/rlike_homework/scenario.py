@@ -132,7 +132,7 @@ def _worth_varying(
     inputs, terms = subject.inputs, subject.fitted.value.get("terms") or NULL
     labels = as_character(terms.attr("term.labels") or NULL).tolist()
     pairs = [label.split(":") for label in labels if label.count(":") == 1]
-    moderating = next((pair for pair in pairs if set(pair) <= inputs.keys()), [])
+    moderating: list[str] = next((pair for pair in pairs if set(pair) <= inputs.keys()), [])
 
     def rank(name: str) -> tuple[bool, bool, bool, bool]:
         count = len(given.get(name, ()))

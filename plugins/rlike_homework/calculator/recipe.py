@@ -55,7 +55,7 @@ class _Checked(Expression):
         if self._source.is_logical:
             return f"IF({cell},1,0)"
         if self._source.has_levels:
-            known = f"SUMPRODUCT(1*EXACT({addresses[self._levels]},{cell}))>0"
+            known = f'SUMPRODUCT(1*EXACT({addresses[self._levels]}&"",{cell}&""))>0'
             return f"IF({known},{cell},NA())"
         return f"IF(ISNUMBER({cell}),{cell},NA())"
 

@@ -133,9 +133,12 @@ class _Design:
         return columns
 
     def offsets(self) -> Iterator[tuple[str, Expression]]:
-        argument = call_of(self._recipe.subject.fitted.value).argument("offset")
-        in_formula = [self._code[position] for position in self._terms.offsets]
-        for code in in_formula + ([Call("offset", [argument])] if argument else []):
+        if argument := call_of(self._recipe.subject.fitted.value).argument("offset"):
+            raise Unsupported(
+                f"a calculator cannot take the argument offset = {deparse_line(argument)}",
+                hint=f"Add offset({deparse_line(argument)}) to the formula instead.",
+            )
+        for code in (self._code[position] for position in self._terms.offsets):
             try:
                 yield deparse_line(code), self._translator.number(code)
             except Untranslatable:

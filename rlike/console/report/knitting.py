@@ -14,7 +14,8 @@ from rlike.console.screen import Screen
 from rlike.console.wording import error_heading, place, warning_report
 from rlike.graphics.devices import devices
 from rlike.interpreter import Interpreter
-from rlike.library.knitr.tables import TableText
+from rlike.library.files.connections import spelled
+from rlike.library.knitr.markup import MarkdownText, TableText
 from rlike.runtime import call
 from rlike.runtime.events import Event, Failed, Message, Note, Plot, Text, Warned
 from rlike.runtime.signals import Quit
@@ -151,10 +152,8 @@ class Knitter:
     def _receive(self, event: Event) -> None:
         options = self._options
         match event:
-            case Text(text) if options.results != "hide":
-                kind: Kind = "prose" if options.results == "asis" else "output"
-                kind = "table" if isinstance(event, TableText) else kind
-                self._add(Passage(kind, text, options.comment))
+            case Text() if options.results != "hide":
+                self._add(_passage(event, options))
             case Message(text) if options.message:
                 self._add(Passage("message", text))
             case Warned() if options.warning:
@@ -213,9 +212,17 @@ class Knitter:
                 text = _inline_text(self.interpreter.evaluate(found[1]))
             except RError as error:
                 raise RError(f"in {found[0]}: {error.message}", hint=error.hint) from None
-            return re.sub(r"[\\`*_\[\]<>&|#~]", r"\\\g<0>", text)
+            return re.sub(r"[\\`*_\[\]<>&|#~$]", r"\\\g<0>", text)
 
         return _INLINE_CODE.sub(value_of, markdown)
+
+
+def _passage(output: Text, options: ChunkOptions) -> Passage:
+    if isinstance(output, TableText):
+        return Passage("table", output.text)
+    if isinstance(output, MarkdownText) or options.results == "asis":
+        return Passage("prose", output.text)
+    return Passage("output", output.text, options.comment)
 
 
 def _end_of(item: Statement | ParseError, code: str) -> int:
@@ -232,4 +239,4 @@ def _inline_text(value: Value) -> str:
         rounded = (call("signif" if abs(x) < 1e-4 else "round", x, 7) for x in value.tolist())
         texts = [call("format", x, digits=15, scientific=6) for x in rounded]
         return ", ".join(as_character(text).data[0] for text in texts)
-    return as_character(call("paste", call("as.character", value), collapse=", ")).data[0]
+    return ", ".join(spelled(as_character(call("as.character", value))))

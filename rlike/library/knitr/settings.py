@@ -25,13 +25,21 @@ def _store(option: str) -> Value:
 
 @constant("opts_chunk")
 def opts_chunk() -> Value:
-    """The options of every later chunk, as in opts_chunk$set(echo = FALSE, fig.width = 6)."""
+    """The options of every later chunk, in an R Markdown file.
+
+    Example:
+        opts_chunk$set(echo = FALSE, fig.width = 6)
+    """
     return _store(CHUNK_OPTIONS)
 
 
 @constant("opts_knit")
 def opts_knit() -> Value:
-    """opts_knit$set(root.dir = "folder") makes that the working folder of every later chunk."""
+    """knitr's own options. `root.dir` is the working folder of every later chunk.
+
+    Example:
+        opts_knit$set(root.dir = getwd())
+    """
     return _store(KNIT_OPTIONS)
 
 

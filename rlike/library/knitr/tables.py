@@ -7,8 +7,8 @@ from itertools import cycle
 from typing import NamedTuple
 
 from rlike.display.text import display_width
-from rlike.runtime import Dots, Invisible, builtin, call, current, write
-from rlike.runtime.events import Text
+from rlike.library.knitr.markup import TableText, write_markup
+from rlike.runtime import Dots, Invisible, builtin, call, current
 from rlike.values import (
     Character,
     Double,
@@ -24,10 +24,6 @@ from rlike.values import (
     row_count,
     row_labels,
 )
-
-
-class TableText(Text):
-    """A printed `kable`. It is ordinary output, which a report can draw as a table."""
 
 
 class _Column(NamedTuple):
@@ -128,9 +124,5 @@ def _renamed(columns: Sequence[_Column], names: list[str], count: int) -> list[_
 @builtin("print.knitr_kable(x, ...)")
 def print_kable(x: Character) -> Invisible:
     """Show the table as Markdown."""
-    session, text = current(), "".join(f"{line}\n" for line in ["", "", *x.tolist()])
-    if session.sinks:
-        write(text)
-    else:
-        session.emit(TableText(text))
+    write_markup(TableText("".join(f"{line}\n" for line in ["", "", *x.tolist()])))
     return Invisible(x)
