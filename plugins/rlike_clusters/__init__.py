@@ -13,13 +13,18 @@ R_PACKAGE = "stats"
 
 _MODULES = """
     kmeans hclust dendrogram dissimilarity twins silhouette pam gap kcca components
-    tree_plots cluster_plots component_plots factoextra kinds teaching
+    tree_plots cluster_plots component_plots factoextra factoextra_ggplots kinds teaching
 """.split()
 
 
 @hookimpl
 def rlike_modules() -> list[ModuleType]:
     return [import_module(f"{__name__}.{name}") for name in _MODULES]
+
+
+@hookimpl
+def rlike_packages() -> dict[str, list[str]]:
+    return {"factoextra": ["ggplot2"]}
 
 
 @hookimpl

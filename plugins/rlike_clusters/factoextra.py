@@ -141,7 +141,7 @@ def draw_clusters(x: List) -> Invisible:
     groups, geom = frame.field("cluster", Integer), look.text("geom")
     own, palette = codes_of(groups), look.get("col")
     parts = [points[own == cluster] for cluster in range(own.max() + 1)]
-    outlines = [_outline(part, look.text("outline"), look.number("level")) for part in parts]
+    outlines = cluster_outlines(x)
     everything = np.vstack([points, *outlines])
     axes = new_panel(look, *((everything - everything.mean(0)) * 1.06 + everything.mean(0)).T)
     for cluster, (name, part) in enumerate(zip(levels_of(groups), parts, strict=True)):
@@ -159,6 +159,14 @@ def draw_clusters(x: List) -> Invisible:
             axes, points, frame.field("name", Vector).tolist(), Look().but(col=inks, cex=0.7)
         )
     return Invisible(x)
+
+
+def cluster_outlines(picture: List) -> list[Array]:
+    frame, look = picture.field("data", List), _style_of(picture)
+    points = np.column_stack([numbers(frame, "x"), numbers(frame, "y")])
+    own = codes_of(frame.field("cluster", Integer))
+    kind, level = look.text("outline"), look.number("level")
+    return [_outline(points[own == cluster], kind, level) for cluster in range(own.max() + 1)]
 
 
 def _outline(points: Array, kind: str, level: float) -> Array:

@@ -172,12 +172,21 @@ def device() -> Device:
     return known.open[known.number]
 
 
+def page_size() -> tuple[float, float]:
+    """The current device's width and height, in inches."""
+    return device().size
+
+
 @contextmanager
 def figure(width: float, height: float) -> Iterator[Figure]:
     """A whole page of this size in inches. Later calls such as `text` draw on its last axes."""
     target = device()
     page = target.begin_page((width, height))
-    yield page
+    try:
+        yield page
+    except BaseException:
+        target.page = None  # half a picture must not replace a file
+        raise
     if page.axes:
         target.focus(page.axes[-1])
     target.announce()
