@@ -13,6 +13,7 @@ def scratch_folder(tmp_path, monkeypatch):
     """Every test runs in an empty folder, and keeps its progress there."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("RLIKE_HOME", str(tmp_path / ".home"))
+    monkeypatch.setenv("RLIKE_NO_WARM_UP", "1")
     monkeypatch.setenv("TZ", "UTC")
     return tmp_path
 

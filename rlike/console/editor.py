@@ -10,12 +10,19 @@ from contextlib import suppress
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import get_app
 from prompt_toolkit.document import Document
-from prompt_toolkit.filters import Condition, has_focus
+from prompt_toolkit.filters import Condition, has_focus, is_done
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.formatted_text.utils import split_lines
 from prompt_toolkit.history import FileHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
+from prompt_toolkit.layout import (
+    ConditionalContainer,
+    Container,
+    FormattedTextControl,
+    HSplit,
+    Window,
+)
 from prompt_toolkit.layout.processors import AfterInput, TabsProcessor
 from prompt_toolkit.lexers import Lexer
 from prompt_toolkit.output import ColorDepth
@@ -23,9 +30,11 @@ from prompt_toolkit.output import ColorDepth
 from rlike.cache import home_folder
 from rlike.console.completion import WorkspaceCompleter
 from rlike.console.screen import wants_colour
+from rlike.console.signatures import signature
 from rlike.interpreter import Interpreter
 from rlike.syntax import ParseError, clean, is_incomplete, parse
 from rlike.syntax.tokens import KEYWORDS, token_pattern
+from rlike.values import RError
 
 _FAINT = "ansibrightblack"
 _COLOURS = {
@@ -39,7 +48,7 @@ _COLOURS = {
 def make_editor(interpreter: Interpreter) -> PromptSession[str]:
     # The terminal's answer to "where is the cursor?" would land in the middle of a paste.
     os.environ.setdefault("PROMPT_TOOLKIT_NO_CPR", "1")
-    return PromptSession(
+    editor = PromptSession[str](
         "> ",
         multiline=True,
         prompt_continuation="+ ",
@@ -51,6 +60,22 @@ def make_editor(interpreter: Interpreter) -> PromptSession[str]:
         history=_History(home_folder() / "history"),
         color_depth=None if wants_colour() else ColorDepth.MONOCHROME,
     )
+    # prompt_toolkit's own toolbar shows only once the terminal has said where the cursor is.
+    assert isinstance(rows := editor.layout.container, HSplit)
+    rows.children.append(_signature_bar(interpreter))
+    return editor
+
+
+def _signature_bar(interpreter: Interpreter) -> Container:
+    def text() -> StyleAndTextTuples:
+        app = get_app()
+        code, width = app.current_buffer.document.text_before_cursor, app.output.get_size().columns
+        with interpreter.active(), suppress(RError):
+            return signature(code, interpreter.session.globals, width)
+        return []
+
+    bar = Window(FormattedTextControl(text), height=1, style=_FAINT)
+    return ConditionalContainer(bar, ~is_done)
 
 
 def _keys() -> KeyBindings:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 
 from rlike.console.runner import Runner
 from rlike.library.utils.history import History
@@ -25,7 +26,16 @@ To be quizzed on the course, quit and run: rlike quiz
 
 
 def repl() -> int:
-    return converse(Runner(keep_going=True), WELCOME)
+    if not _is_terminal():
+        return converse(Runner(keep_going=True), WELCOME)
+    from rlike.console.warm_up import warming_up
+
+    with warming_up():
+        return converse(Runner(keep_going=True), WELCOME)
+
+
+def _is_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
 
 
 def converse(runner: Runner, welcome: str) -> int:
@@ -35,27 +45,28 @@ def converse(runner: Runner, welcome: str) -> int:
     history = session.state(History)
     history.is_kept, runner.on_success = True, history.add
     read: Callable[[], str] = read_plainly
-    if sys.stdin.isatty() and sys.stdout.isatty():
+    if _is_terminal():
         from rlike.console.editor import make_editor
+        from rlike.console.table_view import show_table
+        from rlike.library.utils.viewing import TableWindow
 
+        session.state(TableWindow).show = show_table
         session.interactive = runner.screen.plots_in_window = True
         read = make_editor(runner.interpreter).prompt
         print(welcome)
     try:
-        while _take_turn(runner, read):
-            runner.screen.end_line()
+        while True:
+            with suppress(KeyboardInterrupt):  # at the prompt, or a second one hard on the first
+                _take_turn(runner, read)
     except Quit as quit:
         return runner.finish(quit.status)
-    return runner.finish(0)
 
 
-def _take_turn(runner: Runner, read: Callable[[], str]) -> bool:
+def _take_turn(runner: Runner, read: Callable[[], str]) -> None:
     try:
         code = read()
-    except KeyboardInterrupt:
-        return True
     except EOFError:
-        return False
+        raise Quit(0) from None
     word = code.strip().removesuffix("()")
     if word == "exit" and not runner.interpreter.session.globals.holds(word):
         code = "q()"  # R has no such word, but it is what everybody tries
@@ -65,7 +76,7 @@ def _take_turn(runner: Runner, read: Callable[[], str]) -> bool:
         runner.run(code)
     except KeyboardInterrupt:
         runner.screen.say("\nStopped. Your variables are still here.")
-    return True
+    runner.screen.end_line()
 
 
 def read_plainly() -> str:

@@ -52,7 +52,7 @@ class Screen:
             case Message(text):
                 self._write_aside(text)
             case Note(text):
-                self.say(f"Note: {text}", _CYAN)
+                self._advise(f"Note: {text}")
             case Warned():
                 self._warnings.append(event)
             case Failed(error):
@@ -86,6 +86,17 @@ class Screen:
         if self._mid_line and self.is_terminal:
             self._write_aside("\n")
 
+    def _advise(self, text: str) -> None:
+        """A terminal would break a long line in the middle of a word."""
+        if self.is_terminal:
+            from shutil import get_terminal_size
+            from textwrap import TextWrapper
+
+            width = get_terminal_size().columns
+            wrapper = TextWrapper(width, break_long_words=False, break_on_hyphens=False)
+            text = "\n".join(map(wrapper.fill, text.split("\n")))
+        self.say(text, _CYAN)
+
     def _write_aside(self, text: str) -> None:
         sys.stdout.flush()  # both streams may lead to one place, and order matters there
         sys.stderr.write(text)
@@ -101,7 +112,7 @@ class Screen:
         if error.span:
             self.say("\n".join(place(error.span, get_terminal_size((120, 24)).columns)))
         if error.hint:
-            self.say(f"Hint: {error.hint}", _CYAN)
+            self._advise(f"Hint: {error.hint}")
         if error.__cause__ and os.environ.get("RLIKE_DEBUG"):
             from traceback import print_exception
 

@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -11,10 +12,12 @@ if sys.platform == "win32":
     pytest.skip("Windows has no pseudo-terminals", allow_module_level=True)
 
 import pexpect
+import psutil
 
 # The editor turns bracketed paste on when it starts to read, and off when it has a command.
 READING, DONE = "\x1b[?2004h", "\x1b[?2004l"
 UP, CTRL_C, CTRL_D = "\x1b[A", "\x03", "\x04"
+END, CTRL_R = "\x1b[F", "\x12"
 
 
 class Terminal:
@@ -91,6 +94,62 @@ def test_history_outlives_the_session_and_colour_can_be_off(open_terminal):
     second.child.send(UP)
     second.until("remember")
     assert "remember1" in second.type("\r")
+
+
+def test_tab_the_signature_and_searching_history(open_terminal):
+    terminal = open_terminal()
+    terminal.child.send("nlevels(iris$Spe\t")
+    terminal.until("cies")
+    assert terminal.type(")\r") == "[1] 3\n"
+    terminal.child.send("round(")
+    terminal.until("digits")
+    terminal.type(CTRL_C)
+    terminal.child.send(CTRL_R + "nlev")
+    terminal.until("Species")
+    assert terminal.type("\r\r") == "[1] 3\n"
+
+
+def test_hints_wrap_between_words(open_terminal):
+    output = open_terminal(COLUMNS="30").type("lm(mpg ~ wtt, mtcars)\r")
+    lines = output[output.index("Hint:") :].splitlines()
+    assert max(map(len, lines)) <= 30
+    assert " ".join(lines) == "Hint: mtcars has a column named 'wt'."
+
+
+def test_a_long_paste_is_one_turn(open_terminal):
+    lines = "".join(f"> total <- total + {n}\r[1] old output\r" for n in range(250))
+    assert open_terminal().paste(f"> total <- 0\r{lines}> total") == "[1] 31125\n"
+
+
+def test_view_scrolls_and_closes(open_terminal):
+    terminal = open_terminal()
+    terminal.type("words <- data.frame(word = rep(c('top', 'xyz'), each = 2500))\r")
+    terminal.child.send("View(words)\r")
+    assert "xyz" not in terminal.until("q closes")
+    terminal.child.send(END)
+    terminal.until("xyz")
+    terminal.type("q")
+    assert terminal.type("1 + 1\r") == "[1] 2\n"
+
+
+def test_impatient_ctrl_c_keeps_the_workspace(open_terminal):
+    terminal = open_terminal()
+    terminal.child.send("kept <- 41; cat('asleep', 1, '\\n'); Sys.sleep(100)\r")
+    terminal.until("asleep 1")
+    for _ in range(20):
+        terminal.child.send(CTRL_C)
+        time.sleep(0.002)
+    terminal.until(READING)
+    terminal.child.send("kept + 1\r")
+    terminal.until("[1] 42")
+
+
+def test_warming_up_ends_with_the_console(open_terminal):
+    terminal = open_terminal(RLIKE_NO_WARM_UP="", XDG_CACHE_HOME=str(Path("cache").resolve()))
+    (worker,) = psutil.Process(terminal.child.pid).children()
+    terminal.child.send(CTRL_D)
+    terminal.until(pexpect.EOF)
+    assert not worker.is_running()
 
 
 def glm(terms, link="logit"):

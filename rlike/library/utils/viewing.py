@@ -2,25 +2,37 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
 from rlike.library.base.frames.labels import counted
 from rlike.library.base.frames.making import to_frame
-from rlike.runtime import Invisible, builtin, call, note, write_lines
-from rlike.values import Promise, Value, is_frame, row_count
+from rlike.runtime import Invisible, builtin, call, current, note, write_lines
+from rlike.values import List, Promise, Value, is_frame, row_count
 from rlike.values.deparse import deparse_line
 from rlike.values.frames import take_rows
 
 _ROWS_SHOWN = 10
 
 
+class TableWindow:
+    """A front end that can scroll a table sets `show`, which takes the table and a heading."""
+
+    show: Callable[[List, str], None] | None = None
+
+
 @builtin("View(x, title)")
 def view(x: Promise, title: str | None) -> None:
-    """Show a table's size and its first rows."""
+    """Show a table. At the prompt it scrolls, and q closes it. A script shows its first rows."""
     frame = to_frame(x.value())
     rows = row_count(frame)
     size = f"{counted(rows, 'row')}, {counted(len(frame), 'column')}"
-    write_lines([f"{title or deparse_line(x.expr)[:60]}: {size}"])
+    heading = f"{title or deparse_line(x.expr)[:60]}: {size}"
+    write_lines([heading])
+    if (show := current().state(TableWindow).show) and not current().sinks:
+        show(frame, heading)
+        return
     call("print", take_rows(frame, np.arange(min(rows, _ROWS_SHOWN))))
     if rows > _ROWS_SHOWN:
         write_lines([f"... and {counted(rows - _ROWS_SHOWN, 'more row')}"])
