@@ -50,6 +50,7 @@ class Input:
         self.scale = scale
         self.is_text = isinstance(column, Character) or is_factor(column)
         self.is_logical = isinstance(column, Logical)
+        self.is_time = column.inherits("Date") or column.inherits("POSIXct")
         self._column = column
         self._as_levels = as_levels
         self.values: Array = (unfactor(column) if self.is_text else as_double(column)).data
@@ -123,7 +124,9 @@ class Input:
 
     def for_model(self, values: Array) -> Vector:
         """A column of new data, of the type and in the units that the model knows."""
-        return self._like_training(self.scale.apply(values) if self.scale else values)
+        column = self._like_training(self.scale.apply(values) if self.scale else values)
+        # After d$x <- scale(d$x), the column is a matrix.
+        return column.from_array(column.data[:, None]) if self._column.dim else column
 
     def _like_training(self, values: Array) -> Vector:
         if is_factor(self._column):

@@ -155,5 +155,5 @@ def _finish(axes: Axes, x: Axis, look: Look, *, is_probability: bool) -> None:
     axes.set_axisbelow(True)
     if is_probability and "ylim" not in look:
         axes.set_ylim(-0.04, 1.04)
-    if x.input.is_discrete or x.input.for_model(x.values).classes:  # a date needs its label
+    if x.input.is_discrete or x.input.is_time:
         name_ticks(axes, "x", _places(x), x.labels, look)

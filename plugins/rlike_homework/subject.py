@@ -16,6 +16,7 @@ from rlike.plugin.api import (
     List,
     RError,
     Symbol,
+    Unsupported,
     Value,
     as_double,
     closest,
@@ -41,6 +42,11 @@ class Subject:
         self.fitted = fitted = fitted_model(model)
         if not fitted.predictors:
             raise RError("the model has no predictors to vary")
+        if any(example.case_size > 1 for example in fitted.kind.examples):
+            raise Unsupported(
+                f"this {fitted.kind.title} takes several rows for each case, so has no such table",
+                hint="Change a column of the long data, and give that to predict().",
+            )
         self.level = self._chosen_level(level)
         """The class whose probability is predicted, for a classifier."""
         self.scales = scales_in_use(scales, self._numeric_columns())

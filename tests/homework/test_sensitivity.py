@@ -91,14 +91,21 @@ def test_models_are_drawn_over_the_observed_rates(r):
     assert [rates[30]] == pytest.approx(r.value(f"mean({men}$survived)"))
 
 
-def test_every_model_that_predicts_has_a_table(r):
+@pytest.mark.parametrize("name", ["lda", "naiveBayes", "kmeans", "multinom", "prcomp"])
+def test_other_kinds_of_model_have_a_table(r, name):
     with r.active():
-        kinds = [kind for kind in model_kinds() if kind.name in ("lda", "naiveBayes", "kmeans")]
-    assert len(kinds) == 3
-    for kind in kinds:
-        example = kind.examples[0]
-        r.run(f"library({kind.package}); d <- {example.data}; m <- {example.fit}")
-        assert np.isfinite(r.value("c(sensitivity(m, plot = FALSE))")).all()
+        (kind,) = [kind for kind in model_kinds() if kind.name == name]
+    example = kind.examples[0]
+    r.run(f"library({kind.package}); d <- {example.data}; m <- {example.fit}")
+    cells = r.value("c(sensitivity(m, plot = FALSE))")
+    assert np.isfinite(cells).all()
+    assert len(cells) > 1
+
+
+def test_a_column_that_scale_made_into_a_matrix(r):
+    r.run("d <- mtcars; d$wt <- scale(d$wt); m <- lm(mpg ~ wt, d)")
+    cells = r.value("c(sensitivity(m, 'wt', at = list(wt = 0), plot = FALSE))")
+    assert cells == pytest.approx(r.value("mean(d$mpg)"))
 
 
 def test_it_shares_its_name_with_carets(r):

@@ -17,6 +17,7 @@ from rlike_homework.calculator.expressions import (
     Results,
     Total,
 )
+from rlike_homework.calculator.translation import refusal
 from rlike_homework.inputs import Input
 from rlike_homework.scaling import Scale
 from rlike_homework.subject import Cases, Subject
@@ -117,7 +118,7 @@ class Recipe:
     def logistic(self, total: Cell, label: str, prefix: str = "") -> Cell:
         template = f"EXP(MAX(-{_EXP_LIMIT},MIN({_EXP_LIMIT},{{0}})))"
         power = Operation(template, lambda s: np.exp(s.clip(-_EXP_LIMIT, _EXP_LIMIT)), total)
-        odds = self.step(f"{prefix}exp(sum)", power)
+        odds = self.step(f"{prefix}exp(sum), capped", power)
         return self.step(f"{prefix}{label} = exp / (1 + exp)", odds / (Constant(1) + odds))
 
     def finish(self, output: Cell, *, opposite: bool = False) -> None:
@@ -139,6 +140,8 @@ class Recipe:
         return cell
 
     def _entry(self, source: Input) -> Entry:
+        if source.is_time:  # Excel counts its days from another year
+            raise refusal(f"the date or time {source.name}")
         cell, levels = Cell(source.name, None, is_text=source.is_text), Cell(source.name, None)
         used: Expression = _Checked(source, cell, levels)
         if source.scale:

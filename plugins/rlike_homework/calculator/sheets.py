@@ -25,7 +25,7 @@ WARNING: Style = {"italic": True, "font_color": "#C00000", "indent": 1}
 HEADER: Style = {"bold": True, "font_color": "white", "bg_color": _NAVY}
 RIGHT: Style = {"align": "right"}
 NUMBER: Style = {**RIGHT, "num_format": "#,##0.000000"}
-STRONG: Style = {"bold": True, "bg_color": "#F2F2F2"}
+STEP: Style = {"bold": True, "bg_color": "#F2F2F2", "num_format": "General"}  # exp() can be huge
 EDITABLE: Style = {**RIGHT, "bg_color": "#FFF2CC", "border": 1, "border_color": _RULE}
 RESULT: Style = {**NUMBER, "bold": True, "bg_color": "#C6E0B4", "border": 1, "border_color": _RULE}
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from io import BytesIO
+from textwrap import shorten
 
 from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_rowcol_to_cell
@@ -19,6 +20,7 @@ from rlike_homework.scenario import Scenario
 
 _PREDICTION_ROW, _INPUTS_ROW = 4, 6
 _LONGEST_NAME = 240
+_LONGEST_LINE = 120
 
 
 def write_workbook(recipe: Recipe, scenario: Scenario) -> bytes:
@@ -62,7 +64,7 @@ class _Calculator:
     def write(self) -> None:
         recipe, sheet = self._recipe, self._sheet
         sheet.put(0, 0, recipe.title, sheets.TITLE)
-        sheet.put(1, 0, recipe.description, sheets.REMARK)
+        sheet.put(1, 0, shorten(recipe.description, _LONGEST_LINE), sheets.REMARK)
         sheet.put(2, 0, "Type in the yellow cells. All that follows is a formula.", sheets.REMARK)
         sheet.put(_INPUTS_ROW, 0, "Inputs", sheets.HEADING)
         sheet.put_header(_INPUTS_ROW + 1, ("Predictor", "Value", "As used", "In training"))
@@ -133,7 +135,7 @@ class _Calculator:
         return top + 2 + len(table.rows)
 
     def _write_row(self, row: int, items: Row) -> None:
-        style = sheets.STRONG if None in items else sheets.PLAIN
+        style = sheets.STEP if None in items else sheets.PLAIN
         for column, item in enumerate(items):
             if isinstance(item, Cell):
                 self._place(row, column, item, {**sheets.NUMBER, **style})
@@ -148,7 +150,7 @@ class _Calculator:
     def _write_cell(self, row: int, column: int, cell: Cell, style: sheets.Style) -> None:
         assert cell.content is not None
         result = cell.value(self._results)[0]
-        if not cell.is_text and not 1e-4 <= abs(result or 1) < 1e10:
+        if not cell.is_text and not 1e-5 <= abs(result or 1) < 1e10:
             style = {**style, "num_format": "General"}
         if isinstance(cell.content, Constant):
             self._sheet.put(row, column, cell.content.content, style)
