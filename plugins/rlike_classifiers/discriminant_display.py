@@ -80,7 +80,12 @@ def plot_lda(x: List, dimen: int | None, abbrev: bool, dots: Dots) -> None:
 
 @builtin("ldahist(data, g, nbins = 25, ...)")
 def ldahist(data: Double, g: Atomic, nbins: int, dots: Dots) -> None:
-    """A histogram of `data` for each group in `g`, stacked on one scale."""
+    """A histogram of `data` for each group in `g`, stacked on one scale.
+
+    Example:
+        fit <- lda(Ownership ~ ., data = RidingMowers)
+        ldahist(predict(fit)$x[, 1], RidingMowers$Ownership)
+    """
     groups, known = as_factor(g), np.isfinite(data.data)
     if len(groups) != len(data) or nbins < 1:
         raise RError("'data' and 'g' must have the same length, and 'nbins' must be positive")

@@ -132,7 +132,11 @@ def knn_cv(train: Value, cl: Vector, k: int, l_: int, prob: bool, use_all: bool)
 
 @builtin("knn1(train, test, cl)", package="class")
 def knn1(train: Value, test: Value, cl: Vector) -> Value:
-    """Give each row of `test` the class of its nearest row in `train`."""
+    """Give each row of `test` the class of its nearest row in `train`.
+
+    Example:
+        knn1(RidingMowers[1:2], data.frame(Income = 60, Lot_Size = 20), RidingMowers$Ownership)
+    """
     return knn(train, test, cl, 1, 0, False, True)
 
 
@@ -173,14 +177,15 @@ def fast_knn_cv(train: Value, cl: Vector, k: int, prob: bool) -> Value:
     return fast_knn(train, None, cl, k, prob)
 
 
-@builtin(
-    f"get.knn(data, k = 10, {_ALGORITHM})",
-    f"get.knnx(data, query, k = 10, {_ALGORITHM})",
-    ignore=["algorithm"],
-)
-def get_neighbours(data: Value, k: int, context: Context) -> List:
-    """Which rows of `data` are nearest to each row of `query`, or to each other, and how far."""
-    query = context.matched_call().argument("query") and context.given("query")
+@builtin(f"get.knn(data, k = 10, {_ALGORITHM})", ignore=["algorithm"])
+def get_own_neighbours(data: Value, k: int) -> List:
+    """Which other rows of `data` are nearest to each row, and how far."""
+    return get_neighbours(data, None, k)
+
+
+@builtin(f"get.knnx(data, query, k = 10, {_ALGORITHM})", ignore=["algorithm"])
+def get_neighbours(data: Value, query: Value | None, k: int) -> List:
+    """Which rows of `data` are nearest to each row of `query`, and how far."""
     return List.named(_nearest(_search(data, query), k)[1])
 
 

@@ -227,7 +227,11 @@ def plot_gap(x: List) -> None:
 
 @builtin("fviz_gap_stat(gap_stat, linecolor = NULL, maxSE = NULL)", ignore=["linecolor"])
 def fviz_gap_stat(gap_stat: List) -> Value:
-    """Draw a result of clusGap(), and mark the number of clusters that it suggests."""
+    """Draw a result of clusGap(), and mark the number of clusters that it suggests.
+
+    Example:
+        fviz_gap_stat(cluster::clusGap(scale(head(USArrests, 20)), kmeans, K.max = 3, B = 5))
+    """
     _, _, gaps, errors = numbers(gap_stat, "Tab").T
     return _curve(gaps, "Gap statistic (k)", best=suggested_count(gap_stat), errors=Double(errors))
 
@@ -244,7 +248,14 @@ def _curve(y: Array, ylab: str, **style: object) -> Value:
 @builtin("fviz_screeplot(X, ncp = 10, addlabels = FALSE, ...)", ignore=["addlabels"])
 @builtin("fviz_eig(X, ncp = 10, addlabels = FALSE, ...)", ignore=["addlabels"])
 def fviz_eig(x: List, ncp: int) -> Value:
-    """Draw the share of the variance that each principal component holds."""
+    """Draw the share of the variance that each principal component holds.
+
+    Example:
+        components <- prcomp(USArrests, scale. = TRUE)
+        get_eig(components)
+        get_eigenvalue(components)
+        fviz_eig(components)
+    """
     shares = 100 * importance(x)[1, :ncp]
     return _curve(shares, "Percentage of explained variances", main="Scree plot", xlab="Dimensions")
 
@@ -266,7 +277,11 @@ def draw_curve(x: List) -> Invisible:
 
 @builtin("fviz_silhouette(sil.obj, label = FALSE, print.summary = TRUE, ...)", ignore=["label"])
 def fviz_silhouette(sil_obj: Value, print_summary: bool) -> None:
-    """Draw a silhouette, and show each cluster's average width."""
+    """Draw a silhouette, and show each cluster's average width.
+
+    Example:
+        fviz_silhouette(cluster::pam(scale(USArrests), 2))
+    """
     widths = as_double(call("silhouette", sil_obj) if isinstance(sil_obj, List) else sil_obj)
     if print_summary:
         clusters = cluster_factor(Double(widths_of(widths)[:, 0]), row_count(widths))
@@ -306,7 +321,11 @@ def get_dist(x: Value, method: str, stand: bool, dots: Dots) -> Value:
     ignore=["lab_size"],
 )
 def fviz_dist(dist_obj: Value, order: bool, show_labels: bool, gradient: List | None) -> None:
-    """Draw distances as a grid of colours, with alike rows side by side."""
+    """Draw distances as a grid of colours, with alike rows side by side.
+
+    Example:
+        fviz_dist(get_dist(head(USArrests, 10), stand = TRUE))
+    """
     from matplotlib.colors import LinearSegmentedColormap
 
     tree = Tree.of(call("hclust", dist_obj, "ward.D2"))
@@ -322,7 +341,12 @@ def fviz_dist(dist_obj: Value, order: bool, show_labels: bool, gradient: List | 
 
 @builtin('hcut(x, k = 2, hc_method = "ward.D2", hc_metric = "euclidean", stand = FALSE)')
 def hcut(x: Value, k: int, hc_method: str, hc_metric: str, stand: bool) -> Value:
-    """Hierarchical clustering, cut into k clusters, which are in $cluster."""
+    """Hierarchical clustering, cut into k clusters, which are in $cluster.
+
+    Example:
+        groups <- hcut(scale(head(USArrests, 12)), k = 3)
+        fviz_dend(groups)
+    """
     distances = x if x.inherits("dist") else call("get_dist", x, hc_metric, stand)
     tree = as_list(call("hclust", distances, hc_method))
     clusters = as_integer(call("cutree", tree, k))

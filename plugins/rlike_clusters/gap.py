@@ -116,7 +116,11 @@ def gap_statistic(
 
 @builtin('maxSE(f, SE.f, method = "firstSEmax", SE.factor = 1)')
 def best_count(f: Double, se_f: Double, method: Rule, se_factor: float) -> int:
-    """The number of clusters that a gap statistic suggests, given its standard errors."""
+    """The number of clusters that a gap statistic suggests, given its standard errors.
+
+    Example:
+        maxSE(c(0.2, 0.5, 0.52), SE.f = c(0.05, 0.05, 0.05))
+    """
     if not len(f):
         raise RError("(K <- length(f)) >= 1 is not TRUE")
     gaps, slack = f.data, se_factor * np.resize(se_f.data, len(f))

@@ -253,7 +253,11 @@ def parameters(object_: Value) -> Value:
 
 @builtin("info(object, which, ...)")
 def info(object_: Value, which: str) -> Value | float:
-    """Each cluster's "size", "av_dist", "max_dist" or "separation", or the total, "distsum"."""
+    """Each cluster's "size", "av_dist", "max_dist" or "separation", or the total, "distsum".
+
+    Example:
+        info(kcca(scale(USArrests), 3), "size")
+    """
     if which == "distsum":
         return float(slot(object_, "cldist").array[:, 0].sum())
     facts = slot(object_, "clusinfo")

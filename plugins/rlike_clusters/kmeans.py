@@ -121,7 +121,8 @@ def _starts(data: Array, count: float, nstart: int) -> list[Array]:
 
 def _given_start(data: Array, start: Array) -> Array:
     if len(distinct_rows(start)) < len(start):
-        raise RError("initial centers are not distinct")
+        hint = "The data come first, and then the number of clusters: kmeans(x, 3)."
+        raise RError("initial centers are not distinct", hint=hint)
     if len(start) > len(data):
         raise RError("more cluster centers than data points")
     if start.shape[1] != data.shape[1]:

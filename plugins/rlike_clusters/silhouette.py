@@ -128,7 +128,12 @@ def partition_silhouette(x: List) -> Value:
 
 @builtin("sortSilhouette(object, ...)")
 def sort_silhouette(object_: Double) -> Value:
-    """A silhouette by cluster, and then from the widest row down."""
+    """A silhouette by cluster, and then from the widest row down.
+
+    Example:
+        widths <- silhouette(pam(scale(USArrests), 2))
+        head(sortSilhouette(widths), 3)
+    """
     ordered = in_order(widths_of(object_), object_.axis_labels(0))
     order = Integer(plotting_order(object_.array) + 1)
     facts = {**object_.keeping("call", "class"), "iOrd": order, "Ordered": box(True)}

@@ -216,7 +216,11 @@ def pltree(x: List, labels: Value | None, hang: float, dots: Dots) -> None:
 
 @builtin("bannerplot(x, ...)", package="cluster")
 def bannerplot(x: List, dots: Dots) -> None:
-    """Draw a bar between each two neighbouring rows, over the heights at which they are joined."""
+    """Draw a bar between each two neighbouring rows, over the heights at which they are joined.
+
+    Example:
+        bannerplot(agnes(scale(head(USArrests, 10))))
+    """
     heights, tree = numbers(x, "height"), Tree.of(x)
     title = f"Banner of {call_text(x.get('call'))}"
     look = Look.of(dots).otherwise(main=title, xlab="Height", sub=_coefficient_text(x), bty="n")

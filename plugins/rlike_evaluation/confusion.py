@@ -286,7 +286,11 @@ def sensitivity(data: Promise | None, dots: LazyDots) -> Value:
     """The share of positives found. Given a model, this is rlike's sensitivity analysis instead.
 
     Example:
-        sensitivity(factor(c("yes", "no", "no")), factor(c("yes", "yes", "no")), positive = "yes")
+        actual <- factor(c("yes", "yes", "yes", "no", "no"), c("yes", "no"))
+        guess <- factor(c("yes", "yes", "no", "no", "yes"), c("yes", "no"))
+        c(sensitivity(guess, actual), specificity(guess, actual))
+        c(posPredValue(guess, actual), negPredValue(guess, actual))
+        c(precision(guess, actual), recall(guess, actual), F_meas(guess, actual))
     """
     if data is None:
         return call(call("::", "rlike", "sensitivity"), dots)

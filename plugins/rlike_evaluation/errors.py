@@ -56,7 +56,13 @@ def _mean(x: Array) -> float:
 
 @builtin("RMSE(pred, obs, na.rm = FALSE)")
 def rmse(pred: Value, obs: Value, na_rm: bool) -> float:
-    """The root mean squared error: a typical miss, in the outcome's own units."""
+    """The root mean squared error: a typical miss, in the outcome's own units.
+
+    Example:
+        guess <- predict(lm(mpg ~ wt, mtcars))
+        c(RMSE(guess, mtcars$mpg), MAE(guess, mtcars$mpg), R2(guess, mtcars$mpg))
+        defaultSummary(data.frame(obs = mtcars$mpg, pred = guess))
+    """
     return float(np.sqrt(_mean(np.subtract(*_pair(pred, obs, na_rm)) ** 2)))
 
 
@@ -116,7 +122,13 @@ def default_summary(data: List) -> Double:
 
 @builtin("twoClassSummary(data, lev = NULL, model = NULL)", ignore=["model"])
 def two_class_summary(data: List, lev: list[str] | None) -> Double:
-    """The area under the ROC curve, with the first class's sensitivity and specificity."""
+    """The area under the ROC curve, with the first class's sensitivity and specificity.
+
+    Example:
+        cases <- data.frame(obs = factor(c("a", "a", "b", "b")), a = c(0.9, 0.4, 0.6, 0.2))
+        cases$pred <- factor(ifelse(cases$a > 0.5, "a", "b"))
+        twoClassSummary(cases, lev = c("a", "b"))
+    """
     truth = as_factor(data.field("obs", Vector))
     levels = lev or levels_of(truth)
     if len(levels) != 2:

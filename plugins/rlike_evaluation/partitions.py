@@ -155,13 +155,21 @@ def create_folds(y: Value, k: int, list_: bool, return_train: bool) -> Value:
 
 @builtin("createMultiFolds(y, k = 10, times = 5)")
 def create_multi_folds(y: Value, k: int, times: int) -> Value:
-    """The training rows of each fold of a repeated cross-validation."""
+    """The training rows of each fold of a repeated cross-validation.
+
+    Example:
+        lengths(createMultiFolds(iris$Species, k = 3, times = 2))
+    """
     return splits_to_r(repeated_folds(y, k, times, _stream()))
 
 
 @builtin("createResample(y, times = 10, list = TRUE)")
 def create_resample(y: Vector, times: int, list_: bool) -> Value:
-    """Bootstrap samples of the rows: as many as there are, drawn with replacement."""
+    """Bootstrap samples of the rows: as many as there are, drawn with replacement.
+
+    Example:
+        createResample(1:8, times = 2)
+    """
     return splits_to_r(bootstraps(len(y), times, _stream()), list_)
 
 

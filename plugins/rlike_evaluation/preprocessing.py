@@ -87,7 +87,11 @@ def _variety(column: Vector) -> tuple[float, float, bool]:
 def near_zero_var(
     x: Value, freq_cut: float, unique_cut: float, save_metrics: bool, names: bool
 ) -> Vector:
-    """The columns that are constant, or have few values of which one is far the commonest."""
+    """The columns that are constant, or have few values of which one is far the commonest.
+
+    Example:
+        nearZeroVar(ToyotaCorolla, names = TRUE)
+    """
     table = as_list(call("as.data.frame", x))
     lead, distinct, constant = np.array([_variety(c) for c in table.tolist()]).reshape(-1, 3).T
     flagged = (lead > freq_cut) & (distinct <= unique_cut) | (constant > 0)

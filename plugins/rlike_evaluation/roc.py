@@ -194,7 +194,7 @@ def _two_levels(response: Vector, levels: Vector | None, quiet: bool) -> list[st
 
 def _scores(predictor: Value, size: int) -> Array:
     if not (is_numeric(predictor) or predictor.inherits("ordered")):
-        hint = "Give the predicted probabilities, not the predicted classes."
+        hint = "Give the true classes first, and then the predicted probabilities, not classes."
         raise RError("Predictor must be numeric or ordered.", hint=hint)
     if len(predictor) != size:
         hint = f"There are {size} outcomes and {len(predictor)} scores."
@@ -328,7 +328,13 @@ def interval_of(roc_: Value, level: float) -> Double:
     'ci(..., conf.level = 0.95, method = "delong", of = "auc")',
 )
 def ci_auc(dots: LazyDots, conf_level: float) -> Value:
-    """A confidence interval for the area under a ROC curve: its lower end, the area, its upper."""
+    """A confidence interval for the area under a ROC curve: its lower end, the area, its upper.
+
+    Example:
+        curve <- roc(titanic$survived, titanic$fare, quiet = TRUE)
+        ci.auc(curve)
+        ci(curve)
+    """
     return interval_of(curve_from(dots), conf_level)
 
 

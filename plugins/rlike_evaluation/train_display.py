@@ -202,6 +202,13 @@ def resamples(x: List, model_names: list[str] | None, context: Context) -> List:
     """Gather several trained models' performance in each resample. `summary` compares them.
 
     Set the same seed before each `train`, so that they share their resamples.
+
+    Example:
+        folds <- trainControl("cv", index = createFolds(mtcars$mpg, 3, returnTrain = TRUE))
+        small <- train(mpg ~ wt, mtcars, method = "lm", trControl = folds)
+        large <- train(mpg ~ wt + hp, mtcars, method = "lm", trControl = folds)
+        getTrainPerf(small)
+        summary(resamples(list(small = small, large = large)))
     """
     names = model_names or [f"Model{i + 1}" for i in range(len(x))]
     if len(x) < 2 or len(names) != len(x) or not all(m.inherits("train") for m in x.tolist()):

@@ -48,7 +48,8 @@ def activation_of(function: Function) -> Activation:
 
 def repetitions(net: Value) -> list[Fitted]:
     if not isinstance(net, List) or not net.inherits("nn"):
-        raise RError("the first argument must be a network from neuralnet()")
+        hint = "Write compute(net, newdata), in that order. For other models, use predict()."
+        raise RError("the first argument must be a network from neuralnet()", hint=hint)
     if net.get("weights") is None:
         raise RError(
             "weights were not calculated",

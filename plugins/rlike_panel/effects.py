@@ -114,7 +114,11 @@ def print_summary_fixef(x: Double, digits: int) -> Invisible:
 
 @builtin("within_intercept(object, vcov = NULL, ...)")
 def within_intercept(object_: Value) -> Double:
-    """The mean of a within model's fixed effects, which other programs report as its intercept."""
+    """The mean of a within model's fixed effects, which other programs report as its intercept.
+
+    Example:
+        within_intercept(plm(inv ~ value + capital, Grunfeld, model = "within"))
+    """
     model = as_model(object_)
     problem, coefficients = Problem.of_model(model), model.field("coefficients", Double)
     if problem.estimator != "within":

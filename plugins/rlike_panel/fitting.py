@@ -141,7 +141,10 @@ def _with_panel_lags(formula: Call) -> Call:
         own = evaluate(Call("::", [Symbol("plm"), Symbol(name)]), env)
         visible = env.lookup(name)
         if name in called and isinstance(visible, Function) and visible is not own:
-            note(f"Another {name}() masks plm's. R would use that one, so write plm::{name}().")
+            note(
+                f"Another {name}() masks plm's. R would use that one, so write plm::{name}().",
+                about=name,
+            )
         env.set(name, own)
     return make_formula(response_of(formula), formula.args[-1], env)
 
@@ -173,7 +176,10 @@ def _sorted_frame(
     for name in free_names(formula):
         outside = NULL if table.get(name) else frame.terms.env.lookup(name) or NULL
         if row_count(outside) == row_count(table):
-            note(f"R sorts the data but not {name}, so their rows part. Make {name} a column.")
+            note(
+                f"R sorts the data but not {name}, so their rows part. Make {name} a column.",
+                about=name,
+            )
     return frame.take(order)._replace(na_action=frame.na_action), take_rows(keys, order)
 
 

@@ -138,7 +138,14 @@ def within(x: Vector, effect: Dimension) -> Vector:
 
 @builtin('Between(x, effect = c("individual", "time"), ...)')
 def between_by_row(x: Vector, effect: Dimension) -> Vector:
-    """Each individual's mean, repeated for its rows."""
+    """Each individual's mean, repeated for its rows.
+
+    Example:
+        panel <- pdata.frame(Grunfeld, index = c("firm", "year"))
+        head(index(panel), 3)
+        between(panel$inv)
+        head(cbind(Between(panel$inv), Within(panel$inv), lead(panel$inv)), 3)
+    """
     return take_rows(between(x, effect), Panel.of(_index(x)).along(effect).codes)
 
 

@@ -229,7 +229,15 @@ def _fit_lines(summary: List, digits: int) -> list[str]:
 
 @builtin("ercomp(object, ...)")
 def ercomp(object_: Value) -> Value:
-    """The variances of a random-effects model: of the effects, and of the remaining error."""
+    """The variances of a random-effects model: of the effects, and of the remaining error.
+
+    Example:
+        random <- plm(inv ~ value + capital, Grunfeld, model = "random")
+        ercomp(random)
+        ranef(random)
+        r.squared(random)
+        head(pmodel.response(random), 3)
+    """
     found = as_model(object_).get("ercomp")
     if found is None:
         raise RError("ercomp only relevant for random models")

@@ -68,7 +68,11 @@ def _cases_to_name(id: Value, usual: int) -> int:
 def boxplot(
     y: Promise, g: Promise | None, data: Value | None, id: Value, dots: Dots, subset: Promise | None
 ) -> Value | Invisible:
-    """Draw box plots, and name the outliers."""
+    """Draw box plots, and name the outliers.
+
+    Example:
+        Boxplot(weight ~ feed, data = chickwts)
+    """
     values, groups, labels = y.value(), g.value() if g else NULL, [deparse_line(y.expr), ""]
     rows: Vector = Integer(range(1, len(values) + 1))
     if values.inherits("formula"):
@@ -131,7 +135,11 @@ def scatterplot(
     groups: Vector | None,
     jitter: List | None,
 ) -> Value | Invisible:
-    """Draw `y ~ x`, or `y ~ x | group`, with a least-squares line and a smooth curve."""
+    """Draw `y ~ x`, or `y ~ x | group`, with a least-squares line and a smooth curve.
+
+    Example:
+        scatterplot(mpg ~ wt, data = mtcars)
+    """
     frame, factor = _pair(x, y, data, subset)
     (ylab, second), (xlab, first) = frame.items()
     title, groups = factor or ("", groups)
@@ -261,7 +269,11 @@ def scatterplot_matrix(
     by_groups: bool,
     groups: Vector | None,
 ) -> None:
-    """Draw each pair of variables with fitted lines, and each one's density on the diagonal."""
+    """Draw each pair of variables with fitted lines, and each one's density on the diagonal.
+
+    Example:
+        scatterplotMatrix(~ mpg + wt, data = mtcars)
+    """
     if x.inherits("formula"):
         frame, factor = grouped_frame(x, data, subset)
         x, groups = make_frame(frame.columns), factor[1] if factor else groups
@@ -296,7 +308,11 @@ def scatterplot_matrix(
 def qq_plot(
     x: Promise, distribution: str, data: Value | None, dots: Dots, envelope: Value, id: Value
 ) -> Value | Invisible:
-    """Plot a sample, or a model's residuals, against a distribution, with a 95% band."""
+    """Plot a sample, or a model's residuals, against a distribution, with a 95% band.
+
+    Example:
+        qqPlot(cars$dist)
+    """
     sample, label, look = x.value(), deparse_line(x.expr), Look.of(dots)
     if sample.inherits("lm"):
         freedom = numbers(call("df.residual", sample))[0] - 1
@@ -338,7 +354,11 @@ def qq_plot(
 
 @builtin("influencePlot(model, scale = 10, ..., id = TRUE)")
 def influence_plot(model: List, scale: float, dots: Dots, id: Value) -> Value | Invisible:
-    """Plot studentized residuals against leverage. A circle's area shows Cook's distance."""
+    """Plot studentized residuals against leverage. A circle's area shows Cook's distance.
+
+    Example:
+        influencePlot(lm(mpg ~ wt, mtcars))
+    """
     measures = [
         as_double(call(name, model)) for name in ("rstudent", "hatvalues", "cooks.distance")
     ]

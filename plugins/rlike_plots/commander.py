@@ -71,7 +71,11 @@ def histogram(
     breaks: Value,
     dots: Dots,
 ) -> None:
-    """Draw a histogram of counts, percentages or densities, or one for each group."""
+    """Draw a histogram of counts, percentages or densities, or one for each group.
+
+    Example:
+        Hist(titanic$age, scale = "percent")
+    """
     edges = Double(numbers(call("$", _counts(x.value(), breaks), "breaks")))
     samples = _samples(x, groups)
     heights = {}
@@ -98,7 +102,11 @@ def histogram(
 
 @builtin('Dotplot(x, by, bin = FALSE, breaks = "Sturges", ...)')
 def dot_plot(x: Promise, by: Promise | None, bin: bool, breaks: Value, dots: Dots) -> None:
-    """Draw a dot for each value, stacked where values are equal, or with `bin = TRUE`, close."""
+    """Draw a dot for each value, stacked where values are equal, or with `bin = TRUE`, close.
+
+    Example:
+        Dotplot(mtcars$mpg)
+    """
     samples = {heading: np.sort(values) for heading, values in _samples(x, by).items()}
     if bin:
         edges = call("$", _counts(x.value(), breaks), "breaks")
@@ -130,7 +138,11 @@ def plot_means(
     dots: Dots,
     connect: bool,
 ) -> None:
-    """Draw the mean of each group with error bars, and a line for each level of a second factor."""
+    """Draw the mean of each group with error bars, and a line for each level of a second factor.
+
+    Example:
+        plotMeans(chickwts$weight, chickwts$feed, error.bars = "se")
+    """
     if not isinstance(response.value(), Integer | Double) or response.value().inherits("factor"):
         raise RError("Argument response must be numeric.")
     y, traced = response.value(), factor2 is not None and factor2.value() is not NULL

@@ -230,7 +230,11 @@ def mixed(corr: Value, lower: str, upper: str, dots: Dots) -> Invisible:
 
 @builtin('COL2(diverging = "RdBu", n = 200)')
 def diverging_colours(diverging: str, n: int) -> Value:
-    """Colours that run from one strong hue through white to another."""
+    """Colours that run from one strong hue through white to another.
+
+    Example:
+        COL2("RdBu", 5)
+    """
     stops = as_character(call(call("::", "RColorBrewer", "brewer.pal"), 11, diverging)).tolist()
     return call(call("colorRampPalette", Character([*stops[:5], "white", *stops[6:]])), n)
 

@@ -110,7 +110,11 @@ def _explain(terms: Terms, factors: Array, closeness: Array, owners: Array) -> N
 
 @builtin("alias(object, ...)", package="stats", generic=True)
 def alias(object_: List) -> List:
-    """Show each coefficient that is NA as a combination of the other columns."""
+    """Show each coefficient that is NA as a combination of the other columns.
+
+    Example:
+        alias(lm(mpg ~ wt + I(2 * wt), mtcars))
+    """
     model = regression(object_)
     parts: dict[str, Value] = {"Model": model.encoding.terms.formula}
     if len(model.aliased):

@@ -202,7 +202,15 @@ def _link_object(link: Link) -> List:
 
 @builtin("make.link(link)")
 def make_link(link: str) -> List:
-    """A link function with its inverse and derivative."""
+    """A link function with its inverse and derivative.
+
+    Example:
+        make.link("logit")$linkinv(1.5)
+        coef(glm(carb ~ hp, poisson(), mtcars))
+        families <- list(gaussian(), Gamma(), inverse.gaussian(), quasibinomial(), quasipoisson())
+        sapply(families, function(family) family$link)
+        quasi(link = power(0.5))
+    """
     return _link_object(_named_link(link))
 
 

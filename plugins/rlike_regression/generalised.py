@@ -30,6 +30,7 @@ from rlike.plugin.api import (
     format_number,
     log_likelihood,
     model_frame,
+    note,
     number,
     warn,
     write,
@@ -98,6 +99,11 @@ def glm(
     require_rows(frame)
     outcome, design = outcome_of(frame, chosen), design_matrix(frame, contrasts)
     require_finite(design, frame, outcome.y)
+    if not context.supplied("family") and np.isin(outcome.y, (0, 1)).all():
+        note(
+            f"{frame.response_name} is 0 or 1, but without a family glm() fits a straight line."
+            " For a logit, add family = binomial."
+        )
     steps = _control(settings)
     fit = fit_glm(design.x, outcome, chosen, frame.offset, steps, start=_start(start, design))
     if not singular_ok:
@@ -122,6 +128,26 @@ def glm(
         "xlevels": encoding["xlevels"],
     }
     return present(parts).with_class("glm", "lm")
+
+
+@builtin(
+    "glm.fit(x, y, weights = NULL, start = NULL, etastart = NULL, mustart = NULL,"
+    " offset = NULL, family = gaussian(), control = list(), intercept = TRUE, singular.ok = TRUE)"
+)
+def glm_fit(
+    x: Double, y: Value, weights: Value, start: Value, offset: Value, family: Value, control: List
+) -> List:
+    """`glm` on a matrix, with no formula. Give it a column of ones for an intercept."""
+    if len(x.dim or ()) != 2:
+        raise RError("'x' must be a matrix")
+    formula, data = call("as.formula", "y ~ 0 + x"), List.named({"x": x, "y": y})
+    fit = as_list(
+        call("glm", formula, family, data, weights, start=start, offset=offset, control=control)
+    )
+    baseline = as_list(call("glm", call("as.formula", "y ~ 1"), family, data, weights))
+    parts = dict(fit.items()[: (fit.names or []).index("model")])
+    parts["coefficients"] = fit.field("coefficients", Double).with_names(x.axis_labels(1))
+    return List.named(parts | {name: baseline.get(name) for name in ("null.deviance", "df.null")})
 
 
 @builtin("glm.control(epsilon = 1e-08, maxit = 25, trace = FALSE)")

@@ -22,6 +22,7 @@ from rlike.plugin.api import (
     Value,
     Vector,
     as_character,
+    as_double,
     builtin,
     call,
     f_p_value,
@@ -29,6 +30,7 @@ from rlike.plugin.api import (
     generic,
     grid_lines,
     padded,
+    take_rows,
     write,
     write_lines,
 )
@@ -167,7 +169,15 @@ def rstudent(model: List) -> Vector:
 
 @builtin("dffits(model, infl, res)")
 def dffits(model: List) -> Vector:
-    """How far each row's own fitted value moves, in standard errors, when it is left out."""
+    """How far each row's own fitted value moves, in standard errors, when it is left out.
+
+    Example:
+        fit <- lm(dist ~ speed, cars)
+        head(cbind(hatvalues(fit), cooks.distance(fit), rstandard(fit), rstudent(fit)), 3)
+        head(cbind(dffits(fit), covratio(fit), dfbeta(fit), dfbetas(fit)), 3)
+        names(influence(fit))
+        head(influence.measures(fit)$is.inf, 3)
+    """
     influence = Influence(model)
     return influence.by_row(influence.dffits())
 
@@ -254,3 +264,20 @@ def print_influence(x: List, digits: int) -> Invisible:
         grid_lines([*columns, np.where(starred, "*", " ").tolist()], rows, [*headings, "inf"])
     )
     return Invisible(x)
+
+
+@builtin('summary.infl(object, digits = max(2L, getOption("digits") - 5L), ...)')
+def summarise_influence(object_: List, digits: int) -> Value | Invisible:
+    """Show the rows that some measure singles out, with a star on that measure."""
+    table, flags = object_.field("infmat", Double), object_.field("is.inf", Logical).array == 1
+    rows = np.flatnonzero(flags.any(axis=1))
+    write(f"Potentially influential observations of\n\t {' '.join(call_lines(object_))} :\n")
+    if len(rows) == 0:
+        write("NONE\n")
+        return Double([])
+    chosen = as_double(take_rows(table, rows))
+    cells = np.array(format_numbers(chosen.data.round(digits)), object)
+    cells += np.where(flags[rows].ravel(order="F"), "_*", "").astype(object)
+    write("\n")
+    call("print", Character(cells, chosen.attrs), quote=False)
+    return Invisible(chosen)

@@ -212,7 +212,13 @@ def labels_lm(object_: List) -> Character:
 
 @builtin("weighted.residuals(obj, drop0 = TRUE)")
 def weighted_residuals(obj: List) -> Value:
-    """The residuals times the roots of their weights, in the rows whose weight is not zero."""
+    """The residuals times the roots of their weights, in the rows whose weight is not zero.
+
+    Example:
+        fit <- lm(dist ~ speed, cars, weights = 1 / speed)
+        head(weighted.residuals(fit), 3)
+        head(effects(fit), 3)
+    """
     model = regression(obj)
     residuals = Double(model.residuals("deviance")).with_names(model.rows)
     return padded(take_rows(residuals, np.flatnonzero(model.used)), model.na_action)

@@ -36,8 +36,6 @@ from rlike_regression.model import GeneralisedRegression, Regression, ResidualTy
 
 Interval = Literal["none", "confidence", "prediction"]
 
-_MEANT_AS_NEWDATA = ("data", "new_data", "new.data", "newData", "newx")
-
 
 class Cases(NamedTuple):
     """The rows to predict for."""
@@ -99,14 +97,12 @@ def predict_lm(
     na_action: Value | None,
     pred_var: Double | None,
     weights: Double | None,
-    dots: LazyDots,
 ) -> Value:
     """A regression's predictions.
 
     `interval = "confidence"` adds limits for the mean of such cases, and "prediction" the wider
     limits for a single one.
     """
-    _mention_ignored(dots, newdata)
     model = Regression(object_)
     cases = cases_of(model, newdata, na_action)
     variance, df = (model.dispersion, model.df_residual) if scale is None else (scale**2, df)
@@ -120,7 +116,7 @@ def predict_lm(
         fit = errors = _flag_doubtful(cases.vector(values), model, cases)
         if se_fit or interval != "none":
             spread = prediction_errors(model, cases, variance)
-            named = newdata or object_.get("weights")  # as in R
+            named = len(spread) > 1 and (newdata or object_.get("weights"))  # as in R
             errors = cases.vector(spread) if named else cases.vector(spread).bare()
         if interval == "prediction":
             noise = pred_var.data if pred_var else variance / _case_weights(model, newdata, weights)
@@ -165,7 +161,8 @@ def predict_glm(
     context: Context,
 ) -> Value:
     """A model's predictions: log-odds for a logit, unless `type = "response"` asks for chances."""
-    _mention_ignored(dots, newdata)
+    if "interval" in dots.names:
+        note("predict() gives no interval for a glm. Build one from se.fit = TRUE.")
     model = GeneralisedRegression(object_)
     link, cases = model.family.link, cases_of(model, newdata, na_action)
     variance = model.dispersion if dispersion is None else dispersion
@@ -179,6 +176,7 @@ def predict_glm(
             if se_fit:
                 stretch = 1 if type_ == "link" else np.abs(link.slope(eta))
                 errors = cases.vector(prediction_errors(model, cases, variance) * stretch)
+                errors = errors.bare() if len(errors) == 1 and type_ == "link" else errors
         if model.family.variance is BINOMIAL and not context.supplied("type"):
             fit = _on_link_scale(fit, link.name)
     if not se_fit:
@@ -198,14 +196,6 @@ def _on_link_scale(predictions: Vector, link: str) -> Watched:
             )
 
     return Watched(predictions.data, predictions.attrs, check)
-
-
-def _mention_ignored(dots: LazyDots, newdata: Value | None) -> None:
-    for name in dots.names:
-        if name in _MEANT_AS_NEWDATA and newdata is None:
-            note(f"predict() ignores {name} =, so these are the training rows. Write newdata =.")
-        elif name == "interval":
-            note("predict() gives no interval for a glm. Build one from se.fit = TRUE.")
 
 
 def _flag_doubtful(fit: Vector, model: Regression, cases: Cases) -> Vector:

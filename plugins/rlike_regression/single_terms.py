@@ -75,7 +75,11 @@ def drop1_lm(object_: List, scope: Value | None, scale: float, test: Value, k: f
 
 @builtin(f"add1.lm{_ARGUMENTS}")
 def add1_lm(object_: List, scope: Value | None, scale: float, test: Value, k: float) -> List:
-    """Refit a regression with each candidate term in turn."""
+    """Refit a regression with each candidate term in turn.
+
+    Example:
+        add1(lm(mpg ~ wt, mtcars), ~ wt + hp + qsec, test = "F")
+    """
     if scope is None:
         raise RError("no terms in scope", hint="List the candidates: add1(m, ~ . + x1 + x2).")
     model, name = regression(object_), chosen_test(test, _TESTS)

@@ -9,7 +9,7 @@ import numpy as np
 
 from rlike.modeling.formulas import as_formula, free_names
 from rlike.modeling.terms import Terms, terms_of
-from rlike.runtime import as_function, call, current, evaluate
+from rlike.runtime import as_function, call, current, evaluate, note
 from rlike.values import (
     NULL,
     Array,
@@ -37,9 +37,10 @@ from rlike.values import (
     row_labels,
     warn,
 )
+from rlike.values.deparse import deparse_line
 from rlike.values.factors import drop_unused_levels
 from rlike.values.frames import AutomaticRowNames, row_names, take_rows
-from rlike.values.language import is_call_to, span_of
+from rlike.values.language import is_call_to, name_of, span_of
 from rlike.values.missing import without_incomplete_rows
 
 
@@ -147,6 +148,7 @@ def model_frame(
     columns = evaluate_columns(code, scope)
     frame = ModelFrame(_with_training(terms, columns), columns, _row_names(data, terms, columns))
     chosen = NULL if subset is None else evaluate(subset.expr, scope)
+    _mention_slips(formula, subset, chosen, data)
     if chosen is not NULL:
         frame = ModelFrame.of_table(
             call("[", frame._table(), chosen, True, drop=False), frame.terms
@@ -156,6 +158,25 @@ def model_frame(
         trimmed = {name: _without_unused(name, x) for name, x in frame.columns.items()}
         frame = frame._replace(columns=trimmed)
     return frame
+
+
+def _mention_slips(
+    formula: Call, subset: Promise | None, chosen: Value, data: List | Environment | None
+) -> None:
+    """Formulas that R accepts, but does not read as they were meant."""
+    name = subset.expr.name if subset and isinstance(subset.expr, Symbol) else None
+    if name and isinstance(data, List) and data.get(name) and not isinstance(chosen, Logical):
+        note(f"After a comma, {name} is taken for row numbers. Join predictors with +.")
+    terms = [formula.args[-1]]
+    while terms:
+        term = terms.pop()
+        if isinstance(term, Call) and term.name in ("+", "*"):
+            terms += term.args
+        elif (
+            isinstance(term, Call) and term.name == "^" and name_of(term.args[0]) not in (None, ".")
+        ):
+            power = deparse_line(term)
+            note(f"In a formula, {power} is no power and adds nothing. Write I({power}).")
 
 
 def as_model_data(data: Value | None, argument: str = "data") -> List | Environment | None:

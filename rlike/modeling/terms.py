@@ -155,7 +155,8 @@ class Terms(NamedTuple):
     def from_r(cls, value: Value) -> Terms:
         variables, factors = value.attr("variables"), value.attr("factors")
         if not (isinstance(value, Call) and isinstance(variables, Call) and factors):
-            raise RError("invalid terms object")
+            hint = "Give a fitted model, such as m after m <- lm(y ~ x, data = d)."
+            raise RError("invalid terms object", hint=hint)
         table = as_integer(factors)
         predvars, classes = value.attr("predvars"), value.attr("dataClasses")
         return cls(

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from rlike.runtime.arguments import ABSENT, Argument, Signature, value_of
+from rlike.runtime.arguments import ABSENT, Argument, Signature, raw_of, value_of
 from rlike.runtime.closures import Dispatch, Invocable
 from rlike.runtime.dispatch import (
     Method,
@@ -24,7 +24,7 @@ from rlike.values import (
     NULL,
     Call,
     Environment,
-    Promise,
+    RError,
     Value,
     as_list,
     box,
@@ -64,8 +64,7 @@ class Builtin(Invocable):
         generic: bool = False,
         group: str | None = None,
         ignored: Collection[str] = (),
-        shortcut: Shortcut | None = None,
-        pair_shortcut: PairShortcut | None = None,
+        shortcuts: Mapping[int, Callable[..., Raw | None] | None] | None = None,
     ) -> None:
         self.usage = usage
         split = usage.index("`", 1) + 1 if usage.startswith("`") else usage.index("(")
@@ -74,8 +73,8 @@ class Builtin(Invocable):
         self.generic = generic
         self.group = group
         self.ignored = ignored
-        self.shortcut = shortcut
-        self.pair_shortcut = pair_shortcut
+        if shortcuts:
+            self.shortcuts = {(None,) * count: quick for count, quick in shortcuts.items() if quick}
         self.env = None
         self.attrs = NO_ATTRIBUTES
 
@@ -99,17 +98,22 @@ class Builtin(Invocable):
         dispatch: Dispatch | None = None,
     ) -> Raw:
         session = current()
-        result = None
-        if self.shortcut is not None and names == (None,):
-            arg = args[0]
-            result = self.shortcut(arg.force() if isinstance(arg, Promise) else arg)
-        elif self.pair_shortcut is not None and names == (None, None):
-            result = self.pair_shortcut(*[x.force() if isinstance(x, Promise) else x for x in args])
-        if result is not None:
-            session.visible = True
-            return result
+        if self.shortcuts and (shortcut := self.shortcuts.get(names)):
+            if len(args) == 1:
+                result = shortcut(raw_of(args[0]))
+            else:  # not by map(), whose calls would use the C stack
+                result = shortcut(*[raw_of(arg) for arg in args])
+            if result is not None:
+                session.visible = True
+                return result
         context = Context(self, args, names, call, caller, dispatch)
-        return session.within(call or session.call, self._run, (session, context))
+        try:
+            return session.within(call or session.call, self._run, (session, context))
+        except RError as error:
+            from rlike.runtime.mistakes import advise
+
+            advise(error, context)
+            raise
 
     def _run(self, session: Session, context: Context) -> Raw:
         if context.dispatch is None and (self.generic or self.group):
@@ -132,8 +136,7 @@ class Builtin(Invocable):
         if self.group == "Ops":
             return operator_method(self.name, [value_of(arg) for arg in args], env)
         slot = self._subject_position(context)
-        arg = NULL if slot == ABSENT or args[slot] is MISSING else args[slot]
-        x = arg.force() if isinstance(arg, Promise) else arg
+        x = NULL if slot == ABSENT or args[slot] is MISSING else raw_of(args[slot])
         if self.implementation is None:
             return required_method(self.name, box(x), env)
         if self._minds_plain_values or isinstance(x, Value) and "class" in x.attrs:

@@ -39,10 +39,8 @@ def visible_function(name: str, env: Environment) -> Invocable | None:
     """The nearest function of this name. Data of the same name is passed over, as in `c <- 1`."""
     scope: Environment | None = env
     while scope is not None:
-        found: Any = scope.vars.get(name)
-        if found is None and scope.parent is None and scope.holds(name):
-            found = scope.vars[name]
-        if found is not None:
+        if name in scope.vars or scope.parent is None and scope.holds(name):
+            found: Any = scope.vars[name]
             if type(found) is Promise and found.expr is not MISSING:
                 found = found.force()
             if isinstance(found, Invocable):
@@ -81,7 +79,7 @@ def _unattached_function(symbol: Symbol, env: Environment, *, quietly: bool = Fa
         found = session.catalogue.export(package, symbol.name)
         if isinstance(found, Invocable) and package not in session.base.attached:
             if not quietly:
-                note(f"In R, {symbol.name}() needs library({package}) first.")
+                note(f"In R, {symbol.name}() needs library({package}) first.", about=package)
             return found
     from rlike.runtime.unknown_names import function_not_found
 

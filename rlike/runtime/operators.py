@@ -5,12 +5,15 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, cast
 
 from rlike.runtime.closures import Invocable
 from rlike.runtime.session import current
+from rlike.runtime.slips import mention_absent_member
 from rlike.values import (
     MISSING,
+    NO_ATTRIBUTES,
+    NULL,
     Atomic,
     Call,
     Character,
@@ -30,6 +33,7 @@ from rlike.values import (
 from rlike.values.arithmetic import binary, unary
 from rlike.values.environment import Raw
 from rlike.values.extraction import element, member, subset
+from rlike.values.grouping import first_position
 from rlike.values.language import name_of
 from rlike.values.vectors import MAX_INTEGER, unbox
 
@@ -89,17 +93,24 @@ def read_one(x: Any, i: Any, call: Call, env: Environment) -> Raw:
             return _cell(x, int(i) - 1)
         if type(x) is List and "class" not in x.attrs and call.name == "[[":
             return unbox(x.data[int(i) - 1])
-    if call.name == "[[" and (column := column_position(x, i)) is not None:
-        return unbox(x.data[column])
+    if type(i) is str and type(x) in _PLAIN_VECTORS and (place := named_position(x, i)) is not None:
+        if call.name == "[[":
+            return _cell(x, place)
+        return x.like([x.data[place]], {"names": Character([i])})
+    if call.name == "[[" and (place := element_position(x, i)) is not None:
+        return unbox(x.data[place])
     return read_many(x, (i,), call, env)
 
 
 def read_two(x: Any, i: Any, j: Any, call: Call, env: Environment) -> Raw:
     """`x[i, j]` or `x[[i, j]]`."""
-    if type(x) in _PLAIN_VECTORS and len(x.attrs) == 1:
-        position = matrix_position(x, i, j)
-        if position is not None:
-            return _cell(x, position)
+    if type(x) in _PLAIN_VECTORS and "class" not in x.attrs:
+        position = matrix_position(x, i, 1 if j is MISSING else j)
+        if position is not None and j is not MISSING:
+            return _labelled_cell(x, position, call)
+        if position is not None and call.name == "[" and (row := x.array[position]).size > 1:
+            labels = x.axis_labels(1)
+            return x.like(row.copy(), {"names": labels} if labels else NO_ATTRIBUTES)
     elif (place := column_position(x, j)) is not None:
         column = x.data[place]
         if i is MISSING and call.name == "[":
@@ -122,13 +133,29 @@ def read_many(x: Raw, indices: Sequence[Raw], call: Call, env: Environment) -> R
 
 def read_member(x: Raw, name: str, call: Call, env: Environment) -> Raw:
     """`x$name`."""
-    if type(x) is List and (place := column_position(x, name)) is not None:
-        column: Vector = x.data[place]
-        return unbox(column) if len(column) == 1 else column
+    if type(x) is List and (place := element_position(x, name)) is not None:
+        return unbox(x.data[place])
     x = box(x)
     if "class" in x.attrs:
-        return call_base("$", (x, name), call.with_args([call.args[0], box(name)]), env)
+        found = call_base("$", (x, name), call.with_args([call.args[0], box(name)]), env)
+        if found is NULL:
+            mention_absent_member(x, name, call)
+        return found
     return unbox(current().within(call, member, (x, name)))
+
+
+def element_position(x: Any, i: Any) -> int | None:
+    """The place of one element of a plain list or data frame, when `i` plainly names one."""
+    if type(x) is List and type(i) is str and "class" not in x.attrs:
+        return named_position(x, i)
+    return column_position(x, i)
+
+
+def named_position(x: Vector, name: str) -> int | None:
+    """The place of a name in a vector that has no other attribute. None if it is not there."""
+    if len(x.attrs) != 1 or "names" not in x.attrs or not name:
+        return None
+    return first_position(name, cast(Character, x.attrs["names"]))
 
 
 def column_position(x: Any, j: Any) -> int | None:
@@ -137,8 +164,7 @@ def column_position(x: Any, j: Any) -> int | None:
     if "class" not in attrs or attrs["class"].data.tolist() != _FRAME_CLASS:
         return None
     if type(j) is str:
-        names: list[str] = attrs["names"].data.tolist() if "names" in attrs else []
-        return names.index(j) if j and j in names else None
+        return first_position(j, attrs["names"]) if j and "names" in attrs else None
     return int(j) - 1 if type(j) in POSITIONS and 1 <= j <= len(x.data) else None
 
 
@@ -163,6 +189,8 @@ def call_base(name: str, operands: Sequence[Raw], call: Call, env: Environment) 
 
 def condition_holds(x: Raw, call: Call) -> bool:
     """The test of an `if` or a `while`."""
+    if type(x) is bool:
+        return x
     return current().within(call, _condition, (box(x),))
 
 
@@ -199,12 +227,25 @@ def _cell(x: Vector, position: int) -> Raw:
     return bool(item) if type(x) is Logical else item
 
 
+def _labelled_cell(x: Vector, position: int, call: Call) -> Raw:
+    """A matrix's cell has a name if just one axis has labels."""
+    if "dimnames" not in x.attrs or call.name == "[[":
+        return _cell(x, position)
+    rows, columns = x.axis_labels(0), x.axis_labels(1)
+    labels = None if rows and columns else rows or columns
+    if labels is None:
+        return _cell(x, position)
+    column, row = divmod(position, x.array.shape[0])
+    return x.like([x.data[position]], {"names": Character([labels.data[row if rows else column]])})
+
+
 def _condition(x: Value) -> bool:
     if len(x) > 1:
         hint = "This tests one value. Use ifelse() for each element, or any() or all()."
         raise RError("the condition has length > 1", hint=hint)
     if len(x) == 0:
-        raise RError("argument is of length zero")
+        hint = "The condition is empty. Check the spelling of the columns and names that it uses."
+        raise RError("argument is of length zero", hint=hint)
     flag = as_logical(x).tolist()[0] if isinstance(x, Atomic) else None
     if flag is not None:
         return bool(flag)

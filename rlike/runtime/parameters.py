@@ -15,6 +15,7 @@ from rlike.runtime.arguments import (
     Signature,
     expression_of,
     missing_argument,
+    raw_of,
     value_of,
 )
 from rlike.runtime.closures import Definition, Dispatch, Invocable, is_missing
@@ -22,6 +23,7 @@ from rlike.runtime.dispatch import next_method
 from rlike.runtime.evaluation import Dots, LazyDots, deferred
 from rlike.runtime.lookup import visible_function
 from rlike.runtime.session import current
+from rlike.runtime.slips import mention_stray_arguments
 from rlike.values import (
     MISSING,
     NULL,
@@ -48,6 +50,8 @@ from rlike.values.deparse import deparse_line
 from rlike.values.identity import identical
 from rlike.values.language import ArgumentNames, is_call_to, name_of
 from rlike.values.vectors import Scalar
+
+_UNCHANGING = Scalar | Atomic | None
 
 
 class Subscripts(Dots):
@@ -151,8 +155,10 @@ class Binder:
             for index, formal in enumerate(signature.names)
             if index not in used and formal != DOTS and formal not in ignored
         ]
-        self._scalar_defaults: dict[int, object] = {}
-        """Literal defaults, by formal, once they have been converted to Python scalars."""
+        self._drops_dots = not {Dots, LazyDots, Subscripts} & {p.kind for p in self.parameters}
+        self._literal = {i for i, default in enumerate(signature.defaults) if _is_literal(default)}
+        self._fixed_defaults: dict[int, object] = {}
+        """By formal, the defaults that are the same in every call, once they are converted."""
 
     def _parameter(self, name: str, hint: Any) -> _Parameter:
         if hint is Context:
@@ -170,29 +176,31 @@ class Binder:
     def bind(self, context: Context) -> list[object]:
         args = context.args
         slots, extra, extra_names = self.signature.match(args, context.names)
+        if any(extra_names) and (call := current().call) is not None:
+            unfilled = [f for f, at in zip(self.signature.names, slots, strict=True) if at < 0]
+            mention_stray_arguments(call, extra_names, unfilled, self._drops_dots)
         values: list[object] = []
         for formal, kind, convert, optional in self.parameters:
             if convert is None and kind is not Promise:
                 values.append(context if kind is Context else _dots(kind, args, extra, extra_names))
                 continue
             slot = slots[formal]
-            if slot == ABSENT and formal in self._scalar_defaults:
-                values.append(self._scalar_defaults[formal])
+            if slot == ABSENT and formal in self._fixed_defaults:
+                values.append(self._fixed_defaults[formal])
                 continue
             arg = None if slot == ABSENT else args[slot]
             if arg is None or (kind is not Promise or optional) and _is_absent(arg):
                 arg = self._default(formal, context, optional)
-            if arg is None:
-                values.append(None)
-            elif convert is None:
-                values.append(_as_promise(arg))
-            elif type(arg) is kind:
-                values.append(arg)
+            converted: object
+            if arg is None or convert is None:
+                converted = None if arg is None else _as_promise(arg)
+            elif type(raw := raw_of(arg)) is kind:
+                converted = raw
             else:
-                value = value_of(arg)
-                values.append(None if optional and value is NULL else convert(value, context.env))
-                if arg is self.signature.defaults[formal] and isinstance(values[-1], Scalar | None):
-                    self._scalar_defaults[formal] = values[-1]
+                converted = None if optional and raw is NULL else convert(box(raw), context.env)
+            values.append(converted)
+            if slot == ABSENT and formal in self._literal and isinstance(converted, _UNCHANGING):
+                self._fixed_defaults[formal] = converted
         for formal in self.refused:
             if slots[formal] != ABSENT:
                 self._refuse(formal, args[slots[formal]], context)
@@ -236,6 +244,12 @@ class _Parameter(NamedTuple):
 def python_name(formal: str) -> str:
     """`na.rm` is `na_rm`, `stringsAsFactors` is `strings_as_factors`, and `FUN` is `fun`."""
     return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", formal).replace(".", "_").strip("_").lower()
+
+
+def _is_literal(default: Value) -> bool:
+    if isinstance(default, Call):
+        return default.name in ("c", "-") and all(map(_is_literal, default.args))
+    return default is MISSING or not isinstance(default, Symbol)
 
 
 def _is_absent(arg: Argument) -> bool:
@@ -295,6 +309,8 @@ def converter(kinds: tuple[Any, ...], formal: str) -> Callable[[Value, Environme
             raise RError(invalid) from None
 
     def single(value: Value, _: Environment) -> object:
+        if kind is int and type(value) is Double and len(value) == 1 and abs(value.data[0]) < 1e18:
+            return int(value.data[0])
         if len(value) != 1:
             raise RError(invalid, hint=f"'{formal}' takes one value, and was given {len(value)}.")
         return elements(value, kind)[0]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+import sys
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -69,7 +70,7 @@ class Session:
         """What must happen when the session ends, such as finishing an open `png()` file."""
         self.last_error = ""
         self._posing: tuple[int, Value] = (0, NULL)
-        self._notes_given: set[str] = set()
+        self._notes_given: set[Hashable] = set()
         self._state: dict[type, Any] = {}
 
     def state(self, kind: type[T]) -> T:
@@ -145,9 +146,11 @@ class Session:
         if not self.conditions.is_muffled(condition, "muffleMessage"):
             self.emit(Message(text))
 
-    def note(self, text: str) -> None:
-        if option("rlike.notes", True) and text not in self._notes_given:
-            self._notes_given.add(text)
+    def note(self, text: str, kind: Hashable) -> None:
+        """Give a note, unless this statement has given its text, or this call one of its kind."""
+        keys = {text, (kind, self.call and self.call.span)}
+        if option("rlike.notes", True) and keys.isdisjoint(self._notes_given):
+            self._notes_given |= keys
             self.emit(Note(text))
 
     def end_statement(self) -> None:
@@ -183,9 +186,14 @@ def message(text: str) -> None:
     session.signal_message(condition, text)
 
 
-def note(text: str) -> None:
-    """Tell the student something that R would not. A loop repeats no note."""
-    current().note(text)
+def note(text: str, *, about: str | None = None) -> None:
+    """Tell the student something that R would not.
+
+    A loop repeats no note, even with other figures in it: as with Python's warnings, notes from
+    one line of code count as the same. `about` tells apart those on different columns or names.
+    """
+    caller = sys._getframe(1)
+    current().note(text, (caller.f_code, caller.f_lineno, about))
 
 
 @contextmanager

@@ -21,8 +21,10 @@ from rlike.values import (
 
 
 def object_not_found(symbol: Symbol, env: Environment) -> RError:
-    hint = _object_hint(symbol.name, env)
-    error = RError(f"object '{symbol.name}' not found", hint=hint, span=symbol.span)
+    name = symbol.name
+    hint = _quotes_hint(symbol, env) or _object_hint(name, env)
+    hint = hint or f'Run the line that makes {name} first. If it is text, write "{name}".'
+    error = RError(f"object '{name}' not found", hint=hint, span=symbol.span)
     error.call = env.call if isinstance(env, Frame) else NULL
     return error
 
@@ -62,18 +64,31 @@ def _function_names(env: Environment) -> list[str]:
     return [*(name for names in current().catalogue.packages.values() for name in names), *own]
 
 
+def tables_in(env: Environment) -> dict[str, list[str]]:
+    """The columns of each data frame in sight, the nearest and newest last."""
+    return {
+        label: value.names or []
+        for scope in reversed(list(env.chain()))
+        for label, value in scope.vars.items()
+        if isinstance(value, List) and is_frame(value)
+    }
+
+
+def _quotes_hint(symbol: Symbol, env: Environment) -> str | None:
+    """`gender == male`, unless a variable is spelt much like that."""
+    before = symbol.span.source.text[: symbol.span.start] if symbol.span else ""
+    if not before.rstrip().endswith(("==", "!=")) or closest(symbol.name, env.vars):
+        return None
+    return f'If {symbol.name} is text, it needs quotes: "{symbol.name}".'
+
+
 def _object_hint(name: str, env: Environment) -> str | None:
     session = current()
     if name.rpartition(".")[2].lower() in ("csv", "txt", "xlsx", "xls", "rds") and "." in name:
         return f'A file name needs quotes: "{name}".'
     if name.upper() in ("TRUE", "FALSE", "NULL", "NA"):
         return f"R spells it {name.upper()}."
-    frames = {
-        label: value.names or []
-        for scope in reversed(list(env.chain()))
-        for label, value in scope.vars.items()
-        if isinstance(value, List) and is_frame(value)
-    }
+    frames = tables_in(env)
     variables = [
         label for scope in env.chain() if scope is not session.base for label in scope.vars
     ]
@@ -91,4 +106,7 @@ def _object_hint(name: str, env: Environment) -> str | None:
     for label, columns in reversed(frames.items()):
         if near := closest(name, columns):
             return f"{label} has a column named '{near}'."
+    functions = (f for names in session.catalogue.packages.values() for f in names)
+    if near := next((f for f in functions if f.casefold() == name.casefold()), None):
+        return f"Did you mean {near}? Capital letters matter."
     return lacking(name)

@@ -248,6 +248,12 @@ def _in_formula(scene: Scene) -> bool:
     return marks[-1:] == ["~"]
 
 
+def _square_brackets(scene: Scene) -> str | None:
+    if scene.found.text == "[" and scene.previous.text in ("", "<-", "=", "(", ","):
+        return "Join values with c(), as in c(1, 2). Square brackets only take part of something."
+    return None
+
+
 def _strange_character(scene: Scene) -> str | None:
     if scene.found.kind == "PLACEHOLDER":
         return "A name cannot start with '_'."
@@ -270,6 +276,7 @@ _EXPLANATIONS: tuple[Callable[[Scene], str | None], ...] = (
     _brackets,
     _keywords,
     _foreign_syntax,
+    _square_brackets,
     _commas,
     _missing_operator,
     _strange_character,

@@ -87,7 +87,9 @@ def unary(operator: str, x: Value) -> Vector:
         attrs = x.attrs if isinstance(x, Logical) else x.keeping("names", "dim", "dimnames")
         return Logical.masked(flags.data == 0, flags.is_na(), attrs)
     if not isinstance(x, Numeric) or operator not in "+-":
-        raise RError("invalid argument to unary operator")
+        hint = 'A minus drops columns by number only. By name: d[, !names(d) %in% c("a", "b")].'
+        is_names = x.type_name == "character" and operator == "-"
+        raise RError("invalid argument to unary operator", hint=hint if is_names else None)
     number = as_integer(x) if isinstance(x, Logical) else x
     if operator == "+":
         return number

@@ -50,7 +50,8 @@ def _names(x: Value, value: Value) -> Value:
         raise RError("names() applied to a non-vector")
     if len(value) > len(x):
         raise RError(
-            f"'names' attribute [{len(value)}] must be the same length as the vector [{len(x)}]"
+            f"'names' attribute [{len(value)}] must be the same length as the vector [{len(x)}]",
+            hint=f"There are {len(value)} names for {len(x)} elements or columns. Give one each.",
         )
     names = as_labels(value)
     return names if len(names) == len(x) else Character(gather(names, np.arange(len(x))))

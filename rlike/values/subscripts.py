@@ -26,6 +26,7 @@ from rlike.values.vectors import (
 )
 
 NO_POSITION: Final = -1
+_FEW = 20  # numpy takes as long to start as Python takes over this many elements
 
 
 def positions(index: Value, length: int, names: Character | None = None) -> Array:
@@ -42,7 +43,9 @@ def positions(index: Value, length: int, names: Character | None = None) -> Arra
         return found
     if index is NULL:
         return np.arange(0)
-    raise RError(f"invalid subscript type '{index.type_name}'")
+    hint = "The index is a list or a table. Take the positions out of it with [[1]] or unlist()."
+    message = f"invalid subscript type '{index.type_name}'"
+    raise RError(message, hint=hint if index.type_name == "list" else None)
 
 
 def growing_positions(
@@ -124,6 +127,14 @@ def single_position(index: Value, length: int, names: Character | None) -> int:
     return int(number - 1)
 
 
+def extremes(whole_numbers: Array) -> tuple[int, int]:
+    """The least and the greatest; 0 and -1 if there are none."""
+    if len(whole_numbers) > _FEW:
+        return whole_numbers.min(), whole_numbers.max()
+    few = whole_numbers.tolist()
+    return (min(few), max(few)) if few else (0, -1)
+
+
 def out_of_bounds(hint: str | None = None) -> RError:
     error = RError("subscript out of bounds", hint=hint)
     error.r_class = "subscriptOutOfBoundsError"
@@ -153,7 +164,9 @@ def _from_logical(index: Logical, length: int) -> Array:
 def _from_numbers(index: Integer | Double, length: int) -> Array:
     if len(index) == 0:
         return np.arange(0)
-    if index.data.min() >= 1 and (isinstance(index, Integer) or index.data.max() < 2**53):
+    if isinstance(index, Integer) and extremes(index.data)[0] >= 1:
+        return index.data - 1
+    if index.data.min() >= 1 and index.data.max() < 2**53:
         return np.asarray(index.data, np.int64) - 1
     missing = index.is_na() | np.isinf(index.data)
     numbers = np.clip(np.where(missing, 1, index.data), -(2**53), 2**53).astype(np.int64)

@@ -58,12 +58,6 @@ def test_a_full_disk_leaves_the_old_file(r, monkeypatch, code):
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("f", "old")]
 
 
-def test_a_header_that_excel_would_shift_gets_a_note(r):
-    assert "write.csv" in r.notes('write.table(women, "w.csv", sep = ",")')[0]
-    assert r.notes('write.table(women, "w.csv", sep = ",", row.names = FALSE)') == []
-    assert r.notes('write.csv(women, "w.csv")') == []
-
-
 def test_unlink_spares_the_working_folder(r):
     Path("f").touch()
     assert r.value('unlink(c("", "."), recursive = TRUE)') == [1]

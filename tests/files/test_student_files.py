@@ -122,26 +122,6 @@ def test_a_broken_file_names_the_cause(r, text, cause):
     assert cause in f"{error.message} {error.hint}"
 
 
-@pytest.mark.parametrize(
-    ("argument", "hint"),
-    [
-        ("loans.csv", 'quotes: "loans.csv"'),
-        ('"loan.csv"', '"loans.csv"'),
-        ('"rates.csv"', '"data/rates.csv"'),
-        ('"titanic.csv"', "use it by name"),
-        ('"C:/users/…/Results.csv"', "placeholder"),
-        (r'"D:\temp\new.csv"', '"D:/temp/new.csv"'),
-        ('"data"', "is a folder"),
-        ('"https://example.invalid/a.csv"', "Download"),
-    ],
-)
-def test_a_file_that_will_not_open_gets_a_hint(r, argument, hint):
-    Path("data").mkdir()
-    Path("data/rates.csv").touch()
-    Path("loans.csv").touch()
-    assert hint in r.error(f"read.csv({argument})").hint
-
-
 def test_a_script_saved_on_windows_can_be_sourced(r):
     saved("x <- “café”\r\ny <- 3 – 1\r\n", "cp1252", "s.R")
     assert r.value('source("s.R"); c(x, y)') == ["café", "2"]

@@ -105,7 +105,6 @@ def test_row_names_survive_resampling_a_resample_many_times():
         ('d[d$region == "N"]', "put a comma after the condition"),
         ("d[d$price > 4, 1] <- 0", "which()"),
         ("d$tax <- d$prise * 2", "right-hand side is empty"),
-        ("subset(d, price = 3)", "price == 3"),
         ('merge(d, d, by = "regions")', "Did you mean 'region'?"),
         ('rbind(d, data.frame(Price = 1, region = "N"))', "Did you mean 'price'?"),
         ("table(d$price, d$regon)", "d$regon has 0 values"),

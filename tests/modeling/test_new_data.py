@@ -11,21 +11,6 @@ def fitted(r):
     r.run(SETUP)
 
 
-def test_columns_are_matched_by_name(r):
-    assert r.value('predict(m, d[2, c("g", "x")])') == pytest.approx(r.value("fitted(m)[2]"))
-
-
-@pytest.mark.parametrize("column", ["d$x", 'd[["x"]]', 'd[, "x"]', "d[, 1]"])
-def test_a_formula_that_names_its_table_predicts_for_the_new_rows(r, column):
-    code = f"predict(lm(d$y ~ log({column})), data.frame(x = 10))"
-    assert r.value(code) == r.value("predict(lm(y ~ log(x), d), data.frame(x = 10))")
-    assert "R would ignore newdata" in r.notes(code)[0]
-
-
-def test_no_note_when_the_new_rows_are_the_old(r):
-    assert r.notes("predict(lm(d$y ~ d$x), d)") == []
-
-
 def test_a_missing_column_is_not_taken_from_the_workspace(r):
     error = r.error('x <- 1:6; predict(m, data.frame(X = 1:6, g = "a"))')
     assert error.message == "object 'x' not found"

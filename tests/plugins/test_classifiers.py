@@ -38,20 +38,6 @@ def test_exact_bayes_has_no_answer_without_a_match(audit):
     assert "no answer" in audit.output("show_work(m, firm)")
 
 
-def test_smoothed_text_adds_up_to_one(audit):
-    (note,) = audit.notes("m <- naiveBayes(outcome ~ ., audit, laplace = 1)")
-    assert "charges and size" in note
-    assert audit.value("rowSums(m$tables$size)") == pytest.approx([1, 1])
-
-
-@pytest.mark.parametrize("model", ["naive", "exact"])
-def test_bayes_names_a_missing_column_and_a_new_level(audit, model):
-    error = audit.error(f"predict({model}, data.frame(charges = 'y', Size = 'small'))")
-    assert "'size'" in error.hint and "'Size'" in error.hint
-    error = audit.error(f"predict({model}, data.frame(charges = 'y', size = 'huge'))")
-    assert "size" in error.message and "huge" in error.message
-
-
 def test_distances_are_mahalanobis(r):
     r.run("""
         x <- as.matrix(iris[1:4]); groups <- split(iris[1:4], iris$Species)

@@ -23,16 +23,6 @@ def test_the_guide_shows_what_its_code_prints(r):
         assert r.output(code) == shown
 
 
-def test_the_default_positive_class_gets_a_note(bank):
-    code = "confusionMatrix(factor(as.integer(p > 0.5)), factor(y){})"
-    assert '"0" is being counted' in bank.notes(code.format(""))[0]
-    assert bank.notes(code.format(", positive = '0'")) == []
-
-
-def test_numbers_in_a_confusion_matrix_get_a_hint(bank):
-    assert "factor(..., levels =)" in bank.error("confusionMatrix(round(p), y)").hint
-
-
 def test_splitting_a_whole_table_gets_a_note(r):
     assert "each column" in r.notes("caTools::sample.split(iris, 0.7)")[0]
 

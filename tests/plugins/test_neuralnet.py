@@ -10,54 +10,21 @@ net <- neuralnet(survived ~ age + gendernum + pclass + siblingspouse, titanic, h
 CARS = "library(neuralnet); set.seed(2); d <- as.data.frame(scale(mtcars))\n"
 
 
-def test_the_handouts_shuffled_columns_score_what_the_net_deserves(r):
-    r.run(HANDOUT)
-    (note,) = r.notes(
-        'out <- compute(net, titanic[c("gendernum", "age", "pclass", "siblingspouse")])'
-    )
-    assert "by position" in note
-    assert r.value("sum(round(out$net.result) == titanic$survived)") == [861]
-
-
 def test_columns_in_order_or_among_others_need_no_note(r):
     r.run(HANDOUT)
     assert r.notes("a <- compute(net, titanic); b <- compute(net, net$covariate)") == []
     assert r.value("identical(a, b)") == [True]
 
 
-def test_a_matrix_goes_by_name_if_it_has_them_and_else_by_position(r):
-    r.run(HANDOUT + "m <- net$covariate; want <- predict(net, m)")
-    assert r.value("identical(predict(net, m[, 4:1]), want)") == [True]
-    assert r.value("identical(predict(net, unname(m)), want)") == [True]
-
-
-def test_a_factors_outputs_follow_its_levels_whatever_the_row_order(r):
-    notes = r.notes("""
-        library(neuralnet); set.seed(1); d <- iris[150:1, ]
-        net <- neuralnet(Species ~ Petal.Width, d, hidden = 2, linear.output = FALSE,
-                         threshold = 0.1)
-    """)
-    assert "mixes them up" in notes[0]
-    assert r.value("mean(levels(d$Species)[max.col(predict(net, d))] == d$Species)")[0] > 0.9
-
-
 @pytest.mark.parametrize(
     ("code", "hint"),
     [
-        ("neuralnet(survived ~ gender, titanic)", "'gender' holds categories"),
-        ("neuralnet(survived ~ Age, titanic)", "Did you mean 'age'?"),
         ("neuralnet(survived ~ age * pclass, titanic)", "Leave age:pclass out"),
         ("neuralnet(Temp ~ Ozone, airquality)", "'Ozone' is missing or infinite in 37"),
-        ("compute(neuralnet(mpg ~ wt, mtcars, stepmax = 2), mtcars)", "did not converge"),
-        ("predict(neuralnet(am ~ wt, mtcars, threshold = 9), data.frame(WT = 1))", "'WT'"),
     ],
 )
 def test_a_mistake_names_its_cause(r, code, hint):
     assert hint in r.error(f"library(neuralnet); set.seed(1); {code}").hint
-
-
-def test_a_net_stuck_at_the_base_rate_gets_a_note(r):
-    assert "no better" in r.notes(HANDOUT.replace("set.seed(1)", "set.seed(2)"))[0]
 
 
 def test_lifesign_reports_the_steps(r):

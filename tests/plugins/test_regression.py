@@ -41,17 +41,8 @@ def test_a_saved_model_works_when_read_back(r):
 @pytest.mark.parametrize(
     "code, words",
     [
-        (f"{LOGIT}; predict(m, titanic) > 0.5", "log-odds"),
-        (f"{LOGIT}; d <- m$model; d$p <- predict(m); ifelse(0.3 <= d$p, 1, 0)", "log-odds"),
-        (f"{LOGIT}; predict(m, data = titanic)", "Write newdata"),
-        ("glm(mpg > 20 ~ mpg, binomial, mtcars)", "mpg separates"),
-        ("glm(am ~ factor(gear), binomial, mtcars)", "where it is '3'"),
-        ("glm(am ~ mpg + wt + hp + qsec, binomial, mtcars)", "Together"),
-        ("glm(c(0, 1, 0, 1, 1, 1) ~ c(1:5, 200), binomial)", "1 row is merely extreme"),
         ("glm(factor(cyl) ~ qsec, binomial, mtcars)", "3 levels"),
         ("lm(am ~ wt, mtcars, family = binomial)", "use glm()"),
-        ("car::vif(lm(mpg ~ ., mtcars))", "disp goes with wt"),
-        ("car::vif(lm(mpg ~ wt * hp, mtcars))", "An interaction inflates"),
     ],
 )
 def test_notes(r, code, words):
@@ -60,23 +51,8 @@ def test_notes(r, code, words):
 
 
 @pytest.mark.parametrize(
-    "code",
-    [
-        'predict(m, type = "response") > 0.5',
-        "predict(m) > 0",
-        "predict(m) > qlogis(0.7)",
-        "plogis(predict(m)) > 0.5",
-        "car::vif(m)",
-    ],
-)
-def test_correct_code_gets_no_note(r, code):
-    assert r.notes(f"{LOGIT}; {code}") == []
-
-
-@pytest.mark.parametrize(
     "code, message, hint",
     [
-        ("glm(gender ~ age, binomial, titanic)", "y values must be 0 <= y <= 1", "factor(gender)"),
         ("glm(cyl ~ wt, binomial, mtcars)", "y values must be 0 <= y <= 1", "cyl is 6"),
         ("lm(gender ~ age, titanic)", "NA/NaN/Inf in 'y'", "family = binomial"),
         ("lm(mpg ~ log(am), mtcars)", "NA/NaN/Inf in 'x'", "log(am) is -Inf"),

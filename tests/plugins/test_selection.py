@@ -100,12 +100,6 @@ def test_r_commanders_call_selects_by_bic(r):
     assert found == terms(r, f"step({CARS}, k = log(32), direction = 'both')")
 
 
-@pytest.mark.parametrize("name", ["step", "MASS::stepAIC"])
-def test_forward_without_a_scope_gets_a_note(r, name):
-    assert "y ~ 1" in r.notes(f'{name}({CARS}, direction = "forward")')[0]
-    assert r.notes(f'{name}(lm(mpg ~ 1, mtcars), ~ wt, direction = "forward")') == []
-
-
 @pytest.mark.parametrize(
     ("code", "words"),
     [

@@ -163,6 +163,16 @@ def hmftest(x: List, z: List) -> List:
     """Hausman and McFadden's test that dropping alternatives leaves the others' odds alone.
 
     `z` is the model `x` fitted again with `alt.subset`.
+
+    Example:
+        set.seed(1)
+        trips <- data.frame(cost.bus = runif(99), cost.car = runif(99), cost.rail = runif(99))
+        trips$mode <- c("bus", "car", "rail")[max.col(runif(297) - trips)]
+        long <- dfidx(trips, shape = "wide", choice = "mode", varying = 1:3)
+        head(idx(long), 3)
+        full <- mlogit(mode ~ cost, long)
+        effects(full, covariate = "cost")
+        hmftest(full, mlogit(mode ~ cost, long, alt.subset = c("bus", "car")))
     """
     full, part = (model.field("coefficients", Double) for model in (x, z))
     shared = chosen_positions(full.names or [], part.names_vector)

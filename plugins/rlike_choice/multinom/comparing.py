@@ -107,7 +107,12 @@ def drop1(object_: List, scope: Value | None, sorted_: bool, trace: bool, k: flo
 
 @builtin(f"add1.multinom{_STEP_ARGUMENTS}")
 def add1(object_: List, scope: Value, sorted_: bool, trace: bool, k: float) -> Value:
-    """The AIC of the model with each term of `scope` added in turn."""
+    """The AIC of the model with each term of `scope` added in turn.
+
+    Example:
+        fit <- multinom(factor(gear) ~ wt, mtcars, trace = FALSE)
+        add1(fit, ~ wt + qsec)
+    """
     if not isinstance(scope, Character):
         terms = _terms(object_)
         scope = Character(_addable(terms, terms_of(update_formula(terms.formula, scope))))

@@ -47,7 +47,11 @@ R_PACKAGE = "RcmdrMisc"
 def read_xl(
     file: str, rownames: bool, header: Value, na: Value, sheet: Value, strings_as_factors: bool
 ) -> List:
-    """Read a sheet of an Excel workbook. With `rownames`, its first column names the rows."""
+    """Read a sheet of an Excel workbook. With `rownames`, its first column names the rows.
+
+    Example:
+        if (file.exists("sales.xlsx")) head(readXL("sales.xlsx"))
+    """
     reader = call("::", "readxl", "read_excel")
     options = Dots([sheet, header, na], ("sheet", "col_names", "na"))
     items = as_list(call(reader, file, options)).items()

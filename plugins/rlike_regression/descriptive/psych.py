@@ -131,7 +131,11 @@ def print_describe(x: List, digits: int) -> Invisible:
 
 @builtin("describeBy(x, group, mat = FALSE, ...)")
 def describe_by(x: Vector, group: Vector, dots: Dots) -> List:
-    """`describe`, for each level of `group`."""
+    """`describe`, for each level of `group`.
+
+    Example:
+        describeBy(mtcars$mpg, mtcars$am)
+    """
     if isinstance(group, List) or len(group) != row_count(x):
         raise RError("'group' must be one column, with a value for each row")
     parts = as_list(call("split", x if is_frame(x) or not x.dim else call("data.frame", x), group))

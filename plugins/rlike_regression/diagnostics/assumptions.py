@@ -138,7 +138,11 @@ def bptest(
 
 @builtin("ncvTest(model, var.formula, ..., data)", package="car")
 def ncv_test(model: List, var_formula: Value | None, data: Value | None) -> List:
-    """A test of whether the variance changes with the fitted values, or with `var.formula`."""
+    """A test of whether the variance changes with the fitted values, or with `var.formula`.
+
+    Example:
+        ncvTest(lm(dist ~ speed, cars))
+    """
     if model.inherits("glm"):
         raise RError("requires lm object")
     fit = regression(model)

@@ -72,7 +72,11 @@ def print_coeftest(x: Double, dots: Dots) -> Invisible:
 def coefci(
     x: Value, parm: Vector | None, level: float, vcov: Value | None, df: float | None, dots: Dots
 ) -> Double:
-    """Confidence intervals for the coefficients, with the standard errors of `vcov.`."""
+    """Confidence intervals for the coefficients, with the standard errors of `vcov.`.
+
+    Example:
+        coefci(lm(dist ~ speed, cars))
+    """
     return confint_coeftest(coeftest(x, vcov, df, dots), parm, level)
 
 

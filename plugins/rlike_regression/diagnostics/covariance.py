@@ -79,13 +79,59 @@ def vcov_hc(x: Value, type_: Value) -> Double:
 
 @builtin("sandwich(x, bread., meat., ...)", package="sandwich")
 def sandwich(x: Value) -> Double:
-    """White's covariance of the coefficients, as `vcovHC(x, type = "HC0")`."""
+    """White's covariance of the coefficients, as `vcovHC(x, type = "HC0")`.
+
+    Example:
+        sandwich(lm(dist ~ speed, cars))
+    """
     return robust_covariance(x, "HC0")
+
+
+@builtin(
+    "NeweyWest(x, lag = NULL, order.by = NULL, prewhite = TRUE, adjust = FALSE, ...)",
+    package="sandwich",
+)
+def newey_west(x: Value, lag: int | None, prewhite: bool, adjust: bool) -> Double:
+    """The covariance of the coefficients when errors close in time are correlated.
+
+    Example:
+    sandwich::NeweyWest(lm(Employed ~ GNP, data = longley), lag = 2, prewhite = FALSE)
+    """
+    model = regression(x)
+    scores = model.design.x[:, model.solution.kept]
+    scores = scores * (model.working_residuals * model.working_weights)[:, None]
+    bread = model.unscaled_covariance
+    if prewhite:  # take out a first-order autoregression, and put it back through the bread
+        carry = np.linalg.lstsq(scores[:-1], scores[1:])[0]
+        scores = scores[1:] - scores[:-1] @ carry
+        bread = bread @ np.linalg.inv(np.eye(len(carry)) - carry.T)
+    if lag is None:
+        slopes = scores[:, int(model.encoding.terms.intercept and model.rank > 1) :]
+        lag = _automatic_lag(slopes.sum(axis=1), prewhite)
+    meat = scores.T @ scores
+    for j in range(1, min(lag + 1, len(scores))):
+        lagged = scores[j:].T @ scores[:-j]
+        meat += (1 - j / (lag + 1)) * (lagged + lagged.T)
+    scale = model.nobs / model.df_residual if adjust else 1
+    return Double.from_array(scale * bread @ meat @ bread.T, *[model.kept_names] * 2)
+
+
+def _automatic_lag(series: Array, prewhitened: bool) -> int:
+    """The rule of Newey and West (1994) for Bartlett's weights."""
+    n = len(series) + prewhitened
+    lags = np.arange(1, int((3 if prewhitened else 4) * (n / 100) ** (2 / 9)) + 1)
+    products = np.array([series[j:] @ series[:-j] for j in lags])
+    ratio = 2 * lags @ products / (series @ series + 2 * products.sum())
+    return int(1.1447 * (ratio**2 * n) ** (1 / 3))
 
 
 @builtin('hccm(model, type = "hc3", singular.ok = TRUE, ...)', package="car")
 def hccm(model: Value, type_: Value) -> Double:
-    """The covariance of the coefficients under unequal variances. `type` is "hc0" to "hc4"."""
+    """The covariance of the coefficients under unequal variances. `type` is "hc0" to "hc4".
+
+    Example:
+        hccm(lm(dist ~ speed, cars))
+    """
     return robust_covariance(model, match_choice(type_, _CAR_TYPES).upper())
 
 

@@ -167,5 +167,9 @@ def linear_hypothesis(
 
 @builtin("matchCoefs(model, pattern, ...)")
 def match_coefs(model: Value, pattern: str) -> Value:
-    """The names of the coefficients that match a pattern, for `linearHypothesis`."""
+    """The names of the coefficients that match a pattern, for `linearHypothesis`.
+
+    Example:
+        matchCoefs(lm(weight ~ feed, chickwts), "feed")
+    """
     return call("grep", pattern, Character(coefficients_of(model)[1]), value=True)

@@ -105,7 +105,11 @@ def lrtest(object_: Value, dots: Dots, context: Context) -> List:
 def waldtest(
     object_: Value, dots: Dots, vcov: Value | None, test: Value | None, context: Context
 ) -> List:
-    """Compare nested models by a Wald test: "F" or "Chisq". `vcov = vcovHC` makes it robust."""
+    """Compare nested models by a Wald test: "F" or "Chisq". `vcov = vcovHC` makes it robust.
+
+    Example:
+        waldtest(lm(mpg ~ wt, mtcars), lm(mpg ~ wt + hp, mtcars))
+    """
     models = _models(object_, dots.values, context.env)
     name = match_choice(test or NULL, ["F", "Chisq"] if object_.inherits("lm") else ["Chisq", "F"])
     df = np.array([residual_df(model) for model in models])

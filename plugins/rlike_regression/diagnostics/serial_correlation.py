@@ -128,7 +128,11 @@ def bgtest(
     type_: Literal["Chisq", "F"],
     data: Value | None,
 ) -> List:
-    """The Breusch-Godfrey test for serial correlation, at lags up to `order`."""
+    """The Breusch-Godfrey test for serial correlation, at lags up to `order`.
+
+    Example:
+        bgtest(lm(Employed ~ GNP, longley))
+    """
     tested = Tested.of(formula, data, order_by)
     tested.refuse_weights()
     plain, n = tested.fit, len(tested.y)

@@ -238,7 +238,11 @@ def _name_ordered_levels(tree: Tree) -> None:
 
 @builtin("na.rpart(x)")
 def na_rpart(x: List) -> Value:
-    """Drop the rows of a model frame that lack the response, or every predictor."""
+    """Drop the rows of a model frame that lack the response, or every predictor.
+
+    Example:
+        rpart(Ozone ~ Solar.R, airquality, na.action = function(rows) na.rpart(rows))
+    """
     size = row_count(x)
     response, *others = (
         as_logical(call("is.na", column)).data.reshape(-1, max(size, 1)).all(axis=0)
@@ -282,7 +286,11 @@ def prune_rpart(tree: List, cp: float) -> List:
 
 @builtin("snip.rpart(x, toss)")
 def snip_rpart(x: List, toss: list[int]) -> List:
-    """Make leaves of the nodes with these numbers."""
+    """Make leaves of the nodes with these numbers.
+
+    Example:
+        snip.rpart(rpart(Species ~ ., iris), toss = 3)
+    """
     tree = tree_of(x)
     nodes = {node.number: node for node in tree.nodes}
     for node in nodes_numbered(tree, toss):

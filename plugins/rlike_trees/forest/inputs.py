@@ -63,7 +63,10 @@ def training_predictors(columns: Mapping[str, Vector]) -> tuple[Predictors, Arra
                 hint=f"{name} has {levels[j]} levels. Leave it out, or merge some.",
             )
         if levels[j] > MOST_LEVELS:
-            note(f"{name} has {levels[j]} different texts, which are split alphabetically.")
+            note(
+                f"{name} has {levels[j]} different texts, which are split alphabetically.",
+                about=name,
+            )
     return predictors, np.where((levels > MOST_LEVELS) | (levels == 1), 0, levels)
 
 

@@ -137,7 +137,13 @@ def get_tree(rfobj: Value, k: int, label_var: bool) -> Vector:
 
 @builtin("varUsed(x, by.tree = FALSE, count = TRUE)")
 def var_used(x: Value, by_tree: bool, count: bool) -> Vector:
-    """How often a forest splits on each predictor; with count = FALSE, which it splits on."""
+    """How often a forest splits on each predictor; with count = FALSE, which it splits on.
+
+    Example:
+        forest <- randomForest(Species ~ ., iris, ntree = 10)
+        varUsed(forest)
+        treesize(forest)
+    """
     forest = forest_of(x)
     uses = np.array(
         [np.bincount(t.variable, minlength=len(forest.names) + 1)[1:] for t in forest.trees]

@@ -186,7 +186,11 @@ def plotcp(x: List, minline: bool, upper: Literal["size", "splits", "none"], dot
 
 @builtin("rsq.rpart(x)")
 def rsq_rpart(x: List) -> None:
-    """Print the cp table, and plot R-squared and the cross-validated error by number of splits."""
+    """Print the cp table, and plot R-squared and the cross-validated error by number of splits.
+
+    Example:
+        rsq.rpart(rpart(mpg ~ wt + hp, mtcars))
+    """
     table = _validated_table(x)
     printcp(x, 5)
     if tree_of(x).classes:

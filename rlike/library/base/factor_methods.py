@@ -109,6 +109,7 @@ def repeat_factor(x: Vector, dots: Dots) -> Value:
 
 def _undefined(operands: Sequence[Value], complaint: str) -> Logical:
     warn(complaint)
+    note(_AS_NUMBERS)
     return Logical.all_na(max(map(len, operands)))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rlike.runtime import Dots, builtin, call, generic
+from rlike.runtime import Dots, builtin, call, generic, note
 from rlike.values import (
     NULL,
     Array,
@@ -121,6 +121,8 @@ def factor_(
     """Make a factor: a column of categories. `levels` sets their order; `labels` renames them."""
     result = factor_of(x, categorical(levels.value()) if levels else None, exclude)
     found = levels_of(result)
+    if levels and isinstance(x, Character) and result.has_na():
+        _mention_miscased(x.data[result.is_na()].tolist(), found)
     if labels is None:
         _refuse_repeats(found)
     elif len(labels) == len(found):
@@ -136,6 +138,14 @@ def factor_(
             hint=f"Each level needs a label, and the levels are: {listed(found)}.",
         )
     return result if ordered is None else result.with_class(*["ordered"] * ordered, "factor")
+
+
+def _mention_miscased(lost: Sequence[str | None], levels: Sequence[str | None]) -> None:
+    folded = {level.casefold(): level for level in levels if level}
+    for text in dict.fromkeys(lost):
+        level = folded.get((text or "").strip().casefold())
+        if level not in (None, text):
+            note(f'"{text}" became NA, because the level is spelt "{level}". Spell them alike.')
 
 
 def listed(names: Sequence[str | None], most: int = 8) -> str:

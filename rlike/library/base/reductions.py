@@ -190,6 +190,10 @@ def mean(x: Value, trim: Value, na_rm: bool, context: Context) -> float:
         warn("argument is not numeric or logical: returning NA")
         if is_frame(x):
             note("mean() takes one column. For the mean of each column, use colMeans().")
+        elif isinstance(x, Character) and len(x):
+            note(f'An average needs numbers, not text such as "{x.data[0]}". table() counts text.')
+        elif is_factor(x):
+            note("An average needs numbers, not a factor. table() counts its categories.")
         return NA_REAL
     if len(x) == 1 and context.names[:2] == (None, None):
         note("mean() averages only its first argument. Join the values with c(): mean(c(1, 2, 3)).")
@@ -212,6 +216,9 @@ def _parallel_extreme(dots: Dots, na_rm: bool, beats: np.ufunc) -> Vector:
         by_column = (as_list(x).data if is_frame(x) else [x] * len(first) for x in dots.values)
         groups = (Dots(list(columns), dots.names) for columns in zip(*by_column, strict=False))
         return List([_parallel_extreme(group, na_rm, beats) for group in groups], first.attrs)
+    if first.inherits("ordered"):
+        codes = [call("match", value, call("levels", first)) for value in dots.values]
+        return _parallel_extreme(Dots(codes, dots.names), na_rm, beats).with_attrs(first.attrs)
     if first.inherits("Date"):
         dots = Dots([call("as.Date", value) for value in dots.values], dots.names)
     kind = common_kind([Integer([]), *dots.values])

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 
 import numpy as np
 
-from rlike.runtime import Dots, builtin, call, constant
+from rlike.runtime import Dots, builtin, call, constant, note
 from rlike.runtime.builtins import Builtin
 from rlike.values import (
     NULL,
@@ -28,6 +29,7 @@ from rlike.values import (
     Vector,
     as_character,
     as_list,
+    box,
     class_of,
     coerce,
     is_factor,
@@ -36,10 +38,11 @@ from rlike.values import (
     warn,
 )
 from rlike.values.coercion import mode_of
-from rlike.values.combining import combine, leaves
+from rlike.values.combining import combine, leaves, scalars_as_vector
 from rlike.values.environment import Raw
 from rlike.values.extraction import SHAPE, gather
 from rlike.values.identity import identical
+from rlike.values.vectors import unbox
 
 KINDS: dict[str, type[Vector]] = {
     "logical": Logical,
@@ -52,8 +55,18 @@ KINDS: dict[str, type[Vector]] = {
 }
 _BLANKS = {Character: "", List: NULL, Expression: NULL}
 
+_DRESSED_NUMBER = re.compile(r"-?\$[\d,.]+|-?[\d.]+%|-?\d{1,3}(,\d{3})+(\.\d+)?")
 
-@builtin("c(..., recursive = FALSE, use.names = TRUE)", generic=True)
+
+def _combined_scalars(*items: Raw) -> Raw | None:
+    if not {bool, int, float, str}.issuperset(map(type, items)):
+        return None
+    return unbox(scalars_as_vector(items) or combine([box(item) for item in items]))
+
+
+@builtin(
+    "c(..., recursive = FALSE, use.names = TRUE)", generic=True, variadic_shortcut=_combined_scalars
+)
 def concatenate(dots: Dots, recursive: bool, use_names: bool) -> Vector:
     """Combine values into one vector."""
     return combine(dots.values, dots.names, recursive=recursive, use_names=use_names)
@@ -94,6 +107,20 @@ def vector(mode: str, length: int) -> Vector:
     )
 
 
+def _mention_lost_numbers(x: Value) -> None:
+    """Numbers that as.numeric() will not find: a factor's labels, or amounts such as $1,200."""
+    if is_factor(x) and all(re.fullmatch(r"-?\d+\.?\d*", label or "") for label in levels_of(x)):
+        # Codes are a fair stand-in for labels that count up by one, as in as.numeric(y) - 1.
+        if (np.diff([float(label) for label in levels_of(x)]) != 1).any():
+            note(
+                f"as.numeric() gives a factor's codes, so {levels_of(x)[0]} becomes 1."
+                " For the labels' own numbers, use as.numeric(as.character(x))."
+            )
+    elif isinstance(x, Character):
+        for text in filter(_DRESSED_NUMBER.fullmatch, filter(None, x.data[:20])):
+            note(f'"{text}" becomes NA. Strip the marks first: as.numeric(gsub("[$,%]", "", x)).')
+
+
 def _declare_atomic(mode: str) -> None:
     @builtin(f"{mode}(length = 0L)", doc=f"A blank {mode} vector of the given length.")
     def blank(length: int) -> Vector:
@@ -101,6 +128,8 @@ def _declare_atomic(mode: str) -> None:
 
     @builtin(f"as.{mode}(x = NULL, ...)", generic=True, doc=f"Convert to a plain {mode} vector.")
     def convert(x: Value) -> Value:
+        if mode == "numeric":
+            _mention_lost_numbers(x)
         if mode == "numeric" and x.classes:  # methods are written for as.double too
             return call("as.double", x)
         if isinstance(x, Vector) and mode in ("character", "logical"):

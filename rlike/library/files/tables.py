@@ -158,7 +158,8 @@ def note_numbers_as_text(
         fix = f"read the file with {na_argument} = c({spellings})"
     note(
         f"The column '{name}' was read as text because of {quote_string(first)}."
-        f" To get numbers, {fix}."
+        f" To get numbers, {fix}.",
+        about=name,
     )
 
 

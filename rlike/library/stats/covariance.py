@@ -131,7 +131,8 @@ def _association(
     if len(uses) != 1:
         raise RError("invalid 'use' argument", hint='To skip missing rows: use = "complete.obs".')
     if needs_pair and y is None and "dim" not in x.attrs and not is_frame(x):
-        raise RError("supply both 'x' and 'y' or a matrix-like 'x'")
+        hint = "Give two columns, as in cor(d$x, d$y), or a table of numeric columns."
+        raise RError("supply both 'x' and 'y' or a matrix-like 'x'", hint=hint)
     a = table_of(x, complaint.format("x"))
     b = a if y is None else table_of(y, complaint.format("y"))
     if len(a.data) != len(b.data):

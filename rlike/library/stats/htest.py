@@ -115,7 +115,7 @@ def note_ignored(dots: LazyDots) -> None:
     """R's tests swallow a misnamed argument, such as `mean =` for `mu =`, without a word."""
     for name in dots.names:
         if name and name != "data":
-            note(f"This test has no argument '{name}', so it had no effect.")
+            note(f"This test has no argument '{name}', so it had no effect.", about=name)
 
 
 class Groups(NamedTuple):

@@ -5,8 +5,10 @@ from __future__ import annotations
 import numpy as np
 
 from rlike.library.base.factors import spelled
+from rlike.library.base.frames.empty_selections import mention_unmet
 from rlike.library.base.frames.labels import column_hint, counted
-from rlike.runtime import Subscripts, builtin, call, note
+from rlike.runtime import Context, Subscripts, builtin, call, note
+from rlike.runtime.slips import mention_absent_member
 from rlike.values import (
     MISSING,
     NULL,
@@ -25,6 +27,7 @@ from rlike.values import (
 from rlike.values.distinct import unique_names
 from rlike.values.extraction import element
 from rlike.values.frames import V, take_rows
+from rlike.values.language import name_of
 from rlike.values.subscripts import NO_POSITION, positions
 
 
@@ -97,7 +100,7 @@ def _as_index(where: Array) -> Integer:
 
 
 @builtin("`[.data.frame`(x, ..., drop)")
-def subset_frame(x: List, dots: Subscripts, drop: bool | None) -> Value:
+def subset_frame(x: List, dots: Subscripts, drop: bool | None, context: Context) -> Value:
     """Take rows and columns: `d[rows, columns]`, or `d[columns]`."""
     if len(dots.values) < 2:
         if drop is not None:
@@ -107,6 +110,8 @@ def subset_frame(x: List, dots: Subscripts, drop: bool | None) -> Value:
             return call("[", call("as.matrix", x), index)
         return x if index is MISSING else take_columns(x, index)
     i, j, *others = dots.values
+    if isinstance(i, Logical) and context.written_call and not i.is_true().any():
+        mention_unmet(context.written_call, x)
     if others and others[0] is not MISSING:
         drop = bool(as_logical(others[0]).is_true().all())
     if i is not MISSING and j is not MISSING and drop is not False:
@@ -124,10 +129,13 @@ def subset_frame(x: List, dots: Subscripts, drop: bool | None) -> Value:
 
 
 @builtin("`[[.data.frame`(x, ..., exact = TRUE)")
-def frame_element(x: List, dots: Subscripts, exact: bool) -> Value:
+def frame_element(x: List, dots: Subscripts, exact: bool, context: Context) -> Value:
     """Take one column, `d[["name"]]`, or one cell, `d[[row, column]]`."""
     if len(dots.values) != 2:
-        return element(x, dots.values, exact=exact)
+        found, written = element(x, dots.values, exact=exact), context.written_call
+        if found is NULL and written and (name := name_of(dots.values[0])):
+            mention_absent_member(x, name, written)
+        return found
     i, j = dots.values
     row = _as_index(row_positions(x, i)) if isinstance(i, Character) else i
     return call("[[", element(x, [j], exact=exact), row)

@@ -47,7 +47,7 @@ _HOLES = "new columns would leave holes after existing columns"
 
 
 def _misfit(given: int, needed: int) -> RError:
-    hint = None
+    hint = f"Give one value for all the rows, or one for each of the {needed}."
     if given == 0:
         hint = "The right-hand side is empty. Check the spelling of the columns that it uses."
     return RError(f"replacement has {counted(given, 'row')}, data has {needed}", hint=hint)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from rlike.library.base.factors import texts_of
+from rlike.library.base.frames.empty_selections import mention_unmet
 from rlike.library.base.frames.extraction import class_last
 from rlike.library.base.frames.making import Ingredient, build_frame, to_frame
 from rlike.library.base.frames.matrices import frame_as_matrix
@@ -97,6 +98,8 @@ def subset_frame(
     rows = Logical(np.ones(row_count(x), bool))
     if subset is not None:
         rows = _kept(_among_columns(subset, x, context), "Write a condition, such as age > 30.")
+        if not rows.data.any():
+            mention_unmet(subset.expr, x)
     columns = selected_columns(select, x.names, context)
     return call("[", x, rows, Logical([True] * len(x)) if select is None else columns, drop=drop)
 

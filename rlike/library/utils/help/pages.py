@@ -3,24 +3,21 @@
 from __future__ import annotations
 
 import re
-from inspect import cleandoc
-from pathlib import Path
 from textwrap import indent, shorten
 
 from rlike.display.text import single_quoted
 from rlike.library.index import library_exports
+from rlike.library.utils.help.arguments import argument_lines
+from rlike.library.utils.help.examples import Example, Examples, description_of
 from rlike.runtime import builtin, current, note, write, write_lines
 from rlike.runtime.packages import DEFAULT_PACKAGES, OWN_PACKAGE, Export
 from rlike.runtime.toplevel import evaluate_and_show
 from rlike.runtime.unknown_names import lacking
 from rlike.syntax import parse
 from rlike.values import Call, Environment, Promise, RError, Value, as_character, closest, option
-from rlike.values.deparse import deparse_line
+from rlike.values.deparse import backquote, deparse_line
 from rlike.values.language import is_call_to, name_of
 
-_EXAMPLES = Path(__file__).with_name("examples.R")
-_EXAMPLE_HEADING = "\nExample:\n"
-"""In a docstring, what follows this line is R code."""
 _MOST_MATCHES = 40
 
 
@@ -41,7 +38,7 @@ def help_(topic: Promise | None, package: Promise) -> None:
     if topic is not None:
         _show_page(_spelled(topic), owner)
     elif owner:
-        _list([export for export in _exports() if export.package == owner], f"package {owner}")
+        _list([export for export in all_exports() if export.package == owner], f"package {owner}")
     else:
         _show_page("help", None)
 
@@ -50,7 +47,7 @@ def help_(topic: Promise | None, package: Promise) -> None:
 def help_search(pattern: str) -> None:
     """List the help pages that mention a word. ??word is short for this."""
     word = pattern.casefold()
-    found = [e for e in _exports() if word in f"{e.package}::{e.name} {e.doc}".casefold()]
+    found = [e for e in all_exports() if word in f"{e.package}::{e.name} {e.doc}".casefold()]
     found = [export for export in found if not export.name.endswith(".default")]
     found.sort(key=lambda export: (word not in export.name.casefold(), len(export.name)))
     _list(found[:_MOST_MATCHES], single_quoted(pattern))
@@ -63,14 +60,31 @@ def example(topic: Promise, package: Promise) -> None:
     """Run a function's example. Your own variables are left as they are."""
     name = _spelled(topic)
     pages = _pages(name, _spelled(package) or None)
-    code = pages and _example(pages[0])
-    if not code:
+    found = Examples(all_exports()).of(pages[0]) if pages else None
+    if found is None:
         hint = f"?{name} shows how to call it." if pages else _suggestion(name)
         raise RError(f"there is no example for {single_quoted(name)}", hint=hint)
-    scope = Environment(current().base)
-    for expr, span in parse(code):
-        write("> " + span.text.replace("\n", "\n+ ") + "\n")
-        evaluate_and_show(expr, scope)
+    _run(found, pages[0].package)
+
+
+def _run(example: Example, package: str) -> None:
+    """Echo and run it with its packages attached, and then put the search path back."""
+    base = current().base
+    scope, before = Environment(base), list(base.attached)
+    try:
+        for needed in filter(None, (example.package, package)):
+            base.attach(needed)
+        for name in sorted(example.calls):
+            if not base.holds(name) and (owners := base.catalogue.owners(name)):
+                base.attach(owners[0])
+        for expr, span in parse(example.code):
+            comment = re.match(r"( +#.*)?", example.code[span.end :])
+            shown = span.text + (comment[0] if comment else "")
+            write("> " + shown.replace("\n", "\n+ ") + "\n")
+            evaluate_and_show(expr, scope)
+    finally:
+        for added in set(base.attached) - set(before):
+            base.detach(added)
 
 
 def _spelled(argument: Promise) -> str:
@@ -89,7 +103,7 @@ def _topic(expr: Value) -> tuple[str, str | None]:
     return name_of(expr) or deparse_line(expr), None
 
 
-def _exports() -> list[Export]:
+def all_exports() -> list[Export]:
     catalogue = current().catalogue
     catalogue.load_plugins()
     return [export for _, export in library_exports().values()] + catalogue.from_plugins
@@ -98,7 +112,7 @@ def _exports() -> list[Export]:
 def _pages(name: str, package: str | None) -> list[Export]:
     """The exports of this name, starting with the one that masks the others."""
     order = [*current().base.attached, *current().catalogue.owners(name)]
-    found = [e for e in _exports() if e.name == name and package in (None, e.package)]
+    found = [e for e in all_exports() if e.name == name and package in (None, e.package)]
     return sorted(found, key=lambda export: [*order, export.package].index(export.package))
 
 
@@ -107,7 +121,7 @@ def _show_page(name: str, package: str | None) -> None:
     if pages:
         write("\n".join(map(_page, pages)))
     elif package is None and current().catalogue.has_package(name):
-        _list([export for export in _exports() if export.package == name], f"package {name}")
+        _list([export for export in all_exports() if export.package == name], f"package {name}")
     else:
         write(
             f"No documentation for {single_quoted(name)} in specified packages and libraries:\n"
@@ -118,19 +132,22 @@ def _show_page(name: str, package: str | None) -> None:
 
 
 def _suggestion(name: str) -> str | None:
-    near = closest(name, (export.name for export in _exports()))
+    near = closest(name, (export.name for export in all_exports()))
     return lacking(name) or (near and f"Did you mean ?{near}")
 
 
 def _page(export: Export) -> str:
-    sections = [f"{export.name} {{{export.package}}}", _description(export)]
+    sections = [f"{export.name} {{{export.package}}}", description_of(export)]
     if export.usage:
         library = "" if _is_always_attached(export) else f"library({export.package})\n"
         sections.append("Usage:\n" + indent(library + _fill(export.usage, "    "), "  "))
+    if arguments := argument_lines(export) if export.usage else None:
+        sections.append("Arguments:\n" + indent("\n".join(arguments), "  "))
     if methods := _methods(export):
         sections.append("Methods, each with its own page:\n  " + _fill(", ".join(methods), "  "))
-    if code := _example(export):
-        sections.append(f"Example, which example({export.name}) runs:\n" + indent(code, "  "))
+    if found := Examples(all_exports()).of(export):
+        command = f"example({backquote(export.name)})"
+        sections.append(f"Example, which {command} runs:\n" + indent(found.code, "  "))
     return "\n\n".join(filter(None, sections)) + "\n"
 
 
@@ -138,27 +155,11 @@ def _is_always_attached(export: Export) -> bool:
     return export.package in (*DEFAULT_PACKAGES, OWN_PACKAGE)
 
 
-def _description(export: Export) -> str:
-    return cleandoc(export.doc).partition(_EXAMPLE_HEADING)[0].strip()
-
-
 def _methods(export: Export) -> list[str]:
     if not (export.usage and getattr(export.load(), "generic", False)):
         return []
-    names = {other.name for other in _exports() if other.name.startswith(f"{export.name}.")}
+    names = {other.name for other in all_exports() if other.name.startswith(f"{export.name}.")}
     return sorted(names - {f"{export.name}.default"})
-
-
-def _example(export: Export) -> str:
-    """From the docstring, or else from examples.R, where a line `## name name` heads each."""
-    own = cleandoc("\n" + cleandoc(export.doc).partition(_EXAMPLE_HEADING)[2])
-    return own or shared_examples().get(export.name, "")
-
-
-def shared_examples() -> dict[str, str]:
-    _, *parts = re.split(r"(?m)^## (.*)\n", _EXAMPLES.read_text(encoding="utf-8"))
-    pairs = zip(parts[::2], parts[1::2], strict=True)
-    return {name: code.strip() for names, code in pairs for name in names.split()}
 
 
 def _fill(text: str, hanging: str) -> str:
@@ -180,5 +181,5 @@ def _list(exports: list[Export], subject: str) -> None:
     labels = [f"{export.package}::{export.name}" for export in exports]
     widest = max(map(len, labels))
     room = max(option("width", 80) - widest - 2, 20)
-    summaries = [shorten(_description(export), room, placeholder="...") for export in exports]
+    summaries = [shorten(description_of(export), room, placeholder="...") for export in exports]
     write_lines([f"{a:{widest}}  {b}".rstrip() for a, b in zip(labels, summaries, strict=True)])

@@ -1,0 +1,1 @@
+"""Help pages: `?name`, `??word` and `example(name)`."""
