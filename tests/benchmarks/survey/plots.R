@@ -1,0 +1,5 @@
+plot(some$a, some$b)
+plot(head(x, steps), type = "l")
+hist(x)
+boxplot(x ~ f)
+barplot(table(f))
