@@ -44,6 +44,10 @@ def expression_of(argument: Argument) -> Value:
     return argument.expr if isinstance(argument, Promise) else box(argument)
 
 
+def raw_of(argument: Argument) -> Raw:
+    return argument.force() if isinstance(argument, Promise) else argument
+
+
 def value_of(argument: Argument) -> Value:
     return box(argument.force() if isinstance(argument, Promise) else argument)
 

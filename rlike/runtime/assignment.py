@@ -14,8 +14,10 @@ from rlike.runtime.session import current
 from rlike.values import MISSING, Call, Environment, List, Promise, RError, Symbol, Value, box
 from rlike.values.environment import Raw
 from rlike.values.language import ArgumentNames, is_call_to, name_of, span_of
+from rlike.values.replacement import replace_subset
 
 _TEMPORARY = Symbol("*tmp*")
+_WORTH_REUSING = 100  # elements
 
 
 def outer_scope(env: Environment, name: str) -> Environment:
@@ -81,10 +83,10 @@ class Replacement:
             )
         self.variable = Symbol(name, span_of(target))
         self.members = [step.member for step in self.steps[:-1]]
-        self.as_element = self.steps[-1].getter.name == "[["
+        self.as_element = self.steps[-1].getter.name != "["
 
     def store(self, env: Environment, value: Raw, indices: tuple[Raw, ...]) -> None:
-        """Run an assignment that ends in one or two subscripts, which are already evaluated."""
+        """Run an assignment that ends in `$`, or in one or two subscripts already evaluated."""
         key: Any = self.variable.name
         holder: Any = (outer_scope(env, key) if self.outwards else env).vars
         if type(holder) is dict and key in holder:  # any other kind has locks
@@ -93,11 +95,23 @@ class Replacement:
                 if holder is None:
                     break
             else:
-                if sole_owner(holder, key) and overwrite(
-                    holder[key], indices, value, as_element=self.as_element
-                ):
+                if self._stored_in_place(holder, key, value, indices):
                     return
         self.run(env, value, indices)
+
+    def _stored_in_place(self, holder: Any, key: Any, value: Raw, indices: tuple[Raw, ...]) -> bool:
+        if not sole_owner(holder, key):
+            return self.as_element and _bound(holder[key], indices, value)
+        x, last = holder[key], self.steps[-1]
+        if last.member is not None and type(x) is not List:
+            return False
+        if overwrite(x, indices, value, as_element=self.as_element):
+            return True
+        if self.as_element or "class" in x.attrs or len(x) < _WORTH_REUSING:
+            return False
+        operands = x, [box(index) for index in indices], box(value), True
+        holder[key] = current().within(last.setter, replace_subset, operands)
+        return True
 
     def run(self, env: Environment, value: Raw, indices: tuple[Raw, ...] | None = None) -> None:
         name = self.variable.name
@@ -114,7 +128,7 @@ class Replacement:
     ) -> Raw:
         step, is_last = self.steps[depth], depth == len(self.steps) - 1
         rest: Sequence[Argument]
-        if is_last and indices is not None:
+        if is_last and indices is not None and step.member is None:
             written, names = step.getter.args[1:], step.arguments.names
             rest = [
                 index if index is MISSING else Promise.kept(expr, index)
@@ -127,6 +141,17 @@ class Replacement:
             part = _invoke(step.getter, [subject, *rest], (None, *names), env)
             value = self._replace(part, depth + 1, value, indices, env)
         return _invoke(step.setter, [subject, *rest, value], (None, *names, "value"), env)
+
+
+def _bound(target: Any, indices: tuple[Raw, ...], value: Raw) -> bool:
+    """Try `target[[name]] <- value` on a plain environment."""
+    name = indices[0]
+    if type(target) is not Environment or target.attrs or type(target.vars) is not dict:
+        return False
+    if len(indices) != 1 or type(name) is not str or not name:
+        return False
+    target.vars[name] = value
+    return True
 
 
 def _exclusive_member(holder: Any, key: Any, member: str | None) -> tuple[Any, Any]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from rlike.runtime.arguments import (
@@ -47,6 +47,9 @@ class Invocable(Function):
     """A function that can be called. This is the one calling convention in the evaluator."""
 
     __slots__ = ()
+
+    shortcuts: Mapping[ArgumentNames, Callable[..., Raw | None]] = {}
+    """By the names in a call: a quick answer from its raw values, or None to call in full."""
 
     @property
     def signature(self) -> Signature:
@@ -127,6 +130,8 @@ class Definition:
         self.body = body
         self.span = span
         self.run: Runner = self._compile_and_run
+        formal_names = self.signature.names
+        self._all_by_position = None if DOTS in formal_names else (None,) * len(formal_names)
         self.fallbacks = [
             _fallback(name, default)
             for name, default in zip(self.signature.names, self.signature.defaults, strict=True)
@@ -139,8 +144,12 @@ class Definition:
         return self.run(frame)
 
     def bind(self, frame: Environment, args: Sequence[Argument], names: ArgumentNames) -> None:
-        slots, extra, extra_names = self.signature.match(args, names)
         bound = frame.vars
+        if names == self._all_by_position and MISSING not in args:
+            for index, name in enumerate(self.signature.names):
+                bound[name] = args[index]
+            return
+        slots, extra, extra_names = self.signature.match(args, names)
         for index, name in enumerate(self.signature.names):
             slot = slots[index]
             if slot != ABSENT and args[slot] is not MISSING:

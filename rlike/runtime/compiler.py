@@ -3,8 +3,7 @@
 `n <- n / 2` becomes:
 
     if (t0 := v.get('n')) is None: t0 = load(env, k0)
-    if type(t0) is Promise: t0 = t0.force()
-    t0 = t0 / (2.0) if (type(t0) is float or ...) else apply_binary('/', t0, (2.0), k1, env)
+    t0 = t0 / (2.0) if (t0.__class__ is float or ...) else apply_binary('/', t0, (2.0), k1, env)
     v['n'] = t0
 
 Any other call is left to `call_site`. The generated text holds no user text but through `repr`.
@@ -46,7 +45,6 @@ _NAMESPACE: dict[str, object] = {
     **{
         item.__name__: item
         for item in (
-            type,
             float,
             int,
             KeyError,
@@ -129,24 +127,24 @@ class _Compiler:
             return
         if isinstance(node, Symbol) and node is not MISSING:
             self.variable(node, f"t{slot}")
+            self.line(f"if t{slot}.__class__ is Promise: t{slot} = t{slot}.force()")
         else:
             self.line(f"t{slot} = {self.constant(unbox(node))}")
         self.set_visible(last)
 
     def variable(self, symbol: Symbol, t: str) -> None:
+        """Leave the variable's value in `t`, or its promise."""
         further_out = f"{t} = load(env, {self.constant(symbol)})"
         if symbol.name in self.likely_local:
             self.line(f"try: {t} = v[{symbol.name!r}]")
             self.line(f"except KeyError: {further_out}")
         else:
             self.line(f"if ({t} := v.get({symbol.name!r})) is None: {further_out}")
-        self.line(f"if type({t}) is Promise: {t} = {t}.force()")
 
     def operand(self, node: Value, slot: int) -> str:
         """Python text for the node's value: a number as itself, or else its temporary."""
-        literal = unbox(node)
-        if type(literal) is float and math.isfinite(literal):
-            return f"({literal!r})"
+        if _is_number(node):
+            return f"({unbox(node)!r})"
         self.emit(node, slot)
         return f"t{slot}"
 
@@ -155,7 +153,7 @@ class _Compiler:
         for here, node in enumerate(call.args[1:], start=slot):
             if isinstance(node, Symbol) and node is not MISSING:
                 self.line(f"t{here} = v.get({node.name!r})")
-                pending = f"t{here} is None or type(t{here}) is Promise"
+                pending = f"t{here} is None or t{here}.__class__ is Promise"
                 self.line(f"if {pending}: t{here} = load_subscript(env, {self.constant(node)})")
                 texts.append(f"t{here}")
             else:
@@ -163,9 +161,12 @@ class _Compiler:
         return texts
 
     def test(self, call: Call, slot: int) -> str:
-        self.emit(call.args[0], slot)
-        t = f"t{slot}"
-        return f"({t} is True or {t} is not False and condition_holds({t}, {self.constant(call)}))"
+        condition, t, site = call.args[0], f"t{slot}", self.constant(call)
+        if isinstance(condition, Call) and condition.name in COMPARISONS and _form_of(condition):
+            quick, general = self.operation(condition, condition.args[0], slot)
+            return f"({quick}condition_holds({general}, {site}))"
+        self.emit(condition, slot)
+        return f"({t} is True or {t} is not False and condition_holds({t}, {site}))"
 
     def braces(self, call: Call, slot: int, last: bool) -> None:
         for statement in call.args[:-1]:
@@ -244,6 +245,8 @@ class _Compiler:
         elif is_call_to(target, "[", "[[") and _form_of(target) and len(target.args) in (2, 3):
             indices = ", ".join(self.subscripts(target, slot + 1))
             self.line(f"{self.constant(Replacement(call))}.store(env, t{slot}, ({indices},))")
+        elif target.name == "$" and _form_of(target) and (member := name_of(target.args[1])):
+            self.line(f"{self.constant(Replacement(call))}.store(env, t{slot}, ({member!r},))")
         else:
             self.line(f"{self.constant(Replacement(call))}.run(env, t{slot})")
         self.set_visible(last, False)
@@ -278,14 +281,23 @@ class _Compiler:
         if not chain:
             x = self.operand(call.args[0], slot)
             self.line(f"t{slot} = apply_unary({call.name!r}, {x}, {self.constant(call)}, env)")
-        else:
-            x = self.operand(leftmost, slot)
         for link in reversed(chain):
-            y = self.operand(link.args[1], slot + 1)
-            general = f"apply_binary({link.name!r}, {x}, {y}, {self.constant(link)}, env)"
-            self.line(f"t{slot} = {_on_numbers(link.name or '', x, y)}{general}")
-            x = f"t{slot}"
+            quick, general = self.operation(link, leftmost if link is chain[-1] else None, slot)
+            self.line(f"t{slot} = {quick}{general}")
         self.set_visible(last)
+
+    def operation(self, call: Call, left: Value | None, slot: int) -> tuple[str, str]:
+        """The quick and the general text of a binary call. Without `left`, that is in the slot."""
+        name, x = call.name or "", f"t{slot}"
+        # In `n - 1`, only an `n` that fails the guard need be tested for being a promise.
+        unforced = name in _PYTHON_SPELLING and _is_number(call.args[1]) and left is not MISSING
+        if unforced and isinstance(left, Symbol):
+            self.variable(left, x)
+        elif left is not None:
+            x, unforced = self.operand(left, slot), False
+        y = self.operand(call.args[1], slot + 1)
+        general = f"apply_binary({name!r}, {x}, {y}, {self.constant(call)}, env)"
+        return _on_numbers(name, x, y, unforced), general
 
     def index(self, call: Call, slot: int, last: bool) -> None:
         x, indices = self.operand(call.args[0], slot), self.subscripts(call, slot + 1)
@@ -301,18 +313,25 @@ class _Compiler:
         self.set_visible(last)
 
 
-def _on_numbers(name: str, x: str, y: str) -> str:
+def _is_number(node: Value) -> bool:
+    literal = unbox(node)
+    return type(literal) is float and math.isfinite(literal)
+
+
+def _on_numbers(name: str, x: str, y: str, unforced: bool) -> str:
     """The start of a conditional expression that does the operation inline when it safely can."""
     variables = [side for side in (x, y) if side.startswith("t")]
     if name == "^" and y == "(2.0)" and variables:
-        return f"{x} * {x} if type({x}) is float else "
+        return f"{x} * {x} if {x}.__class__ is float else "
     if name not in _PYTHON_SPELLING:
         return ""
-    guards = [f"(type({side}) is float or type({side}) is int)" for side in variables]
+    forced = f" or {x}.__class__ is Promise and ({x} := {x}.force()).__class__ in POSITIONS"
+    or_else = forced if unforced else ""
+    guards = [f"({t}.__class__ is float or {t}.__class__ is int{or_else})" for t in variables]
     if name in COMPARISONS:
-        guards += [f"{side} == {side}" for side in variables]  # NA and NaN compare as NA
-    elif name != "/" and len(variables) == 2:
-        guards.append(f"(type({x}) is float or type({y}) is float)")  # two integers may overflow
+        guards += [f"{t} == {t}" for t in variables]  # NA and NaN compare as NA
+    elif name != "/" and len(variables) == 2:  # two integers may overflow
+        guards.append(f"({x}.__class__ is float or {y}.__class__ is float)")
     if name in ("/", "%%"):
         guards.append(y)
     return f"{x} {_PYTHON_SPELLING[name]} {y} if {' and '.join(guards) or True} else "

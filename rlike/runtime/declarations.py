@@ -11,10 +11,11 @@ from typing import Literal, TypeVar
 from rlike.runtime.builtins import Builtin, PairShortcut, Shortcut
 from rlike.runtime.packages import Export, Loader
 from rlike.values import box
+from rlike.values.environment import Raw
 
 F = TypeVar("F", bound=Callable[..., object])
 
-
+_MOST_SHORTCUT_ARGUMENTS = 12
 _BY_MODULE: dict[str, list[Export]] = defaultdict(list)
 
 
@@ -26,6 +27,7 @@ def builtin(
     ignore: Collection[str] = (),
     shortcut: Shortcut | None = None,
     pair_shortcut: PairShortcut | None = None,
+    variadic_shortcut: Callable[..., Raw | None] | None = None,
     doc: str | None = None,
 ) -> Callable[[F], F]:
     """Export a Python function under one or more R signatures, and leave it as it is.
@@ -35,19 +37,18 @@ def builtin(
     ignore: cosmetic arguments. Any other that the Python function does not take is refused.
     shortcut: answers a call with one argument from its raw value, or returns None.
     pair_shortcut: the same, for a call with two unnamed arguments.
+    variadic_shortcut: the same, for any small number of them.
     doc: the help text, where one Python function serves a family and so its docstring cannot.
     """
+
+    shortcuts = {1: shortcut, 2: pair_shortcut}
+    if variadic_shortcut:
+        shortcuts = dict.fromkeys(range(1, _MOST_SHORTCUT_ARGUMENTS + 1), variadic_shortcut)
 
     def declare(function: F) -> F:
         for usage in usages:
             made = Builtin(
-                usage,
-                function,
-                generic=generic,
-                group=group,
-                ignored=ignore,
-                shortcut=shortcut,
-                pair_shortcut=pair_shortcut,
+                usage, function, generic=generic, group=group, ignored=ignore, shortcuts=shortcuts
             )
             _export_function(function, package, made, doc)
             if generic and made.name[0].isalpha() and not made.name.endswith("<-"):

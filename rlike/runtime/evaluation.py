@@ -30,9 +30,21 @@ def runner(expr: Value) -> Runner:
             run = expr.compiled["expression"] = compile_expression(expr)
         return run
     if isinstance(expr, Symbol) and expr is not MISSING:
-        return lambda env: load(env, expr)
+        return _variable_runner(expr)
     constant = unbox(expr)
     return lambda _: constant
+
+
+def _variable_runner(symbol: Symbol) -> Runner:
+    name = symbol.name
+
+    def run(env: Environment) -> Raw:
+        found: Raw | Promise | None = env.vars.get(name)
+        if found is None:
+            return load(env, symbol)
+        return found.force() if type(found) is Promise else found
+
+    return run
 
 
 def deferred(expr: Value) -> Runner:
@@ -40,6 +52,22 @@ def deferred(expr: Value) -> Runner:
     if not isinstance(expr, Call):
         return runner(expr)
     return expr.compiled.get("expression") or (lambda env: runner(expr)(env))
+
+
+class _Recipe:
+    """One argument as written. It is compiled when it is first evaluated, if it ever is."""
+
+    __slots__ = ("constant", "expr", "run")
+
+    def __init__(self, expr: Value) -> None:
+        self.expr = expr
+        is_code = isinstance(expr, Symbol | Call) and expr is not MISSING
+        self.constant = None if is_code else unbox(expr)
+        self.run: Runner = self._compile_and_run
+
+    def _compile_and_run(self, env: Environment) -> Raw:
+        self.run = runner(self.expr)
+        return self.run(env)
 
 
 class ArgumentList:
@@ -50,19 +78,13 @@ class ArgumentList:
     def __init__(self, args: Sequence[Value], names: ArgumentNames) -> None:
         self.names = names
         self.has_dots = any(map(is_dots, args))
-        self.recipes: list[tuple[Value, Runner | None, Raw]] = [
-            (
-                arg,
-                deferred(arg) if isinstance(arg, Symbol | Call) and arg is not MISSING else None,
-                unbox(arg),
-            )
-            for arg in args
-        ]
+        self.recipes = list(map(_Recipe, args))
 
     def promise(self, env: Environment) -> tuple[list[Argument], ArgumentNames]:
         args: list[Argument] = []
-        for expr, run, constant in self.recipes:
-            args.append(constant if run is None else Promise(expr, env, run))
+        for recipe in self.recipes:
+            constant = recipe.constant
+            args.append(Promise(recipe.expr, env, recipe.run) if constant is None else constant)
         return self._with_dots(args, env) if self.has_dots else (args, self.names)
 
     def _with_dots(
@@ -73,9 +95,9 @@ class ArgumentList:
             raise RError("'...' used in an incorrect context")
         args: list[Argument] = []
         names: list[str | None] = []
-        for (expr, _, _), arg, name in zip(self.recipes, own, self.names, strict=True):
-            args += dots.args if is_dots(expr) else [arg]
-            names += dots.names if is_dots(expr) else [name]
+        for recipe, arg, name in zip(self.recipes, own, self.names, strict=True):
+            args += dots.args if is_dots(recipe.expr) else [arg]
+            names += dots.names if is_dots(recipe.expr) else [name]
         return args, tuple(names)
 
 

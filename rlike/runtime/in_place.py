@@ -9,7 +9,7 @@ from __future__ import annotations
 from sys import getrefcount
 from typing import Any
 
-from rlike.runtime.operators import POSITIONS, column_position, matrix_position
+from rlike.runtime.operators import POSITIONS, column_position, matrix_position, named_position
 from rlike.values import NULL, Character, Double, Integer, List, Logical, Vector, box
 from rlike.values.environment import Raw
 
@@ -49,21 +49,24 @@ def overwrite(x: Vector, indices: tuple[Any, ...], value: Raw, *, as_element: bo
         if not as_element or value is NULL:
             return False
         item = box(value)
+    elif isinstance(value, type(x)) and len(value) == 1 and "class" not in value.attrs:
+        item = value.data[0]
     elif type(value) not in _ACCEPTS[type(x)]:
         return False
 
     if len(indices) == 2:
         position = matrix_position(x, *indices)
-        if position is None:
-            return False
+    elif type(indices[0]) is str:
+        position = named_position(x, indices[0])
     elif type(indices[0]) in POSITIONS and 1 <= indices[0] <= len(x) + (not x.attrs):
         position = int(indices[0]) - 1
         if position == len(x):
             x.data.resize(position + 1, refcheck=False)  # realloc, which seldom moves the data
     else:
         return False
-    x.data[position] = item
-    return True
+    if position is not None:
+        x.data[position] = item
+    return position is not None
 
 
 def _overwrite_frame_cell(frame: Vector, i: Any, j: Any, value: Raw) -> bool:

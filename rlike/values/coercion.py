@@ -26,6 +26,7 @@ from rlike.values.vectors import (
     List,
     Logical,
     Null,
+    Scalar,
     Vector,
     is_na_real,
 )
@@ -72,6 +73,13 @@ def as_character(value: Value) -> Character:
 
 def as_list(value: Value) -> List:
     return value if isinstance(value, List) else coerce(value, List)
+
+
+def scalar_text(item: Scalar) -> str:
+    """As `paste` spells a Python scalar."""
+    if isinstance(item, float):
+        return number_text(item, 15, option("scipen", 0))
+    return str(item).upper() if isinstance(item, bool) else str(item)
 
 
 def common_kind(values: Iterable[Value]) -> type[Vector]:
@@ -155,11 +163,18 @@ def _to_double(x: Vector) -> Double:
     return Double(numbers)
 
 
+def _integer_texts(numbers: Array) -> Array:
+    if len(numbers) > 1000 and (span := int(np.ptp(numbers)) + 1) < len(numbers) // 2:
+        lowest = numbers.min()
+        return np.asarray(_integer_texts(lowest + np.arange(span))[numbers - lowest])
+    return np.fromiter(map(str, numbers.tolist()), object, len(numbers))
+
+
 def _to_character(x: Vector) -> Character:
     if isinstance(x, Logical):
         return Character.masked(np.array(["FALSE", "TRUE"], object)[x.data & 1], x.is_na())
     if isinstance(x, Integer):
-        return Character.masked(np.array(list(map(str, x.data.tolist())), object), x.is_na())
+        return Character.masked(_integer_texts(x.data), x.is_na())
     scipen = option("scipen", 0)
 
     def spell(number: float) -> str | None:

@@ -8,7 +8,25 @@ import numpy as np
 
 from rlike.values.base import Value
 from rlike.values.coercion import coerce, common_kind
-from rlike.values.vectors import NULL, List, Names, Null, Vector
+from rlike.values.environment import Raw
+from rlike.values.vectors import (
+    NULL,
+    Character,
+    Double,
+    Integer,
+    List,
+    Logical,
+    Names,
+    Null,
+    Vector,
+)
+
+_SCALAR_KINDS: dict[type, type[Vector]] = {
+    bool: Logical,
+    int: Integer,
+    float: Double,
+    str: Character,
+}
 
 
 def combine(
@@ -23,8 +41,7 @@ def combine(
     kind = common_kind(pieces)
     if kind is Null:
         return NULL
-    parts = [coerce(x, kind) if isinstance(x, Vector) else List([x]) for x in pieces]
-    joined = kind(np.concatenate([part.data for part in parts]))
+    joined = kind(np.concatenate([(x if type(x) is kind else _as(kind, x)).data for x in pieces]))
     if not use_names or not (tags and any(tags) or _any_names(values, recursive)):
         return joined
     names: list[str] = []
@@ -33,12 +50,23 @@ def combine(
     return joined.with_names(names) if names else joined
 
 
+def scalars_as_vector(results: Sequence[Raw]) -> Vector | None:
+    """The results as one vector, if all are Python scalars of one type."""
+    types = set(map(type, results))
+    kind = _SCALAR_KINDS.get(types.pop()) if len(types) == 1 else None
+    return None if kind is None else kind(results)
+
+
 def leaves(values: Sequence[Value]) -> Iterator[Value]:
     for value in values:
         if isinstance(value, List):
             yield from leaves(value.tolist())
         else:
             yield value
+
+
+def _as(kind: type[Vector], x: Value) -> Vector:
+    return coerce(x, kind) if isinstance(x, Vector) else List([x])
 
 
 def _any_names(values: Sequence[Value], recursive: bool) -> bool:

@@ -15,6 +15,7 @@ from rlike.values.subscripts import (
     NO_POSITION,
     axis_positions,
     coordinate_positions,
+    extremes,
     is_coordinate_matrix,
     out_of_bounds,
     positions,
@@ -30,7 +31,7 @@ SHAPE = ("names", "dim", "dimnames")
 
 def gather(x: Vector, where: Array) -> Array:
     """The data at the positions, with NA for any that is missing or past the end."""
-    if len(where) == 0 or where.min() >= 0 and where.max() < len(x):
+    if _all_inside(where, len(x)):
         return x.data.take(where)
     inside = (where >= 0) & (where < len(x))
     data = np.full(len(where), x.na, x.dtype)
@@ -155,20 +156,20 @@ def cell_position(x: Vector, indices: Sequence[Value]) -> int:
     return int(np.ravel_multi_index(tuple(cell), dim, order="F"))
 
 
-def _labels_at(labels: Character, where: Array) -> Character:
-    if (
-        isinstance(labels, Numerals)
-        and len(where)
-        and where.min() >= 0
-        and where.max() < len(labels)
-    ):
+def _all_inside(where: Array, length: int) -> bool:
+    lowest, highest = extremes(where)
+    return lowest >= 0 and highest < length
+
+
+def labels_at(labels: Character, where: Array) -> Character:
+    if isinstance(labels, Numerals) and len(where) and _all_inside(where, len(labels)):
         return Numerals(labels.numbers[where])
     return Character(gather(labels, where))
 
 
 def _names_at(x: Vector, where: Array) -> Attributes:
     names = x.names_vector
-    return {} if names is None else {"names": _labels_at(names, where)}
+    return {} if names is None else {"names": labels_at(names, where)}
 
 
 def _subarray(x: Vector, indices: Sequence[Value], drop: bool) -> Vector:
@@ -191,5 +192,5 @@ def _block(x: Vector, axes: list[Array]) -> Vector:
     if x.dimnames is None:
         return result
     labels = [x.axis_labels(axis) for axis in range(len(axes))]
-    kept = [old and _labels_at(old, where) for old, where in zip(labels, axes, strict=True)]
+    kept = [old and labels_at(old, where) for old, where in zip(labels, axes, strict=True)]
     return result.with_dimnames(*kept, axes=x.dimnames.names)

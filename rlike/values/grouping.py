@@ -40,8 +40,8 @@ def group_rows(columns: list[Vector]) -> Groups:
 def match(x: Vector, table: Vector) -> Array:
     """Each element's first position in `table`, counted from 0, or -1."""
     if len(x) == 1 and isinstance(x, Character) and isinstance(table, Character):
-        texts = table.tolist()  # one name, as in x[["a"]], is not worth a hash table
-        return np.array([texts.index(x.data[0]) if x.data[0] in texts else -1])
+        found = first_position(x.data[0], table)
+        return np.array([-1 if found is None else found])
     kind = common_kind([x, table])
     if issubclass(kind, List):
         kind = Character
@@ -51,6 +51,14 @@ def match(x: Vector, table: Vector) -> Array:
         return np.fromiter(map(positions.get, x.data.tolist(), repeat(-1)), np.int64, len(x))
     codes, count = _sparse_codes(kind(np.concatenate([table.data, x.data])))
     return _first_positions(codes[: len(table)], count)[codes[len(table) :]]
+
+
+def first_position(text: str | None, table: Character) -> int | None:
+    """As `match` for one string, as in x[["a"]], which is not worth a hash table."""
+    try:
+        return table.tolist().index(text)
+    except ValueError:
+        return None
 
 
 def sort_key(x: Vector) -> Array:

@@ -27,13 +27,14 @@ from rlike.values.vectors import NULL, Array, Atomic, Character, List, Logical, 
 _UNEVEN = "number of items to replace is not a multiple of replacement length"
 
 
-def replace_subset(x: Value, indices: Sequence[Value], value: Value) -> Value:
+def replace_subset(x: Value, indices: Sequence[Value], value: Value, reuse: bool = False) -> Value:
+    """`reuse` lets the result overwrite the data of an `x` that nothing else can see."""
     if isinstance(x, Call):
         return _rebuilt(x, replace_subset(x.to_list(), indices, value))
     x = subsettable(x)
     value = value if isinstance(value, Vector) else List([value])
     if len(indices) > 1:
-        return _replace_block(x, indices, value)
+        return _write(x, _block_positions(x, indices, value), value, [], reuse)
     added: list[str] = []
     if not indices:
         where = np.arange(len(x))
@@ -51,7 +52,7 @@ def replace_subset(x: Value, indices: Sequence[Value], value: Value) -> Value:
     if indices and isinstance(indices[0], Logical) and len(indices[0]) > len(x):
         # Even where it is FALSE: d$new[d$x > 5] <- "big" makes a whole column.
         x = _lengthened(coerce(x, common_kind([x, value])), len(indices[0]), [])
-    return _write(x, where, value, added)
+    return _write(x, where, value, added, reuse)
 
 
 def replace_element(x: Value, indices: Sequence[Value], value: Value) -> Value:
@@ -131,7 +132,7 @@ def _delete(x: List, where: Array) -> List:
     return shorter.with_attrs({**x.without("dim", "dimnames").attrs, **shorter.attrs})
 
 
-def _replace_block(x: Vector, indices: Sequence[Value], value: Vector) -> Vector:
+def _block_positions(x: Vector, indices: Sequence[Value], value: Vector) -> Array:
     dim = x.dim or ()
     if len(indices) != len(dim):
         raise RError("incorrect number of subscripts" + (" on matrix" if len(indices) == 2 else ""))
@@ -143,10 +144,12 @@ def _replace_block(x: Vector, indices: Sequence[Value], value: Vector) -> Vector
         stride *= extent
     if len(where) and len(where) % len(value):
         raise RError(_UNEVEN)
-    return _write(x, where, value, [])
+    return where
 
 
-def _write(x: Vector, where: Array, value: Vector, added_names: list[str]) -> Vector:
+def _write(
+    x: Vector, where: Array, value: Vector, added_names: list[str], reuse: bool = False
+) -> Vector:
     kind = common_kind([x, value])
     x, source = coerce(x, kind), coerce(value, kind).data
     if len(source) == 1:
@@ -154,9 +157,10 @@ def _write(x: Vector, where: Array, value: Vector, added_names: list[str]) -> Ve
     if len(where) == 0:
         return x
     length = int(where.max()) + 1
-    result = (
-        _lengthened(x, length, added_names) if length > len(x) else x.like(x.data.copy(), x.attrs)
-    )
+    if length > len(x):
+        result = _lengthened(x, length, added_names)
+    else:
+        result = x.like(x.data if reuse else x.data.copy(), x.attrs)
     result.data[where] = source if len(source) == 1 else recycle(source, len(where))
     return result
 

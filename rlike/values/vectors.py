@@ -74,7 +74,7 @@ class Vector(Value):
     @classmethod
     def masked(cls, data: Array, missing: Mask, attrs: Attributes = NO_ATTRIBUTES) -> Self:
         """Build from an array, with NA wherever `missing` is true."""
-        if missing.any():
+        if np.count_nonzero(missing):
             data = data.astype(cls.dtype)
             data[missing] = cls.na
         return cls(data, attrs)
@@ -108,7 +108,7 @@ class Vector(Value):
         return cast(Mask, self.data == self.na)
 
     def has_na(self) -> bool:
-        return bool(self.is_na().any())
+        return bool(np.count_nonzero(self.is_na()))  # quicker than any() on a few elements
 
     def tolist(self) -> list[Any]:
         """The elements as Python values, with None for NA. A Double keeps its NaNs."""
@@ -196,7 +196,10 @@ class Integer(Vector):
     type_name, rank, dtype, na = "integer", 2, np.int64, NA_INTEGER
 
     def tolist(self) -> list[Any]:
-        return [None if number == NA_INTEGER else number for number in self.data.tolist()]
+        numbers: list[Any] = self.data.tolist()
+        if NA_INTEGER in numbers:
+            return [None if number == NA_INTEGER else number for number in numbers]
+        return numbers
 
 
 class Double(Vector):
@@ -228,6 +231,12 @@ class List(Vector):
 
     __slots__ = ()
     type_name, rank, dtype, na = "list", 5, object, NULL
+
+    def __init__(self, data: Array | Sequence[Any], attrs: Attributes = NO_ATTRIBUTES) -> None:
+        # np.asarray would ask each element whether it is an array itself, which is slow.
+        is_array = isinstance(data, np.ndarray)
+        self.data = np.asarray(data, object) if is_array else np.fromiter(data, object, len(data))
+        self.attrs = attrs
 
     @classmethod
     def of(cls, items: Iterable[Any], names: Names | None = None) -> Self:

@@ -34,18 +34,12 @@ from rlike.values import (
     unfactor,
     warn,
 )
-from rlike.values.combining import combine
+from rlike.values.combining import combine, scalars_as_vector
 from rlike.values.environment import Raw
 from rlike.values.extraction import gather
 from rlike.values.vectors import unbox
 
 NO_DOTS = LazyDots([], ())
-_SCALAR_KINDS: dict[type, type[Vector]] = {
-    bool: Logical,
-    int: Integer,
-    float: Double,
-    str: Character,
-}
 
 
 def elements_of(x: Value) -> Vector:
@@ -85,13 +79,6 @@ def call_each(
 
 def listed(results: Iterable[Raw], names: Character | None = None) -> List:
     return List(np.fromiter(map(box, results), object)).with_names(names)
-
-
-def scalars_as_vector(results: Sequence[Raw]) -> Vector | None:
-    """The results as one vector, if all are Python scalars of one type."""
-    types = set(map(type, results))
-    kind = _SCALAR_KINDS.get(types.pop()) if len(types) == 1 else None
-    return None if kind is None else kind(results)
 
 
 def simplified(results: Sequence[Raw], names: Character | None, *, higher: bool = False) -> Value:

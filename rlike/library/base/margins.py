@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from rlike.library.base.mapping import call_each, listed, scalars_as_vector
+from rlike.library.base.mapping import call_each, listed
 from rlike.library.base.matrices import as_matrix, axis_numbers, permuted, shape_of
 from rlike.library.base.selection import length_of, pick
 from rlike.library.stats.row_maxima import random_argmax
@@ -35,7 +35,7 @@ from rlike.values import (
     warn,
 )
 from rlike.values.attributes import set_attribute
-from rlike.values.combining import combine
+from rlike.values.combining import combine, scalars_as_vector
 from rlike.values.environment import Raw
 from rlike.values.extraction import take
 
@@ -239,8 +239,9 @@ def outer(x: Vector, y: Vector, fun: Invocable, dots: LazyDots) -> Value:
         )
     shaped = set_attribute(cells.without("names"), "dim", Integer(extents + more_extents))
     assert isinstance(shaped, Vector)
-    titles += more_titles
-    return shaped.with_dimnames(*labels, *more_labels, axes=titles if any(titles) else None)
+    titled = any(side.dimnames and side.dimnames.names for side in (x, y))
+    axes = titles + more_titles if titled else None
+    return shaped.with_dimnames(*labels, *more_labels, axes=axes)
 
 
 @builtin("`%o%`(X, Y)")

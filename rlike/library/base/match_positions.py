@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from itertools import cycle
+from itertools import chain, cycle
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from rlike.library.base.strings import as_text, each_string
 from rlike.runtime import builtin
 from rlike.values import (
     NULL,
+    Array,
     Character,
     Integer,
     List,
@@ -25,6 +26,7 @@ from rlike.values import (
     as_list,
     box,
 )
+from rlike.values.extraction import take
 
 if TYPE_CHECKING:
     from regex import Match, Pattern
@@ -44,7 +46,7 @@ def _place(match: Match[str] | None, group: int = 0) -> Place:
 
 
 def _columns(places: Sequence[Place]) -> tuple[Integer, Integer]:
-    starts, lengths = np.array(places, np.int64).reshape(-1, 2).T
+    starts, lengths = np.fromiter(chain.from_iterable(places), np.int64).reshape(-1, 2).T
     return Integer(starts), Integer(lengths)
 
 
@@ -98,11 +100,9 @@ def _for_each(strings: Character, locate: Callable[[str], Integer]) -> List:
 @_locator("regexpr")
 def _first_match(search: _Search, strings: Character) -> Vector:
     """Where the first match starts in each string, or -1."""
-    matches = each_string(strings, search.pattern.search)
-    places = [
-        _UNKNOWN if missing else _place(match)
-        for match, missing in zip(matches, strings.is_na().tolist(), strict=True)
-    ]
+    find = search.pattern.search
+    places = each_string(strings, lambda text: _place(find(text)), _UNKNOWN)
+    matches = each_string(strings, find) if search.perl and search.pattern.groups else []
     return _positions(places, **search.units, **search.captures(matches))
 
 
@@ -152,17 +152,36 @@ def _every_groups(search: _Search, strings: Character) -> Vector:
     return _for_each(strings, locate)
 
 
-def _places_in(positions: Value) -> list[Place]:
+def _starts_and_lengths(positions: Value) -> tuple[Array, Array]:
     lengths = as_integer(positions.attr("match.length") or NULL)
     if len(lengths) != len(positions):
         raise RError("invalid match data", hint="'m' comes from regexpr, gregexpr or regexec.")
-    return list(zip(as_integer(positions).data.tolist(), lengths.data.tolist(), strict=True))
+    return as_integer(positions).data, lengths.data
+
+
+def _places_in(positions: Value) -> list[Place]:
+    starts, lengths = _starts_and_lengths(positions)
+    return list(zip(starts.tolist(), lengths.tolist(), strict=True))
+
+
+def _check_paired(x: Character, m: Vector) -> None:
+    if len(x) != len(m):
+        raise RError("‘x’ and ‘m’ must have the same length")
+
+
+def _matched_texts(x: Character, m: Vector) -> Character:
+    """The one match in each string that has one."""
+    _check_paired(x, m)
+    starts, lengths = _starts_and_lengths(m)
+    found = np.flatnonzero(starts > 0)
+    texts, firsts = take(x, found), starts[found] - 1
+    cuts = zip(texts.tolist(), firsts.tolist(), (firsts + lengths[found]).tolist(), strict=True)
+    return Character([text and text[a:b] for text, a, b in cuts], texts.keeping("names"))
 
 
 def _spans(x: Character, m: Vector) -> list[list[tuple[int, int]]]:
     """For each string, the matches as Python's slice bounds."""
-    if len(x) != len(m):
-        raise RError("‘x’ and ‘m’ must have the same length")
+    _check_paired(x, m)
     rows = map(_places_in, m.tolist()) if isinstance(m, List) else ([p] for p in _places_in(m))
     return [
         [(start - 1, start - 1 + length) for start, length in row] if row[0][0] > 0 else []
@@ -179,15 +198,14 @@ def _gaps(text: str, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
 def regmatches(x: Value, m: Vector, invert: Logical) -> Vector:
     """The text that regexpr, gregexpr or regexec found; with `invert`, the text around it."""
     strings = as_text(x)
+    if not isinstance(m, List) and invert.tolist() == [False]:
+        return _matched_texts(strings, m)
     rows = list(zip(strings.tolist(), _spans(strings, m), strict=True))
     if invert.is_true().any():
         rows = [(text, _gaps(text or "", spans)) for text, spans in rows]
     elif invert.has_na():
         rows = [(text, sorted(spans + _gaps(text or "", spans))) for text, spans in rows]
     pieces = [[text and text[start:end] for start, end in spans] for text, spans in rows]
-    if not isinstance(m, List) and invert.tolist() == [False]:
-        names = strings.names and [n for n, row in zip(strings.names, pieces, strict=True) if row]
-        return Character([row[0] for row in pieces if row]).with_names(names)
     sources = m.tolist() if isinstance(m, List) else [NULL] * len(m)
     items = [
         Character(row, at.keeping("names", "dim")) for row, at in zip(pieces, sources, strict=True)

@@ -52,12 +52,18 @@ class _BadPattern(Exception):
 
 
 def compile_pattern(
-    pattern: str, *, fixed: bool = False, perl: bool = False, ignore_case: bool = False
+    pattern: str,
+    *,
+    fixed: bool = False,
+    perl: bool = False,
+    ignore_case: bool = False,
+    unicode: bool = False,
 ) -> Pattern[str]:
+    """With `unicode`, a Perl pattern's classes know all letters, as stringr's do."""
     import regex
 
     try:
-        return _compiled(pattern, fixed, perl, ignore_case)
+        return _compiled(pattern, fixed, perl, ignore_case, unicode)
     except (regex.error, _BadPattern) as problem:
         raise _rejection(pattern, problem, perl) from None
 
@@ -71,15 +77,30 @@ def all_matches(pattern: Pattern[str], text: str) -> Iterator[Match[str]]:
         previous_end = match.end()
 
 
+def literal_text(pattern: Pattern[str]) -> str | None:
+    """The one text that the pattern matches, if it is so plain. `str` finds that much sooner."""
+    is_plain = re.fullmatch(r"(?:[^][\\^$.|?*+(){}]|\\\W)+", pattern.pattern)
+    if not is_plain or pattern.flags & re.IGNORECASE:
+        return None
+    return re.sub(r"(?s)\\(.)", r"\1", pattern.pattern)
+
+
+def matches_one_character(pattern: Pattern[str]) -> bool:
+    """Whether the pattern is a single class, such as [^0-9] or \\s."""
+    return bool(re.fullmatch(r"\[\^?(?:\[:\w+:\]|[^][\\])+\]|\\[dDsSwW]", pattern.pattern))
+
+
 @lru_cache(maxsize=256)
-def _compiled(pattern: str, fixed: bool, perl: bool, ignore_case: bool) -> Pattern[str]:
+def _compiled(
+    pattern: str, fixed: bool, perl: bool, ignore_case: bool, unicode: bool
+) -> Pattern[str]:
     import regex
 
     if fixed:
         return regex.compile(regex.escape(pattern))
     flags = regex.IGNORECASE if ignore_case else 0
     if perl:
-        return regex.compile(_from_perl(pattern), flags)
+        return regex.compile(_from_icu(pattern) if unicode else _from_perl(pattern), flags)
     tokens = re.findall(_TOKEN, pattern)
     # Of "a|ab", an extended pattern takes the longer, unless a lazy quantifier asks for less.
     if "|" in tokens and not re.search(r"[*+?}]\?", pattern):
@@ -120,6 +141,16 @@ def _with_unicode_classes(brackets: str) -> str:
 def _literal(token: str) -> str:
     quoted = token.startswith(r"\Q")
     return re.escape(token[2:].removesuffix(r"\E") if quoted else chr(int(token[3:-1], 16)))
+
+
+def _from_icu(pattern: str) -> str:
+    """A class such as [:digit:] may stand by itself, and punctuation leaves out $ and +."""
+    bracketed = re.sub(
+        r"(?s)\\.|(\[:\w+:\])|\[\^?+\]?+(?:\[:\w+:\]|\\.|[^]])*+\]",
+        lambda found: f"[{found[1]}]" if found[1] else found[0],
+        pattern,
+    )
+    return bracketed.replace("[:punct:]", r"\p{P}")
 
 
 def _from_perl(pattern: str) -> str:

@@ -5,11 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable
 from itertools import cycle
+from operator import methodcaller
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rlike.library.base.patterns import all_matches, compile_pattern
+from rlike.library.base.patterns import (
+    all_matches,
+    compile_pattern,
+    literal_text,
+    matches_one_character,
+)
 from rlike.library.base.strings import as_text, each_string, map_text
 from rlike.runtime import builtin
 from rlike.values import Character, Integer, List, Logical, RError, Value, Vector, is_factor, warn
@@ -46,6 +52,8 @@ def grepl(pattern: Value, x: Value, ignore_case: bool, perl: bool, fixed: bool) 
     compiled, text = user_pattern(pattern, ignore_case, perl, fixed), as_text(x)
     if compiled is None:
         return Logical.all_na(len(text))
+    if literal := literal_text(compiled):
+        return Logical([item is not None and literal in item for item in text.tolist()])
     return Logical(each_string(text, lambda item: compiled.search(item) is not None, False))
 
 
@@ -96,6 +104,17 @@ def splice(text: str, edits: Iterable[tuple[int, int, str]]) -> str:
     return "".join([*pieces, text[done:]])
 
 
+class _Swaps(dict[int, str | None]):
+    """A table for `str.translate` that replaces each character which matches the pattern."""
+
+    def __init__(self, pattern: Pattern[str], new: str) -> None:
+        self.pattern, self.new = pattern, new or None
+
+    def __missing__(self, code: int) -> str | None:
+        self[code] = self.new if self.pattern.match(chr(code)) else chr(code)
+        return self[code]
+
+
 def _declare_replacer(name: str, limit: int | None, doc: str) -> None:
     @builtin(f"{name}(pattern, replacement, x, {OPTIONS})", doc=doc)
     def replace(
@@ -109,6 +128,11 @@ def _declare_replacer(name: str, limit: int | None, doc: str) -> None:
             raise RError("zero-length pattern")
         if new is None:
             return map_text(text, lambda item: None if compiled.search(item) else item)
+        is_verbatim = fixed or "\\" not in new
+        if is_verbatim and (literal := literal_text(compiled)):
+            return map_text(text, methodcaller("replace", literal, new, limit or -1))
+        if is_verbatim and limit is None and matches_one_character(compiled):
+            return map_text(text, methodcaller("translate", _Swaps(compiled, new)))
         expand = _expander(new.replace("\\", "\\\\") if fixed else new, compiled.groups, perl)
 
         def rewrite(item: str) -> str:

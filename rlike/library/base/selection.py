@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -10,6 +11,7 @@ from rlike.runtime import Invisible, builtin, call, captured_output, write_lines
 from rlike.runtime.arguments import missing_argument
 from rlike.values import (
     MISSING,
+    NO_ATTRIBUTES,
     NULL,
     Array,
     Atomic,
@@ -30,7 +32,7 @@ from rlike.values import (
     is_factor,
     is_frame,
 )
-from rlike.values.extraction import subset, take
+from rlike.values.extraction import labels_at, subset, take
 from rlike.values.replacement import recycle
 
 _SELF_CONTAINED = frozenset(("factor", "ordered", "Date", "POSIXct", "POSIXt", "difftime"))
@@ -92,7 +94,8 @@ def which(x: Value, arr_ind: bool, use_names: bool) -> Integer:
 
 
 def _positions(x: Vector, where: Array) -> Integer:
-    return Integer(where + 1).with_names(take(x, where).names_vector)
+    names = x.names_vector
+    return Integer(where + 1, {"names": labels_at(names, where)} if names else NO_ATTRIBUTES)
 
 
 @builtin("arrayInd(ind, .dim, .dimnames = NULL, useNames = FALSE)")
@@ -115,12 +118,14 @@ def _declare_which_extreme(name: str, find: Callable[[Array], np.intp], doc: str
     @builtin(f"{name}(x)", doc=doc)
     def which_extreme(x: Value) -> Integer:
         numbers = as_double(x)
+        if len(numbers) and not math.isnan(numbers.data[best := find(numbers.data)]):
+            return _positions(numbers, np.array([best]))
         known = np.flatnonzero(~numbers.is_na())
         return _positions(numbers, known[[find(numbers.data[known])]] if len(known) else known)
 
 
-_declare_which_extreme("which.max", np.argmax, "The position of the first largest value.")
-_declare_which_extreme("which.min", np.argmin, "The position of the first smallest value.")
+_declare_which_extreme("which.max", np.ndarray.argmax, "The position of the first largest value.")
+_declare_which_extreme("which.min", np.ndarray.argmin, "The position of the first smallest value.")
 
 
 def _branch(branch: Promise | None, name: str) -> Vector:
@@ -165,11 +170,11 @@ def append(x: Value, values: Value, after: int) -> Value:
     """Insert values into a vector, at the end unless `after` says where."""
     if after < 0:
         raise RError("invalid 'after' argument")
-    where = np.arange(length_of(x))
     if after == 0:
         return call("c", values, x)
-    if after >= len(where):
+    if after >= length_of(x):
         return call("c", x, values)
+    where = np.arange(length_of(x))
     return call("c", pick(x, where[:after]), values, pick(x, where[after:]))
 
 
@@ -217,7 +222,11 @@ def expand_runs(x: List) -> Value:
 def print_runs(x: List, digits: int, prefix: str) -> Invisible:
     """Show the lengths and values of runs."""
     with captured_output() as output:
-        call("str", x.without("class"), give_attr=False, digits_d=digits)
+        call("str", x.without("class"), digits_d=digits)
     lines = "".join(output).splitlines()[1:]
-    write_lines([f"{prefix}Run Length Encoding", *(f"{prefix} {line[2:]}" for line in lines)])
+    shown = (
+        line.replace(" $", " ", 1) if line[1] == "$" else line.replace(" ..", "", 1)
+        for line in lines
+    )
+    write_lines([f"{prefix}Run Length Encoding", *(prefix + line for line in shown)])
     return Invisible(x)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterator
 from functools import lru_cache
@@ -31,6 +32,7 @@ from rlike.values import (
     as_integer,
     warn,
 )
+from rlike.values.environment import Raw
 from rlike.values.numerals import number_text
 from rlike.values.vectors import MAX_INTEGER
 
@@ -58,7 +60,26 @@ class _Field(NamedTuple):
     """What a `*` stands for, and the argument that gives it."""
 
 
-@builtin("sprintf(fmt, ...)", "gettextf(fmt, ..., domain = NULL)", ignore=["domain"])
+def _filled_with_scalars(fmt: Raw, *values: Raw) -> str | None:
+    """Python's own `%` does the usual formats, if each value has the type that its field takes."""
+    if type(fmt) is not str or _plain_types(fmt) != tuple(map(type, values)):
+        return None
+    return fmt % values if all(math.isfinite(x) for x in values if type(x) is float) else None
+
+
+@lru_cache(maxsize=256)
+def _plain_types(template: str) -> tuple[type | None, ...]:
+    fields = (field for field in re.findall(_FIELD, template) if field != "%%")
+    kinds = {r"%s": str, r"%-?0?\d{0,2}d": int, r"%-?0?\d{0,2}(\.\d)?f": float}.items()
+    return tuple(next((k for form, k in kinds if re.fullmatch(form, f)), None) for f in fields)
+
+
+@builtin(
+    "sprintf(fmt, ...)",
+    "gettextf(fmt, ..., domain = NULL)",
+    ignore=["domain"],
+    variadic_shortcut=_filled_with_scalars,
+)
 def sprintf(fmt: Value, dots: Dots) -> Character:
     """Fill a template: %d for a whole number, %.2f for two decimals, %s for text, %% for %."""
     if not isinstance(fmt, Character):

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import accumulate, repeat
+from operator import itemgetter
 from typing import Any, Literal
 
 import numpy as np
@@ -21,7 +23,10 @@ from rlike.values import (
     as_character,
     is_factor,
 )
+from rlike.values.coercion import scalar_text
+from rlike.values.environment import Raw
 from rlike.values.extraction import SHAPE
+from rlike.values.vectors import MAX_INTEGER
 
 _SAMPLE_SIZE = 2000
 
@@ -49,8 +54,11 @@ def map_text(x: Character, function: Callable[[str], str | None]) -> Character:
 
 def _map_recycled(function: Callable[..., Any], length: int, *vectors: Vector) -> list[Any]:
     """The function's result for each row of the recycled vectors; None where any is NA."""
-    rows = zip(*(_recycled(vector.tolist(), length) for vector in vectors), strict=True)
-    return [None if None in row else function(*row) for row in rows]
+    columns = [vector.tolist() for vector in vectors]
+    recycled = [_recycled(column, length) for column in columns]
+    if not any(None in column or not column for column in columns):
+        return list(map(function, *recycled))
+    return [None if None in row else function(*row) for row in zip(*recycled, strict=True)]
 
 
 def _recycled(items: list[Any], length: int) -> Iterable[Any]:
@@ -74,7 +82,15 @@ def _one_string(value: Value, complaint: str) -> str:
     return str(value.data[0])
 
 
-@builtin('paste(..., sep = " ", collapse = NULL, recycle0 = FALSE)')
+def _pasted_scalars(separator: str, *parts: Raw) -> str | None:
+    texts = [scalar_text(part) for part in parts if not isinstance(part, Value)]
+    return separator.join(texts) if len(texts) == len(parts) else None
+
+
+@builtin(
+    'paste(..., sep = " ", collapse = NULL, recycle0 = FALSE)',
+    variadic_shortcut=partial(_pasted_scalars, " "),
+)
 def paste(dots: Dots, sep: Value, collapse: Value | None, recycle0: bool) -> Character | str:
     """Join values into text, element by element. `collapse` then joins the results into one."""
     separator = _one_string(sep, "invalid separator")
@@ -89,7 +105,9 @@ def paste(dots: Dots, sep: Value, collapse: Value | None, recycle0: bool) -> Cha
     return _one_string(collapse, "invalid 'collapse' argument").join(joined)
 
 
-@builtin("paste0(..., collapse = NULL, recycle0 = FALSE)")
+@builtin(
+    "paste0(..., collapse = NULL, recycle0 = FALSE)", variadic_shortcut=partial(_pasted_scalars, "")
+)
 def paste0(dots: Dots, collapse: Value | None, recycle0: bool) -> Character | str:
     """Join values into text, with nothing between them."""
     return paste(dots, Character([""]), collapse, recycle0)
@@ -109,7 +127,11 @@ _MEASURES: dict[str, Callable[[str], int]] = {
 }
 
 
-@builtin('nchar(x, type = "chars", allowNA = FALSE, keepNA = NA)', ignore=["allowNA"])
+@builtin(
+    'nchar(x, type = "chars", allowNA = FALSE, keepNA = NA)',
+    ignore=["allowNA"],
+    shortcut=lambda x: len(x) if type(x) is str else None,
+)
 def nchar(x: Value, type_: str, keep_na: Logical) -> Integer:
     """The number of characters in each string."""
     unit = next((name for name in _MEASURES if type_ and name.startswith(type_)), None)
@@ -132,16 +154,27 @@ def _check_positions(x: Vector, start: Vector, stop: Vector) -> None:
         raise RError("invalid substring arguments")
 
 
-@builtin("substr(x, start, stop)")
+def _stretch(first: int, last: int) -> slice:
+    return slice(max(first - 1, 0), max(last, 0))
+
+
+def _scalar_substr(*args: Raw) -> str | None:
+    match args:
+        case str(text), int(first) | float(first), int(last) | float(last):
+            fits = abs(first) + abs(last) <= MAX_INTEGER
+            return text[_stretch(int(first), int(last))] if fits else None
+    return None
+
+
+@builtin("substr(x, start, stop)", variadic_shortcut=_scalar_substr)
 def substr(x: Value, start: Integer, stop: Integer) -> Character:
     """The characters of each string from one position to another."""
-
-    def cut(text: str, first: int, last: int) -> str:
-        return text[max(first - 1, 0) : max(last, 0)]
-
     text = as_text(x)
     _check_positions(text, start, stop)
-    return Character(_map_recycled(cut, len(text), text, start, stop), text.attrs)
+    if len(start) == len(stop) == 1 and not (start.has_na() or stop.has_na()):
+        return map_text(text, itemgetter(_stretch(start.data.item(), stop.data.item())))
+    cuts = _map_recycled(lambda item, *ends: item[_stretch(*ends)], len(text), text, start, stop)
+    return Character(cuts, text.attrs)
 
 
 @builtin("substring(text, first, last = 1000000L)")

@@ -8,7 +8,7 @@ from rlike.library.base.factors import categorical, cell_codes, to_factor
 from rlike.library.base.frames.extraction import class_last
 from rlike.library.base.frames.grids import grid_frame
 from rlike.library.base.frames.making import to_frame
-from rlike.library.base.mapping import call_each, listed, scalars_as_vector
+from rlike.library.base.mapping import call_each, listed
 from rlike.library.base.sorting import ordering
 from rlike.modeling import model_frame
 from rlike.runtime import Context, LazyDots, builtin, call
@@ -28,7 +28,7 @@ from rlike.values import (
     make_frame,
     row_count,
 )
-from rlike.values.combining import combine
+from rlike.values.combining import combine, scalars_as_vector
 from rlike.values.environment import Raw
 from rlike.values.extraction import subsettable
 from rlike.values.frames import columns_of, take_rows
