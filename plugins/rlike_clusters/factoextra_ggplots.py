@@ -46,13 +46,21 @@ _CLUSTERS = """
 
 @builtin("autoplot.fviz_curve(object, ...)")
 def curve_as_ggplot(object_: List) -> Value:
-    """The picture of fviz_nbclust() as a ggplot."""
+    """The picture of fviz_nbclust() as a ggplot.
+
+    Example:
+        fviz_nbclust(scale(USArrests), kmeans, method = "wss") + geom_vline(xintercept = 4)
+    """
     return _built(_CURVE, object_)
 
 
 @builtin("autoplot.fviz_cluster(object, ...)")
 def clusters_as_ggplot(object_: List) -> Value:
-    """The picture of fviz_cluster() as a ggplot."""
+    """The picture of fviz_cluster() as a ggplot.
+
+    Example:
+        fviz_cluster(kmeans(iris[1:4], 3), iris[1:4], geom = "point") + theme_bw()
+    """
     parts = cluster_outlines(object_)
     corners, sizes = np.vstack(parts), [len(part) for part in parts]
     names = levels_of(object_.field("data", List).field("cluster", Integer))

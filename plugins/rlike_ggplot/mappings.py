@@ -21,6 +21,7 @@ from rlike.plugin.api import (
     Symbol,
     Value,
     builtin,
+    call,
     closest,
     deparse_line,
     evaluate,
@@ -96,21 +97,7 @@ def make_mapping(formulas: Iterable[tuple[str | None, Value]]) -> List:
 
 def captured(promise: Promise) -> Call:
     """An argument as a formula, with `{{ column }}` and `!!name` filled in."""
-
-    def injected(node: Value) -> Value | None:
-        if inner := _doubly_wrapped(node, "{"):
-            return evaluate(Call("substitute", [inner]), promise.env)
-        inner = _doubly_wrapped(node, "!")
-        return inner and evaluate(inner, promise.env)
-
-    return make_formula(None, rewrite(promise.expr, injected), promise.env)
-
-
-def _doubly_wrapped(node: Value, operator: str) -> Value | None:
-    match node:
-        case Call(args=[Call(args=[inner]) as middle]) if node.name == middle.name == operator:
-            return inner
-    return None
+    return make_formula(None, call("quo", promise), promise.env)
 
 
 def quoted(value: Value, env: Environment) -> Value:
@@ -143,9 +130,7 @@ def title_of(formula: Value) -> str:
     """The default title of an axis or a legend."""
     code = rewrite(code_of(formula), _plain)
     match code:
-        case Call(name="[[", args=[Symbol(name=".data"), column]):
-            return name_of(evaluate(column, _scope(formula))) or ""
-        case Call(name="$", args=[Symbol(name=".data"), column]):
+        case Call(name="[[" | "$", args=[Symbol(name=".data"), column]):
             return name_of(column) or ""
     return code.name if isinstance(code, Symbol) else deparse_line(code)
 

@@ -115,8 +115,9 @@ def print_arrangement(x: Value) -> Invisible:
 
 
 @builtin(
-    "ggsave(filename, plot = last_plot(), device = NULL, path = NULL, scale = 1, width = NA,"
-    ' height = NA, units = c("in", "cm", "mm", "px"), dpi = 300, limitsize = TRUE, bg = "white")'
+    "ggsave(filename, plot = ggplot2::last_plot(), device = NULL, path = NULL, scale = 1,"
+    ' width = NA, height = NA, units = c("in", "cm", "mm", "px"), dpi = 300,'
+    ' limitsize = TRUE, bg = "white")'
 )
 def ggsave(
     filename: Value,

@@ -24,6 +24,7 @@ from rlike.plugin.api import (
     is_factor,
     is_numeric,
 )
+from rlike_ggplot.helpers import waiver
 from rlike_ggplot.mappings import captured, column_for, make_mapping, quoted
 from rlike_ggplot.parts import (
     AESTHETICS,
@@ -36,15 +37,15 @@ from rlike_ggplot.parts import (
 from rlike_ggplot.plots import ggplot, with_part
 
 
-@builtin("ggtitle(label, subtitle = waiver())")
-def ggtitle(label: Value, subtitle: Value) -> Value:
+@builtin("ggtitle(label, subtitle = NULL)")
+def ggtitle(label: Value, subtitle: Value | None) -> Value:
     """Give a ggplot a title.
 
     Example:
         ggplot(mtcars, aes(wt, mpg)) + geom_point() +
           ggtitle("Fuel use") + xlab("Weight") + ylab("Miles a gallon")
     """
-    return call("labs", title=label, subtitle=subtitle)
+    return call("labs", title=label, subtitle=subtitle or waiver())
 
 
 @builtin("xlab(label, ...)")
@@ -139,7 +140,7 @@ def _own_layer(geom: str, given: Arguments, context: Context) -> Value:
 @builtin(
     *(
         f'{name}(x, y, ..., data = NULL, facets = NULL, geom = "auto", xlim = NULL, ylim = NULL,'
-        ' log = "", main = waiver(), xlab = waiver(), ylab = waiver())'
+        ' log = "", main, xlab, ylab)'
         for name in ("qplot", "quickplot")
     )
 )
@@ -153,9 +154,9 @@ def qplot(
     xlim: Value | None,
     ylim: Value | None,
     log: str,
-    main: Value,
-    xlab: Value,
-    ylab: Value,
+    main: Value | None,
+    xlab: Value | None,
+    ylab: Value | None,
 ) -> List:
     """A quick ggplot: a histogram or bars of x, or a scatter plot of x and y.
 
@@ -168,7 +169,8 @@ def qplot(
     settings = {name: code.value() for name, code in given if name not in mapped}
     geoms = [_usual_geom(mapped, data) if kind == "auto" else kind for kind in geom]
     parts = [call(f"geom_{kind}", Dots(list(settings.values()), tuple(settings))) for kind in geoms]
-    parts.append(call("labs", title=main, x=xlab, y=ylab))
+    titles = {"title": main, "x": xlab, "y": ylab}
+    parts.append(call("labs", **{name: title for name, title in titles.items() if title}))
     for axis, limits in (("x", xlim), ("y", ylim)):
         if axis in log or limits:
             kind = "log10" if axis in log else "continuous"

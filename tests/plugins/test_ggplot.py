@@ -82,6 +82,12 @@ def test_categories_on_y_make_horizontal_bars(r):
     assert title.get_rotation() == 0
 
 
+def test_ranges_may_run_along_x(r):
+    code = "qplot(2, 'a', xmin = 1, xmax = 5, geom = 'pointrange')"
+    (line,) = page(r, code).axes[0].collections[0].get_segments()
+    assert line.tolist() == [[1, 1], [5, 1]]
+
+
 def test_missing_categories_are_grey_and_last(r):
     figure = page(r, "ggplot(mapping = aes(c('a', NA, NA), fill = c('a', NA, NA))) + geom_bar()")
     fills = figure.axes[0].collections[0].get_facecolors()
@@ -145,6 +151,7 @@ def test_graded_code_cannot_save(r):
     [
         ("p\n+ geom_point()", "end of the line above"),
         ("p |> geom_point()", "joined by +"),
+        ("library(dplyr); p %>% geom_point()", "joined by +"),
         ("p |> xlab('a')", "joined by +"),
         ("p + geom_point", "with brackets"),
         ("geom_point() + theme_bw()", "Start with ggplot"),

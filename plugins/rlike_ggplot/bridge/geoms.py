@@ -67,7 +67,8 @@ class _WithMarkers(geom):
 
     def use_defaults(self, data: pd.DataFrame, aes_modifiers: dict[str, Any]) -> pd.DataFrame:
         data = super().use_defaults(data, aes_modifiers)
-        return data.assign(shape=[marker(shape) for shape in data["shape"]])
+        data["shape"] = [marker(shape) for shape in data["shape"]]
+        return data
 
 
 class PointRanges(_WithMarkers, plotnine.geom_pointrange):

@@ -61,7 +61,11 @@ _SHOWING_NA = ("x", "y", "colour", "fill", "group")
 _ONE_VARIABLE = ("count", "bin", "density", "ecdf", "bindot")
 _INTERCEPTS = {"hline": ["yintercept"], "vline": ["xintercept"], "abline": ["slope", "intercept"]}
 _WITHOUT_WIDTHS = ("point", "text", "label")
-_OTHER_AXIS = str.maketrans("xy", "yx")
+_OTHER_AXIS = {
+    pattern.format(axis): pattern.format(other)
+    for pattern in ("{}", "{}min", "{}max", "{}end", "{}intercept", "{}lim", "nudge_{}")
+    for axis, other in (("x", "y"), ("y", "x"))
+}
 _TRANSPOSED_GEOMS = {"hline": "vline", "vline": "hline", "errorbarh": "errorbar"}
 
 
@@ -174,8 +178,7 @@ def is_horizontal(layer: Layer) -> bool:
 
 def other_axis(name: str) -> str:
     """`xmin` for `ymin`, `nudge_y` for `nudge_x`, and so on. Other names stay."""
-    along_axis = name in POSITIONS or name in ("xlim", "ylim", "nudge_x", "nudge_y")
-    return name.translate(_OTHER_AXIS) if along_axis else name
+    return _OTHER_AXIS.get(name, name)
 
 
 def transposed(layer: Layer) -> Layer:
