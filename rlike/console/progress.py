@@ -119,7 +119,9 @@ def _overview(figures: Report) -> Iterator[str]:
     if figures.due:
         yield f"{counted(figures.due, 'question')} due: run 'rlike quiz'."
     elif figures.next_due:
-        yield f"Nothing is due until {figures.next_due}."
+        yield f"No review is due until {figures.next_due}."
+    if figures.attempts and (unseen := sum(t.questions - t.seen for t in figures.topics)):
+        yield f"You have yet to see {counted(unseen, 'question')}."
     if figures.exam_date:
         yield exam_countdown(figures.exam_date, figures.today)
 

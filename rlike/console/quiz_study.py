@@ -74,14 +74,8 @@ def _some_of(pool: list[Template], seed: int, count: int) -> list[Template]:
 
 
 def _plan_text(standing: Standing, templates: Sequence[Template]) -> str:
-    def reason(template: Template) -> str:
-        if standing.is_due(template):
-            return "due"
-        if standing.is_missed(template):
-            return "missed last time"
-        return "new" if standing.is_new(template) else "to keep fresh"
-
-    reasons = listed(f"{count} {why}" for why, count in Counter(map(reason, templates)).items())
+    counts = Counter(map(standing.reason_for, templates))
+    reasons = listed(f"{count} {reason}" for reason, count in counts.items())
     countdown = f" {exam_countdown(standing.exam, standing.today)}" if standing.exam else ""
     return f"Today's review: {reasons}.{countdown}\nTo choose a topic instead: rlike quiz --list"
 

@@ -10,11 +10,11 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from rlike.console.quiz_text import question_text, solution_text
+from rlike.console.quiz_text import printable, question_text, solution_text
 from rlike.console.tutoring import Refused, is_bank_path
 from rlike.plugin.wording import counted
 from rlike.tutor.banks import Fault, Library, bank_files
-from rlike.tutor.checking import faults_of
+from rlike.tutor.checking import faults_of, table_notes
 from rlike.tutor.engine import Tutor
 from rlike.tutor.feedback import full_feedback
 from rlike.tutor.questions import NumberKey, Question
@@ -131,6 +131,9 @@ def check(library: Library, tutor: Tutor, names: Sequence[str], seeds: int) -> i
     templates, faults = _under_check(library, names)
     for fault in faults:
         print(fault, flush=True)
+    for file in dict.fromkeys(file for template in templates for file in template.tables):
+        for note in table_notes(file):
+            print(f"{file.path}: {printable(note)}")
     for template in templates:
         for fault in faults_of(template, range(1, seeds + 1), tutor, library):
             print(fault, flush=True)

@@ -58,7 +58,8 @@ def library_with(places: Iterable[Path] = ()) -> Library:
     """The installed banks, the user's own, and those in `places`."""
     from rlike.tutor.banks import load_library
 
-    own = home_folder().glob("banks")
+    folder = home_folder() / "banks"
+    own = [folder] if os.access(folder, os.R_OK) else []
     from_environment = filter(None, os.environ.get("RLIKE_BANKS", "").split(os.pathsep))
     return load_library([*own, *map(Path, from_environment), *places])
 

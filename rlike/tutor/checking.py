@@ -4,11 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from rlike.plugin.wording import counted
+from rlike.runtime.events import Event, Note
 from rlike.tutor.banks import Fault, Library
 from rlike.tutor.engine import Tutor
 from rlike.tutor.questions import Question
 from rlike.tutor.short_answers import rubric_problems
-from rlike.tutor.templates import BankError, Template
+from rlike.tutor.templates import BankError, DataFile, Template
+from rlike.tutor.wording import listed
+from rlike.tutor.workspace import read_table
+from rlike.values import Character, as_list
+from rlike.values.frames import row_count
 
 _SEEDS_IF_FIXED = 2
 """Only the order of its options changes."""
@@ -19,6 +25,20 @@ def faults_of(template: Template, seeds: range, tutor: Tutor, library: Library) 
     """Empty if it builds, accepts its own answer, names each misconception, and varies."""
     problems = [*_short_problems(template, library), *_draw_problems(template, seeds, tutor)]
     return [Fault(template.file, template.id, problem) for problem in problems]
+
+
+def table_notes(file: DataFile) -> list[str]:
+    """How a data set was read, for its owner to confirm. A question fails if it cannot be."""
+    events: list[Event] = []
+    try:
+        table = as_list(read_table(file, events.append))
+    except BankError:
+        return []
+    kinds = (
+        f"{name} ({'text' if isinstance(v, Character) else 'numbers'})" for name, v in table.items()
+    )
+    notes = [event.text for event in events if isinstance(event, Note)]
+    return [f"{file.name} has {counted(row_count(table), 'row')} of {listed(kinds)}.", *notes]
 
 
 def _draw_problems(template: Template, seeds: range, tutor: Tutor) -> Iterator[str]:

@@ -21,6 +21,8 @@ JOB_SECONDS = 90.0
 """For a bank's own code, which may be the first to compile a kernel on a slow laptop."""
 MAX_BYTES = 1_500_000_000
 _WATCH_EVERY = 0.03
+_JOBS_A_WORKER = 1000
+"""Python cannot collect a fitted model's cycles, so an old worker grows large and slow."""
 
 
 class Stopped(Exception):
@@ -49,7 +51,7 @@ class Sandbox:
         """Call this early, and the worker loads while the caller does something else."""
         if self._closed:
             raise Stopped("was cancelled")
-        if self._worker is None or self._worker.process.poll() is not None:
+        if self._worker is None or self._worker.is_spent():
             self._end_worker()
             self._worker = _Worker()
         return self._worker
@@ -89,10 +91,15 @@ class _Worker:
         assert self.process.stdin and self.process.stdout
         self._requests, self._replies = self.process.stdin, self.process.stdout
         self._why_stopped = "stopped unexpectedly"
+        self._jobs = 0
         self._allow(JOB_SECONDS)
+
+    def is_spent(self) -> bool:
+        return self.process.poll() is not None or self._jobs >= _JOBS_A_WORKER
 
     def ask(self, request: tuple[Callable[..., T], object, object]) -> T | Raised:
         message, answered = pickle.dumps(request), threading.Event()
+        self._jobs += 1
         self._allow(JOB_SECONDS)
         threading.Thread(target=self._watch, args=(answered,), daemon=True).start()
         try:

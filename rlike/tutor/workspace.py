@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
@@ -74,7 +74,7 @@ class Workspace:
 def add_objects(r: Interpreter, template: Template) -> None:
     """Put a template's `objects` and `tables` in a workspace."""
     for file in template.tables:
-        r.session.globals.set(file.name, _read_table(file))
+        r.session.globals.set(file.name, read_table(file))
     if template.objects:
         from rlike.library.files.serialization import deserialize
 
@@ -83,10 +83,10 @@ def add_objects(r: Interpreter, template: Template) -> None:
                 r.session.globals.set(str(name), value)
 
 
-def _read_table(file: DataFile) -> Value:
+def read_table(file: DataFile, on_event: Callable[[Event], None] | None = None) -> Value:
     """In a session of its own, since the question's may not touch files."""
     try:
-        with Interpreter().active():
+        with Interpreter(on_event).active():
             return call("read.csv", box(file.path))
     except RError as error:
         raise BankError(f"{Path(file.path).name} cannot be read: {describe(error)}") from None

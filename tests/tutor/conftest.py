@@ -1,12 +1,16 @@
 import io
 import json
+from functools import partial
 from textwrap import dedent
+from unittest.mock import Mock
 
 import pytest
 
 from rlike.console.cli import main
+from rlike.tutor.attempts import Attempt
 from rlike.tutor.banks import Library, load_library
 from rlike.tutor.engine import Tutor
+from rlike.tutor.questions import correct, plain_question, scored
 
 
 @pytest.fixture(scope="session")
@@ -44,12 +48,42 @@ def template_of(write_bank):
 
 
 @pytest.fixture
-def quiz(capsys, monkeypatch):
-    """Run `rlike quiz`, and give its status, standard output and standard error."""
+def rlike(capsys, monkeypatch):
+    """Run the `rlike` command, and give its status, standard output and standard error."""
 
     def run(*argv, typed=()):
         lines = (line if isinstance(line, str) else json.dumps(line) for line in typed)
         monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
-        return main(["quiz", *argv]), *capsys.readouterr()
+        return main(list(argv)), *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def quiz(rlike):
+    return partial(rlike, "quiz")
+
+
+@pytest.fixture
+def progress(rlike):
+    """What `rlike progress --json` gives."""
+    return lambda *argv: json.loads(rlike("progress", "--json", *argv)[1])
+
+
+@pytest.fixture
+def shared_sandbox(monkeypatch, tutor):
+    """Commands use the worker that is already running, which saves each half a second."""
+    monkeypatch.setattr("rlike.tutor.engine.Tutor", lambda sandbox: tutor)
+    for command in ("quiz", "exam"):
+        monkeypatch.setattr(f"rlike.console.{command}.Sandbox", Mock)
+
+
+@pytest.fixture
+def attempt():
+    """A first try at a template, with this score."""
+
+    def make(template, score=1, answer="x", misconception=None):
+        grade = correct() if score == 1 else scored(score, "No.", misconception)
+        return Attempt(plain_question(template), answer, grade, 1, False, 1.0)
+
+    return make

@@ -76,7 +76,7 @@ def save_exam(connection: sqlite3.Connection, exam: Exam, items: Sequence[Item])
 
 def save_items(connection: sqlite3.Connection, exam: Exam, items: Sequence[Item]) -> None:
     for item in items:
-        sheet = json.dumps(item.sheet._asdict()) if item.sheet else None
+        sheet = json.dumps(item.sheet) if item.sheet else None
         row = {"exam": exam.id, **item._asdict(), "sheet": sheet}
         query = f"REPLACE INTO exam_items ({', '.join(row)}) VALUES ({_marks(list(row))})"
         connection.execute(query, list(row.values()))
@@ -92,7 +92,7 @@ def items_of(store: Store, exam: Exam) -> list[Item]:
     items = []
     for row in store.database.read(query, exam.id):
         fields = dict(zip(Item._fields, row, strict=True))
-        fields["sheet"] = fields["sheet"] and Sheet(**json.loads(fields["sheet"]))
+        fields["sheet"] = fields["sheet"] and Sheet(*json.loads(fields["sheet"]))
         items.append(Item(**fields))
     return items
 

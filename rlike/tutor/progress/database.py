@@ -87,8 +87,8 @@ class Database:
         try:
             with _transaction(self._connection):
                 self._refuse_newer()
-                is_sound = self._connection.execute("PRAGMA quick_check(1)").fetchone() == ("ok",)
-                if not (is_sound and has_its_tables(self._connection)):
+                verdict = self._connection.execute("PRAGMA integrity_check(1)").fetchone()[0]
+                if verdict != "ok" or not has_its_tables(self._connection):
                     raise _Damaged("it is damaged")
         except UnicodeDecodeError:  # SQLite's complaint quotes the damaged text
             raise _Damaged("it is damaged") from None
@@ -116,17 +116,31 @@ class Database:
                 )
 
     def _carry_on_in_memory(self, problem: Exception) -> None:
+        with closing(self._connection):
+            self._connection, self.problem = (
+                self._copy() or _migrated(_connect(":memory:")),
+                problem,
+            )
+        reason = problem.strerror if isinstance(problem, OSError) else problem
+        self._tell(f"Your progress is not being saved. rlike cannot use {self.path}: {reason}.")
+
+    def _copy(self) -> sqlite3.Connection | None:
+        """In memory, if the file can still be read."""
         memory = _connect(":memory:")
-        with closing(self._connection), suppress(sqlite3.Error, NewerFile, _Damaged):
+        with suppress(sqlite3.Error, NewerFile, _Damaged):
             self._connection.execute("PRAGMA busy_timeout = 0")
             self._check()
             with _transaction(self._connection):
-                version_of(self._connection)  # takes the lock, for which backup() would wait on
+                version_of(self._connection)  # backup() would wait for ever for this lock
                 self._connection.backup(memory)
-        migrate(memory, len(MIGRATIONS))
-        self._connection, self.problem = memory, problem
-        reason = problem.strerror if isinstance(problem, OSError) else problem
-        self._tell(f"Your progress is not being saved. rlike cannot use {self.path}: {reason}.")
+            return _migrated(memory)
+        memory.close()
+        return None
+
+
+def _migrated(memory: sqlite3.Connection) -> sqlite3.Connection:
+    migrate(memory, len(MIGRATIONS))
+    return memory
 
 
 def _connect(place: Path | str) -> sqlite3.Connection:

@@ -6,6 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import date
+from itertools import islice
 from statistics import fmean
 
 from rlike.tutor.progress.memory import LAST_WEEK, due_before_exam
@@ -41,6 +42,13 @@ class Standing:
     def is_new(self, template: Template) -> bool:
         return template.id not in self.memories
 
+    def reason_for(self, template: Template) -> str:
+        if self.is_due(template):
+            return "due"
+        if self.is_missed(template):
+            return "missed last time"
+        return "new" if self.is_new(template) else "to keep fresh"
+
     def recall(self, template: Template) -> float:
         memory = self.memories.get(template.id)
         return memory.recall(self.today) if memory else 0.0
@@ -48,6 +56,17 @@ class Standing:
 
 def todays_review(standing: Standing, count: int | None = None) -> list[Template]:
     """With an exam date and no `count`, it is as long as it must be to cover everything in time."""
+    return _with_quick_start(standing, _most_needed(standing, count))
+
+
+def _with_quick_start(standing: Standing, plan: list[Template]) -> list[Template]:
+    """Open with a question that needs no model fitted, if one is needed for the same reason."""
+    peers = (t for t in plan if standing.reason_for(t) == standing.reason_for(plan[0]))
+    quick = (template for template in peers if not (template.live or template.show))
+    return _distinct(islice(quick, 1), plan)
+
+
+def _most_needed(standing: Standing, count: int | None) -> list[Template]:
     weakest = sorted(
         standing.syllabus, key=lambda t: (not standing.is_missed(t), standing.recall(t))
     )

@@ -49,7 +49,7 @@ MIGRATIONS: list[list[str]] = [
             question TEXT NOT NULL,
             topic TEXT NOT NULL,
             seed INTEGER NOT NULL,
-            sheet TEXT CHECK (sheet IS NULL OR json_valid(sheet)),
+            sheet TEXT CHECK (sheet IS NULL OR json_array_length(sheet) = 6),
             answer TEXT NOT NULL,
             verdict TEXT NOT NULL,
             score REAL,
