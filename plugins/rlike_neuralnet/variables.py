@@ -67,6 +67,8 @@ def input_matrix(data: List, names: Sequence[str]) -> Array:
 
 
 def _absent_hint(name: str, columns: list[str]) -> str:
+    if "$" in name:
+        return f"Name the columns alone in the formula: {name.rpartition('$')[2]}, not {name}."
     if ":" in name:
         return (
             f"A network finds interactions by itself. Leave {name} out, and join the inputs with +."

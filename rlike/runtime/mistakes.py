@@ -30,6 +30,7 @@ from rlike.values import (
     box,
     closest,
     is_frame,
+    row_count,
 )
 from rlike.values.deparse import deparse_line
 from rlike.values.errors import InternalError
@@ -181,6 +182,15 @@ def _quoted_variable(failure: Failure) -> str | None:
     return None
 
 
+def _empty_table(failure: Failure) -> str | None:
+    if not failure.name[0].isalpha() or re.search("not found|is missing|unused", failure.message):
+        return None
+    for given in failure.arguments:
+        if given.value is not None and is_frame(given.value) and row_count(given.value) == 0:
+            return f"{given.label} has no rows. Check the subset, or the condition that made it."
+    return None
+
+
 def _function_out_of_place(failure: Failure) -> str | None:
     for given in failure.arguments:
         is_misplaced = isinstance(given.value, Function) and given.formal != "FUN"
@@ -279,6 +289,7 @@ _CERTAIN: tuple[Rule, ...] = (
     _forgotten_data,
     _function_for_data,
     _quoted_variable,
+    _empty_table,
     _function_out_of_place,
     _predictions_for_classes,
 )

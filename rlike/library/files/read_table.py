@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from itertools import islice
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from rlike.library.files.cells import Cells, Notation
 from rlike.library.files.connections import Connection, Stream, TextInput, connection_for, spelled
@@ -27,6 +27,8 @@ from rlike.values import (
 
 R_PACKAGE = "utils"
 
+_JOINED_NAMES = re.compile(r'"?[^\W\d][^\s,;]*[,;]"?[^\W\d]')
+"""A header such as `age,income`, which shows that blanks are not what separates the columns."""
 _REST = (
     'row.names, col.names, as.is = !stringsAsFactors, tryLogical = TRUE, na.strings = "NA",'
     " colClasses = NA, nrows = -1, skip = 0, check.names = TRUE, strip.white = FALSE,"
@@ -96,23 +98,47 @@ def read_table(
         keep_empty_rows=said("blank.lines.skip") or not sep,
         as_text=not col_classes.is_na().all(),
     )
-    with input_of(file, text, file_encoding).seekable() as stream:
-        skip_lines(stream, skip)
-        if sep:
-            any_sep, titles = not said("sep"), header and not said("skip") and blank_lines_skip
-            dialect, titled = _find_table(stream, dialect, any_sep, titles)
-            skip += titled
-        any_dec = dialect.sep != sep and not said("dec")
-        shape = shape._replace(as_text=shape.as_text or any_dec)
-        grid = read_grid(stream, skip + 1, dialect, notation, shape)
-    if any_dec:
-        notation = notation._replace(dec=_decimal_mark(grid, dialect.sep, notation))
-    if dialect.sep != sep:
-        _note_separator(dialect.sep, notation.dec)
+    titles = header and not said("skip") and blank_lines_skip
+    search = Search(not said("sep"), titles, not said("dec"))
+    source = input_of(file, text, file_encoding)
+    grid, found, notation = read_cells(source, skip, dialect, notation, shape, search)
+    if found != sep:
+        _note_separator(found, notation.dec)
     row_names = row_names or (NULL if said("row.names") else None)
     return build_frame(
         grid, notation, Columns(col_names, check_names, col_classes, as_is, row_names)
     )
+
+
+class Search(NamedTuple):
+    """What the caller left open, and so may be found from the file."""
+
+    sep: bool
+    titles: bool
+    dec: bool
+
+
+def read_cells(
+    source: Connection,
+    skip: int,
+    dialect: Dialect,
+    notation: Notation,
+    shape: Shape,
+    search: Search,
+) -> tuple[Grid, str, Notation]:
+    """A file's table, with the separator and the notation that it turned out to have."""
+    sep = dialect.sep
+    with source.seekable() as stream:
+        skip_lines(stream, skip)
+        if sep or (search.sep and _JOINED_NAMES.match(head_of(stream))):
+            dialect, titled = _find_table(stream, dialect, search.sep, search.titles)
+            skip += titled
+        any_dec = dialect.sep != sep and search.dec
+        shape = shape._replace(as_text=shape.as_text or any_dec)
+        grid = read_grid(stream, skip + 1, dialect, notation, shape)
+    if any_dec:
+        notation = notation._replace(dec=_decimal_mark(grid, dialect.sep, notation))
+    return grid, dialect.sep, notation
 
 
 def input_of(file: Promise | None, text: Value | None, encoding: str = "") -> Connection:
