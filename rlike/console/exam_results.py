@@ -26,8 +26,11 @@ def show_results(terminal: Terminal, results: Results) -> None:
     """The mistakes come first, so that the score is what stays on the screen."""
     for item in results.mistakes:
         _show_mistake(terminal, item)
-    terminal.heading(f"Results of exam {results.exam.id}, seed {results.exam.seed}")
+    exam = results.exam
+    terminal.heading(f"Results of exam {exam.id}, seed {exam.seed}")
     terminal.say(f"Score: {results.total}.", BOLD)
+    if exam.minutes and exam.seconds_used >= 60 * exam.minutes:
+        print("Your time ran out, so the exam was handed in as it stood.")
     if results.unmarked:
         print(f"That leaves out {counted(results.unmarked, 'question')} that could not be marked.")
     width = max(map(len, results.by_topic), default=0)

@@ -59,6 +59,7 @@ def sit(library: Library, tutor: Tutor, options: Namespace) -> None:
             desk = _Desk(sitting, terminal)
             try:
                 if desk.work():
+                    sitting.stop_clock()
                     desk.settle(library, tutor)
                     sitting.finish()
                     show_results(terminal, results_of(sitting.exam, sitting.items))

@@ -128,7 +128,7 @@ def reply(child, awaited, keys):
 @needs_terminal
 def test_the_timer_ends_an_exam_while_it_waits(write_bank):
     write_bank(BANK)
-    assert "Time is up." in in_terminal("mine.toml", "--minutes", "0.02").read()
+    assert "Your time ran out" in in_terminal("mine.toml", "--minutes", "0.02").read()
 
 
 @needs_terminal

@@ -1,6 +1,8 @@
 """An instructor's folder of banks and data sets."""
 
 import io
+import os
+from contextlib import closing
 
 import pytest
 
@@ -8,6 +10,7 @@ from rlike.cache import home_folder
 from rlike.console.quiz_terminal import Terminal
 from rlike.tutor.banks import Library
 from rlike.tutor.questions import plain_question
+from rlike.tutor.sandbox import Sandbox
 
 BANK = """
 topic = "shop"
@@ -50,6 +53,13 @@ def test_a_table_that_cannot_be_read_is_named(folder, quiz):
     (folder / "sales 2024.csv").write_bytes(b"")
     status, out, _ = quiz("check", str(folder), "--seeds", "1")
     assert status == 1 and "sales 2024.csv cannot be read" in out
+
+
+def test_an_old_worker_is_replaced(monkeypatch):
+    monkeypatch.setattr("rlike.tutor.sandbox._JOBS_A_WORKER", 2)
+    with closing(Sandbox()) as sandbox:
+        first, second, third = (sandbox.run(os.getpid) for _ in range(3))
+    assert first == second != third
 
 
 def test_a_faulty_card_is_named_and_the_rest_load(write_bank):

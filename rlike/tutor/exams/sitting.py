@@ -36,6 +36,7 @@ class Sitting:
         self.exam, self.items = exam, items_of(store, exam)
         self._store, self._library, self._tutor = store, library, tutor
         self._clock_started = time() - exam.seconds_used
+        self._clock_stopped: float | None = None
         self._builder = ThreadPoolExecutor(max_workers=1)
         self._built: dict[int, Future[Question]] = {}
 
@@ -74,8 +75,13 @@ class Sitting:
         )
         return grade
 
+    def stop_clock(self) -> None:
+        self._clock_stopped = time()
+        self.save()
+
     def save(self, *changed: Item) -> None:
-        self.exam = self.exam._replace(seconds_used=time() - self._clock_started)
+        seconds = (self._clock_stopped or time()) - self._clock_started
+        self.exam = self.exam._replace(seconds_used=seconds)
         if not self._store.database.write(lambda c: save_exam(c, self.exam, changed)):
             raise HandedIn
         for item in changed:
