@@ -95,7 +95,9 @@ class _Worker:
         self._allow(JOB_SECONDS)
 
     def is_spent(self) -> bool:
-        return self.process.poll() is not None or self._jobs >= _JOBS_A_WORKER
+        """A bloated worker counts, or the next job would be blamed for what earlier ones left."""
+        stopped = self.process.poll() is not None
+        return stopped or self._jobs >= _JOBS_A_WORKER or self._memory() > MAX_BYTES / 2
 
     def ask(self, request: tuple[Callable[..., T], object, object]) -> T | Raised:
         message, answered = pickle.dumps(request), threading.Event()

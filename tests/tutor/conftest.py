@@ -1,5 +1,6 @@
 import io
 import json
+from contextlib import closing
 from functools import partial
 from textwrap import dedent
 from unittest.mock import Mock
@@ -11,12 +12,18 @@ from rlike.tutor.attempts import Attempt
 from rlike.tutor.banks import Library, load_library
 from rlike.tutor.engine import Tutor
 from rlike.tutor.questions import correct, plain_question, scored
+from rlike.tutor.sandbox import Sandbox
 
 
 @pytest.fixture(scope="session")
-def tutor():
-    with Tutor() as shared:
+def sandbox():
+    with closing(Sandbox()) as shared:
         yield shared
+
+
+@pytest.fixture(scope="session")
+def tutor(sandbox):
+    return Tutor(sandbox)
 
 
 @pytest.fixture(scope="session")
@@ -71,11 +78,11 @@ def progress(rlike):
 
 
 @pytest.fixture
-def shared_sandbox(monkeypatch, tutor):
+def shared_sandbox(monkeypatch, sandbox):
     """Commands use the worker that is already running, which saves each half a second."""
-    monkeypatch.setattr("rlike.tutor.engine.Tutor", lambda sandbox: tutor)
+    borrowed = Mock(run=sandbox.run)
     for command in ("quiz", "exam"):
-        monkeypatch.setattr(f"rlike.console.{command}.Sandbox", Mock)
+        monkeypatch.setattr(f"rlike.console.{command}.Sandbox", lambda: borrowed)
 
 
 @pytest.fixture
