@@ -7,16 +7,17 @@ from __future__ import annotations
 
 from types import ModuleType
 
-from rlike.plugin.api import ModelKind, hookimpl
+from rlike.plugin.api import ModelKind, hookimpl, submodules
+
+_MODULES = """
+    multinom.training multinom.methods multinom.comparing mlogit.long_data mlogit.fitting
+    mlogit.prediction mlogit.summaries explanation
+"""
 
 
 @hookimpl
 def rlike_modules() -> list[ModuleType]:
-    from rlike_choice import explanation
-    from rlike_choice.mlogit import fitting, long_data, prediction, summaries
-    from rlike_choice.multinom import comparing, methods, training
-
-    return [training, methods, comparing, long_data, fitting, prediction, summaries, explanation]
+    return submodules(__name__, _MODULES)
 
 
 @hookimpl

@@ -7,29 +7,20 @@ the tools that work with any model.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from importlib import import_module
 from random import Random
 from types import ModuleType
 
-from rlike.plugin.api import FittedModel, ModelKind, ModelQuestion, hookimpl
+from rlike.plugin.api import FittedModel, ModelKind, ModelQuestion, hookimpl, submodules
 
-_MODULES = (
-    "discriminant",
-    "discriminant_display",
-    "exact_bayes",
-    "explanation",
-    "multinomial",
-    "naive_bayes",
-    "neighbour_models",
-    "neighbours",
-    "tidying",
-    "working",
-)
+_MODULES = """
+    discriminant discriminant_display exact_bayes explanation multinomial naive_bayes
+    neighbour_models neighbours tidying working
+"""
 
 
 @hookimpl
 def rlike_modules() -> list[ModuleType]:
-    return [import_module(f"{__name__}.{name}") for name in _MODULES]
+    return submodules(__name__, _MODULES)
 
 
 @hookimpl

@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from importlib import import_module
 from random import Random
 from types import ModuleType
 
-from rlike.plugin.api import FittedModel, ModelKind, ModelQuestion, hookimpl
+from rlike.plugin.api import FittedModel, ModelKind, ModelQuestion, hookimpl, submodules
 
 R_PACKAGE = "stats"
 
+
 _MODULES = """
-    kmeans hclust dendrogram dissimilarity twins silhouette pam gap kcca components
-    tree_plots cluster_plots component_plots factoextra factoextra_ggplots kinds teaching
-""".split()
+    kmeans hclust dendrogram dissimilarity twins silhouette pam gap kcca components tree_plots
+    cluster_plots component_plots factoextra factoextra_ggplots kinds teaching
+"""
 
 
 @hookimpl
 def rlike_modules() -> list[ModuleType]:
-    return [import_module(f"{__name__}.{name}") for name in _MODULES]
+    return submodules(__name__, _MODULES)
 
 
 @hookimpl

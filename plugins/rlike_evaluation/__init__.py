@@ -6,35 +6,19 @@ Models are reached through `fitted_model` and `model_kinds`, so any plugin's wil
 
 from __future__ import annotations
 
-from importlib import import_module
 from types import ModuleType
 
-from rlike.plugin.api import ModelKind, hookimpl
+from rlike.plugin.api import ModelKind, hookimpl, submodules
 
-_MODULES = (
-    "comparison",
-    "confusion",
-    "cutoffs",
-    "dummies",
-    "errors",
-    "gains",
-    "importance",
-    "partitions",
-    "preprocessing",
-    "resampling",
-    "roc",
-    "roc_plots",
-    "roc_points",
-    "rocr",
-    "train_display",
-    "trained",
-    "training",
-)
+_MODULES = """
+    bootstrap comparison confusion cutoffs dummies errors gains importance partitions preprocessing
+    resampling roc roc_plots roc_points rocr screening train_display trained training
+"""
 
 
 @hookimpl
 def rlike_modules() -> list[ModuleType]:
-    return [import_module(f"{__name__}.{name}") for name in _MODULES]
+    return submodules(__name__, _MODULES)
 
 
 @hookimpl

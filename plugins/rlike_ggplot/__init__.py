@@ -6,16 +6,13 @@ translates the record for plotnine.
 
 from __future__ import annotations
 
-from importlib import import_module
 from types import ModuleType
 
-from rlike.plugin.api import hookimpl
+from rlike.plugin.api import hookimpl, submodules
 
 R_PACKAGE = "ggplot2"
-
-_MODULES = "mappings plots vocabulary shortcuts helpers pages formats".split()
 
 
 @hookimpl
 def rlike_modules() -> list[ModuleType]:
-    return [import_module(f"{__name__}.{name}") for name in _MODULES]
+    return submodules(__name__, "mappings plots vocabulary shortcuts helpers pages formats")

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from types import ModuleType
 
-from rlike.plugin.api import hookimpl
+from rlike.plugin.api import hookimpl, submodules
 
 R_PACKAGE = "rlike"
 
 
 @hookimpl
 def rlike_modules() -> list[ModuleType]:
-    from rlike_homework import functions, tables
-
-    return [functions, tables]
+    return submodules(__name__, "functions tables")

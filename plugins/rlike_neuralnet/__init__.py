@@ -6,16 +6,14 @@ from collections.abc import Iterator
 from random import Random
 from types import ModuleType
 
-from rlike.plugin.api import FittedModel, ModelKind, ModelQuestion, hookimpl
+from rlike.plugin.api import FittedModel, ModelKind, ModelQuestion, hookimpl, submodules
 
 R_PACKAGE = "neuralnet"
 
 
 @hookimpl
 def rlike_modules() -> list[ModuleType]:
-    from rlike_neuralnet import diagram, explanation, fitting, prediction
-
-    return [fitting, prediction, diagram, explanation]
+    return submodules(__name__, "fitting prediction diagram explanation")
 
 
 @hookimpl

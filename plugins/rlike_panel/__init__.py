@@ -9,28 +9,18 @@ from __future__ import annotations
 
 from types import ModuleType
 
-from rlike.plugin.api import ModelKind, hookimpl
+from rlike.plugin.api import ModelKind, hookimpl, submodules
 
 R_PACKAGE = "plm"
+
+_MODULES = """
+    frames series fitting summaries effects prediction specification dependence robust explanation
+"""
 
 
 @hookimpl
 def rlike_modules() -> list[ModuleType]:
-    from rlike_panel import (
-        dependence,
-        effects,
-        explanation,
-        fitting,
-        frames,
-        prediction,
-        robust,
-        series,
-        specification,
-        summaries,
-    )
-
-    data, tests = [frames, series], [specification, dependence]
-    return [*data, fitting, summaries, effects, prediction, *tests, robust, explanation]
+    return submodules(__name__, _MODULES)
 
 
 @hookimpl

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from types import ModuleType
 
-from rlike.plugin.api import hookimpl
+from rlike.plugin.api import hookimpl, submodules
 
 
 @hookimpl
 def rlike_modules() -> list[ModuleType]:
-    from rlike_plots import car, commander, correlations, diagnostics, heatmaps
-
-    return [diagnostics, heatmaps, correlations, car, commander]
+    return submodules(__name__, "diagnostics heatmaps correlations car commander")

@@ -7,48 +7,27 @@ a fitted R object back into such arrays, and the other modules declare the R fun
 from __future__ import annotations
 
 from collections.abc import Iterator
-from importlib import import_module
 from random import Random
 from types import ModuleType
 
-from rlike.plugin.api import FittedModel, ModelKind, ModelQuestion, hookimpl
+from rlike.plugin.api import FittedModel, ModelKind, ModelQuestion, hookimpl, submodules
 
 R_PACKAGE = "stats"
 
-_MODULES = (
-    "anova",
-    "aov",
-    "collinearity",
-    "descriptive.commander",
-    "descriptive.numerical_summary",
-    "descriptive.psych",
-    "diagnostics.assumptions",
-    "diagnostics.coefficient_tests",
-    "diagnostics.covariance",
-    "diagnostics.hypotheses",
-    "diagnostics.nested_models",
-    "diagnostics.serial_correlation",
-    "diagnostics.term_tests",
-    "explanation",
-    "family_objects",
-    "generalised",
-    "influence",
-    "intervals",
-    "jmp.report",
-    "linear",
-    "prediction",
-    "selection.best_subsets",
-    "selection.by_aic",
-    "selection.stepwise",
-    "single_terms",
-    "summaries",
-    "tidying",
-)
+
+_MODULES = """
+    anova aov collinearity descriptive.commander descriptive.numerical_summary descriptive.psych
+    diagnostics.assumptions diagnostics.coefficient_tests diagnostics.covariance
+    diagnostics.hypotheses diagnostics.nested_models diagnostics.serial_correlation
+    diagnostics.spread diagnostics.term_tests explanation family_objects full_coefficients
+    generalised influence intervals jmp.report linear means prediction selection.best_subsets
+    selection.by_aic selection.stepwise simulation single_terms summaries tidying
+"""
 
 
 @hookimpl
 def rlike_modules() -> list[ModuleType]:
-    return [import_module(f"{__name__}.{name}") for name in _MODULES]
+    return submodules(__name__, _MODULES)
 
 
 @hookimpl

@@ -9,23 +9,18 @@ from collections.abc import Iterable
 from random import Random
 from types import ModuleType
 
-from rlike.plugin.api import FittedModel, ModelKind, NumberQuestion, hookimpl
+from rlike.plugin.api import FittedModel, ModelKind, NumberQuestion, hookimpl, submodules
+
+_MODULES = """
+    cart.fitting cart.labels cart.prediction cart.printing cart.settings forest.fitting
+    forest.prediction forest.inspection forest.preparation plots.diagram plots.forests plots.rules
+    plots.skeleton teaching
+"""
 
 
 @hookimpl
 def rlike_modules() -> list[ModuleType]:
-    from rlike_trees import teaching
-    from rlike_trees.cart import fitting, labels, prediction, printing, settings
-    from rlike_trees.forest import fitting as forest_fitting
-    from rlike_trees.forest import inspection, preparation
-    from rlike_trees.forest import prediction as forest_prediction
-    from rlike_trees.plots import diagram, forests, rules, skeleton
-
-    return [
-        *(fitting, labels, prediction, printing, settings),
-        *(forest_fitting, forest_prediction, inspection, preparation),
-        *(diagram, forests, rules, skeleton, teaching),
-    ]
+    return submodules(__name__, _MODULES)
 
 
 @hookimpl

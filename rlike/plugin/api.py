@@ -15,6 +15,7 @@ from rlike.display import (
     wrap,
     zap_small,
 )
+from rlike.display.text import display_width, escape, widest
 from rlike.graphics import (
     Look,
     colours,
@@ -38,8 +39,18 @@ from rlike.graphics.panels import LETTER_WIDTH, panel_points
 from rlike.library.base.decompositions import CompactQR
 from rlike.library.base.factor_methods import generic_name
 from rlike.library.base.factors import cell_codes
+from rlike.library.base.naming import numbered_repeats, repaired_names
+from rlike.library.base.patterns import compile_pattern
+from rlike.library.base.sorting import in_code_point_order, ordering
+from rlike.library.base.strings import as_text, each_string
 from rlike.library.base.tables import count_table
 from rlike.library.files.access import write_bytes
+from rlike.library.files.cells import Cells, Notation
+from rlike.library.files.connections import Connection, write_text
+from rlike.library.files.fields import Dialect
+from rlike.library.files.grid import Shape
+from rlike.library.files.read_table import Search, file_argument, input_of, read_cells
+from rlike.library.files.tables import note_numbers_as_text
 from rlike.library.graphics.legends import legend_outside
 from rlike.library.stats import special
 from rlike.library.stats.distances import (
@@ -91,6 +102,7 @@ from rlike.modeling import (
 )
 from rlike.modeling.contrasts import contrast_matrix
 from rlike.modeling.formulas import free_names, joined, response_of
+from rlike.modeling.halves import in_halves
 from rlike.modeling.least_squares import (
     TOLERANCE,
     Solution,
@@ -98,11 +110,12 @@ from rlike.modeling.least_squares import (
     linear_predictor,
     unscaled_covariance,
 )
+from rlike.modeling.significance import normal_cdf, normal_quantile
 from rlike.modeling.wald import wald_columns, wald_limits, wald_table
 from rlike.plugin.estimators import likeliest
 from rlike.plugin.explanation import explanation, influences, overview, performance
 from rlike.plugin.fitted import FittedModel, fitted_model, model_kinds
-from rlike.plugin.hooks import hookimpl
+from rlike.plugin.hooks import hookimpl, submodules
 from rlike.plugin.kinds import Example, ModelKind, Task, Training, formula_training
 from rlike.plugin.progress import with_progress
 from rlike.plugin.questions import ChoiceQuestion, ModelQuestion, NumberQuestion, TermsQuestion
@@ -113,6 +126,7 @@ from rlike.runtime import (
     Dots,
     Invisible,
     LazyDots,
+    Subscripts,
     as_evaluated,
     as_function,
     builtin,
@@ -179,11 +193,14 @@ from rlike.values import (
     warn,
 )
 from rlike.values.conversion import from_python, to_python
-from rlike.values.deparse import deparse, deparse_line
+from rlike.values.deparse import backquote, deparse, deparse_line
 from rlike.values.environment import EMPTY_ENVIRONMENT
 from rlike.values.factors import drop_unused_levels
-from rlike.values.frames import has_automatic_row_names, row_names, take_rows
-from rlike.values.language import is_call_to, name_of, rewrite, walk
+from rlike.values.frames import AutomaticRowNames, has_automatic_row_names, row_names, take_rows
+from rlike.values.grouping import group, group_rows, match, positions_by_group
+from rlike.values.joins import key_codes
+from rlike.values.language import Splice, is_call_to, name_of, rewrite, walk
+from rlike.values.memory import require_memory
 from rlike.values.missing import incomplete_rows
 from rlike.values.numerals import number_text, parse_number
 from rlike.values.watched import Watched
@@ -201,13 +218,17 @@ __all__ = [
     "Array",
     "Atomic",
     "Attributes",
+    "AutomaticRowNames",
     "Builtin",
     "Call",
+    "Cells",
     "Character",
     "ChoiceQuestion",
     "CompactQR",
+    "Connection",
     "Context",
     "Design",
+    "Dialect",
     "Dots",
     "Double",
     "Encoding",
@@ -225,14 +246,19 @@ __all__ = [
     "ModelFrame",
     "ModelKind",
     "ModelQuestion",
+    "Notation",
     "Null",
     "NumberQuestion",
     "Numeric",
     "Promise",
     "RError",
     "RandomStream",
+    "Search",
+    "Shape",
     "Solution",
+    "Splice",
     "Style",
+    "Subscripts",
     "Symbol",
     "Table",
     "Task",
@@ -255,7 +281,9 @@ __all__ = [
     "as_integer",
     "as_list",
     "as_logical",
+    "as_text",
     "augmented",
+    "backquote",
     "box",
     "broom_table",
     "builtin",
@@ -272,6 +300,7 @@ __all__ = [
     "colour_codes",
     "colours",
     "common_kind",
+    "compile_pattern",
     "constant",
     "contrast_matrix",
     "count_table",
@@ -282,6 +311,7 @@ __all__ = [
     "deparse",
     "deparse_line",
     "design_matrix",
+    "display_width",
     "dist_size",
     "draw_line",
     "draw_points",
@@ -292,10 +322,13 @@ __all__ = [
     "draw_text",
     "drop_unused_levels",
     "dropped_rows_text",
+    "each_string",
+    "escape",
     "evaluate",
     "explanation",
     "f_p_value",
     "figure",
+    "file_argument",
     "fitted_model",
     "format_number",
     "format_numbers",
@@ -308,17 +341,23 @@ __all__ = [
     "generic",
     "generic_name",
     "grid_lines",
+    "group",
+    "group_rows",
     "has_automatic_row_names",
     "hookimpl",
     "htest",
+    "in_code_point_order",
+    "in_halves",
     "incomplete_rows",
     "influences",
+    "input_of",
     "interval_table",
     "is_call_to",
     "is_factor",
     "is_frame",
     "is_numeric",
     "joined",
+    "key_codes",
     "label_texts",
     "least_squares",
     "legend_outside",
@@ -332,6 +371,7 @@ __all__ = [
     "make_factor",
     "make_formula",
     "make_frame",
+    "match",
     "match_choice",
     "message",
     "midranks",
@@ -342,11 +382,16 @@ __all__ = [
     "name_ticks",
     "named_lines",
     "new_panel",
+    "normal_cdf",
+    "normal_quantile",
     "note",
+    "note_numbers_as_text",
     "number",
     "number_text",
+    "numbered_repeats",
     "numbers_of",
     "option",
+    "ordering",
     "overview",
     "padded",
     "page_size",
@@ -356,8 +401,12 @@ __all__ = [
     "percent",
     "performance",
     "plain",
+    "positions_by_group",
     "quantiles",
     "random_argmax",
+    "read_cells",
+    "repaired_names",
+    "require_memory",
     "require_room",
     "response_of",
     "rewrite",
@@ -369,6 +418,7 @@ __all__ = [
     "simple_model",
     "special",
     "square_form",
+    "submodules",
     "t_quantile",
     "table_of",
     "tails",
@@ -387,6 +437,7 @@ __all__ = [
     "wald_table",
     "walk",
     "warn",
+    "widest",
     "with_arguments",
     "with_levels",
     "with_progress",
@@ -394,5 +445,6 @@ __all__ = [
     "write",
     "write_bytes",
     "write_lines",
+    "write_text",
     "zap_small",
 ]

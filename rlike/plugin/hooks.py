@@ -1,8 +1,9 @@
-"""The hooks that a plugin implements."""
+"""The hooks that a plugin implements, and a helper for answering the first."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
@@ -59,3 +60,8 @@ def rlike_questions(model: FittedModel, rng: Random) -> Iterable[ModelQuestion]:
 def rlike_quiz_banks() -> Iterable[Path]:
     """Return question banks: TOML files, or folders of them. See docs/writing-quizzes.md."""
     raise NotImplementedError
+
+
+def submodules(package: str, names: str) -> list[ModuleType]:
+    """An answer to `rlike_modules`, such as `submodules(__name__, "fitting plots.diagram")`."""
+    return [import_module(f"{package}.{name}") for name in names.split()]

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from types import ModuleType
 
-from rlike.plugin.api import ModelKind, hookimpl
+from rlike.plugin.api import ModelKind, hookimpl, submodules
 
 R_PACKAGE = "nnet"
 
 
 @hookimpl
 def rlike_modules() -> list[ModuleType]:
-    from rlike_neuralnet.nnet import fitting, methods
-
-    return [fitting, methods]
+    return submodules(__name__, "fitting methods")
 
 
 @hookimpl
