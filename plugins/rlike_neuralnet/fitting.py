@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import math
-from functools import partial
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
@@ -23,7 +21,6 @@ from rlike.plugin.api import (
     builtin,
     call,
     note,
-    number_text,
     row_labels,
     warn,
 )
@@ -31,26 +28,16 @@ from rlike_neuralnet import settings
 from rlike_neuralnet.model import activation_of, node_names, weight_names
 from rlike_neuralnet.network import Network, total_error
 from rlike_neuralnet.prediction import case_labels
-from rlike_neuralnet.progress import History, Lifesign
+from rlike_neuralnet.progress import Lifesign, heading
 from rlike_neuralnet.variables import (
+    Cases,
     Targets,
-    input_matrix,
-    input_names,
-    require_complete,
-    targets_of,
+    training_cases,
+    validation_cases,
 )
 
 if TYPE_CHECKING:
-    from rlike_neuralnet.training import Training
-
-
-class Run(NamedTuple):
-    """One repetition that reached its goal."""
-
-    start: Array
-    weights: Array
-    figures: dict[str, float]
-    history: History | None
+    from rlike_neuralnet.repetitions import Run
 
 
 @builtin(
@@ -111,19 +98,15 @@ def neuralnet(
         net$result.matrix
     """
     from rlike_neuralnet.kernels import Rule
-    from rlike_neuralnet.training import Training, make_batch
+    from rlike_neuralnet.repetitions import Trainer
 
     model, frame = call("as.formula", formula), as_list(call("as.data.frame", data))
     assert isinstance(model, Call)
-    names, targets = input_names(model, frame), targets_of(model, frame)
-    inputs = input_matrix(frame, names)
-    require_complete(np.hstack([targets.values, inputs]), targets.names + names)
-    error_function, act_function = (
-        settings.error_function(err_fct, targets),
-        settings.activation_function(act_fct),
-    )
+    cases = training_cases(model, frame)
+    error_function = settings.error_function(err_fct, cases.targets)
+    act_function = settings.activation_function(act_fct)
     cross_entropy = as_character(err_fct).data[0] == "ce"
-    sizes = (len(names), *settings.hidden_sizes(hidden), len(targets.names))
+    sizes = (len(cases.names), *settings.hidden_sizes(hidden), len(cases.targets.names))
     network = Network(sizes, activation_of(act_function), linear_output)
     if min(rep, stepmax, lifesign_step, patience or 1) < 1 or not threshold >= 0:
         raise RError("rep, stepmax, lifesign.step and patience must be positive, and threshold too")
@@ -131,61 +114,35 @@ def neuralnet(
         raise RError("'patience' needs 'validation', the data on which to watch the error")
 
     rate = settings.first_rate(algorithm, learningrate, learningrate_decay)
-    factors = settings.pair(learningrate_factor, "learningrate.factor", ("minus", "plus"))
-    limits = settings.pair(
-        learningrate_limit or List.of([1e-10, 0.1]), "learningrate.limit", ("min", "max")
-    )
-    rule = Rule(settings.ALGORITHMS.index(algorithm), *factors, *limits, learningrate_decay)
-    batch = make_batch(network, inputs, targets.values, cross_entropy)
+    changes = settings.rate_changes(learningrate_factor, learningrate_limit)
     fixed = settings.fixed_weights(network, exclude, constant_weights or [])
-    is_free = np.isinf(fixed)
-
-    def error_on(cases: Array, wanted: Array, weights: Array) -> float:
-        return total_error(network.forward(weights, cases)[-1], wanted, cross_entropy=cross_entropy)
-
-    scorers = {"training": partial(error_on, inputs, targets.values)}
-    if validation is not None:
-        held_out = (
-            input_matrix(validation, names),
-            targets_of(model, validation, targets.names).values,
-        )
-        require_complete(np.hstack(held_out), names + targets.names)
-        scorers["validation"] = partial(error_on, *held_out)
-
+    trainer = Trainer(
+        network,
+        cases,
+        None if validation is None else validation_cases(model, validation, cases),
+        rule=Rule(settings.ALGORITHMS.index(algorithm), *changes, learningrate_decay),
+        rate=rate,
+        is_free=np.isinf(fixed),
+        cross_entropy=cross_entropy,
+        threshold=threshold,
+        stepmax=stepmax,
+        patience=patience,
+        history=history,
+        likelihood=likelihood,
+    )
     runs = []
     for number in range(1, rep + 1):
-        start = settings.start_weights(network, targets, fixed, startweights, number)
-        training = Training(network, batch, rule, np.nan_to_num(start), is_free, rate)
-        record = History(dict(scorers), patience) if history or validation is not None else None
-        layout = f"hidden: {', '.join(map(str, hidden))}    thresh: {number_text(threshold)}"
-        sign = Lifesign(lifesign, f"{layout}    rep: {number:>{len(str(rep))}}/{rep}    steps: ")
-        if not _train(training, threshold, stepmax, sign, lifesign_step, record):
-            sign.progress("stepmax", training.least_reached)
-            continue
-        weights, steps = training.weights, training.step
-        if record is not None and patience is not None:
-            weights, steps = record.best_weights, record.best_step
-        error = scorers["training"](weights)
-        penalties = {"aic": 2.0, "bic": math.log(len(inputs))} if likelihood else {}
-        criteria = {name: 2 * error + cost * is_free.sum() for name, cost in penalties.items()}
-        sign.finish(steps, {"error": error, **criteria})
-        figures = {
-            "error": error,
-            "reached.threshold": training.reached,
-            "steps": steps,
-            **criteria,
-        }
-        runs.append(Run(start, weights, figures, record))
+        start = settings.start_weights(network, cases.targets, fixed, startweights, number)
+        sign = Lifesign(lifesign, lifesign_step, heading(hidden, threshold, number, rep))
+        if run := trainer.run(start, sign):
+            runs.append(run)
+    _warn_if_unfinished(rep - len(runs), rep)
 
-    labels = case_labels(frame, names)
+    labels = case_labels(frame, cases.names)
     net = List.named(
         {
             "call": context.matched_call(),
-            "response": Double.from_array(targets.values, row_labels(frame), targets.names),
-            "covariate": Double.from_array(inputs, labels, names),
-            "model.list": List.named(
-                {"response": Character(targets.names), "variables": Character(names)}
-            ),
+            **_variables(cases, row_labels(frame), labels),
             "err.fct": error_function,
             "act.fct": act_function,
             "linear.output": linear_output,
@@ -193,55 +150,24 @@ def neuralnet(
             "exclude": exclude,
         }
     ).with_class("nn")
-    if len(runs) < rep:
-        warn(
-            f"Algorithm did not converge in {rep - len(runs)} of {rep} repetition(s)"
-            " within the stepmax."
-        )
-        note(
-            "Training ran out of steps. Scale the inputs, raise threshold or stepmax,"
-            " or try another seed."
-        )
     if not runs:
         return net
-    _note_if_stuck(min(run.figures["error"] for run in runs), targets, cross_entropy)
-    return net.updated(
-        _results(network, runs, inputs, labels, names, targets.names, np.isnan(fixed))
-    )
+    _note_if_stuck(min(run.figures["error"] for run in runs), cases.targets, cross_entropy)
+    return net.updated(_results(network, runs, cases, labels, np.isnan(fixed)))
 
 
-def _train(
-    training: Training,
-    threshold: float,
-    stepmax: int,
-    sign: Lifesign,
-    every: int,
-    record: History | None,
-) -> bool:
-    """Train until the gradient is small or the validation error stalls; False if out of steps."""
-    while True:
-        if record is not None:
-            record.record(training.weights)
-        if training.reached <= threshold or record is not None and record.has_stalled:
-            return True
-        if training.step >= stepmax:
-            return False
-        until = stepmax
-        if sign.level == "full":
-            if training.step % every == 0:
-                sign.progress(training.step, training.least_reached)
-            until = min(until, (training.step // every + 1) * every)
-        training.advance(threshold, until - training.step if record is None else 1)
+def _variables(cases: Cases, rows: Character, labels: Character | None) -> dict[str, Value]:
+    names, inputs, targets = cases
+    both = {"response": Character(targets.names), "variables": Character(names)}
+    return {
+        "response": Double.from_array(targets.values, rows, targets.names),
+        "covariate": Double.from_array(inputs, labels, names),
+        "model.list": List.named(both),
+    }
 
 
 def _results(
-    network: Network,
-    runs: list[Run],
-    inputs: Array,
-    labels: Character | None,
-    input_labels: list[str],
-    output_labels: list[str],
-    is_excluded: Array,
+    network: Network, runs: list[Run], cases: Cases, labels: Character | None, is_excluded: Array
 ) -> dict[str, Value]:
     def by_layer(weights: Array) -> List:
         shown = np.where(is_excluded, NA_REAL, weights)
@@ -249,15 +175,13 @@ def _results(
 
     outputs, effects = [], []
     for run in runs:
-        values = network.forward(run.weights, inputs)
+        values = network.forward(run.weights, cases.inputs)
         outputs.append(Double.from_array(values[-1], labels, None))
         effects.append(
             Double.from_array(network.generalized_weights(run.weights, values), labels, None)
         )
-    rows = [
-        *runs[0].figures,
-        *weight_names(node_names(input_labels, network.sizes[1:-1], output_labels)),
-    ]
+    nodes = node_names(cases.names, network.sizes[1:-1], cases.targets.names)
+    rows = [*runs[0].figures, *weight_names(nodes)]
     table = np.array([[*run.figures.values(), *run.weights] for run in runs]).T
     histories = [run.history.to_frame() for run in runs if run.history is not None]
     return {
@@ -268,6 +192,15 @@ def _results(
         "result.matrix": Double.from_array(table, rows, None),
         **({"history": List(histories)} if histories else {}),
     }
+
+
+def _warn_if_unfinished(count: int, rep: int) -> None:
+    if count:
+        warn(f"Algorithm did not converge in {count} of {rep} repetition(s) within the stepmax.")
+        note(
+            "Training ran out of steps. Scale the inputs, raise threshold or stepmax,"
+            " or try another seed."
+        )
 
 
 def _note_if_stuck(error: float, targets: Targets, cross_entropy: bool) -> None:

@@ -10,11 +10,18 @@ import numpy as np
 from rlike.plugin.api import Array, Double, Integer, List, make_frame, message, number_text
 
 
+def heading(hidden: list[int], threshold: float, number: int, rep: int) -> str:
+    """How the first line of one repetition starts."""
+    layout = f"hidden: {', '.join(map(str, hidden))}    thresh: {number_text(threshold)}"
+    return f"{layout}    rep: {number:>{len(str(rep))}}/{rep}    steps: "
+
+
 class Lifesign:
     """Writes what R's neuralnet does, to standard error."""
 
-    def __init__(self, level: str, heading: str) -> None:
+    def __init__(self, level: str, every: int, heading: str) -> None:
         self.level = level
+        self.every = every
         self.margin = heading
         self.started = perf_counter()
 

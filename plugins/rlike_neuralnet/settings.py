@@ -94,16 +94,6 @@ def first_rate(algorithm: str, learningrate: float | None, decay: float) -> floa
     return learningrate
 
 
-def pair(given: List, argument: str, names: tuple[str, str]) -> tuple[float, float]:
-    """Two numbers, by name or else in order."""
-    if len(given) != 2:
-        raise RError(f"Argument '{argument}' must consist of two components.")
-    first, second = (
-        float(as_double(given.get(name) or given.item(i)).data[0]) for i, name in enumerate(names)
-    )
-    return first, second
-
-
 def fixed_weights(network: Network, exclude: Value, constants: list[float]) -> Array:
     """For each weight: its constant value, NaN if it is left out, or Inf if it is to be trained."""
     if network.weight_count > MAX_WEIGHTS:
@@ -140,3 +130,19 @@ def start_weights(
         last = network.layers(start)[-1]
         last[:, targets.first_seen] = last.copy()
     return start
+
+
+def rate_changes(factor: List, limit: List | None) -> tuple[float, float, float, float]:
+    """What rprop multiplies a rate by to shrink and to grow it, and the least and greatest rate."""
+    factors = _pair(factor, "learningrate.factor", ("minus", "plus"))
+    return *factors, *_pair(limit or List.of([1e-10, 0.1]), "learningrate.limit", ("min", "max"))
+
+
+def _pair(given: List, argument: str, names: tuple[str, str]) -> tuple[float, float]:
+    """Two numbers, by name or else in order."""
+    if len(given) != 2:
+        raise RError(f"Argument '{argument}' must consist of two components.")
+    first, second = (
+        float(as_double(given.get(name) or given.item(i)).data[0]) for i, name in enumerate(names)
+    )
+    return first, second

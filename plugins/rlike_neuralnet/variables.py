@@ -41,7 +41,29 @@ class Targets(NamedTuple):
     """The outputs in the order in which R's neuralnet would have them."""
 
 
-def input_names(formula: Call, data: List) -> list[str]:
+class Cases(NamedTuple):
+    """Rows to train or validate on, with nothing missing."""
+
+    names: list[str]
+    inputs: Array
+    targets: Targets
+
+
+def training_cases(formula: Call, data: List) -> Cases:
+    names, targets = _input_names(formula, data), targets_of(formula, data)
+    inputs = input_matrix(data, names)
+    _require_complete(np.hstack([targets.values, inputs]), targets.names + names)
+    return Cases(names, inputs, targets)
+
+
+def validation_cases(formula: Call, data: List, training: Cases) -> Cases:
+    names, outputs = training.names, training.targets.names
+    inputs, targets = input_matrix(data, names), targets_of(formula, data, outputs)
+    _require_complete(np.hstack([inputs, targets.values]), names + outputs)
+    return Cases(names, inputs, targets)
+
+
+def _input_names(formula: Call, data: List) -> list[str]:
     terms = call("terms", formula, data=data)
     labels = as_character(terms.attr("term.labels") or Character([])).tolist()
     if not labels:
@@ -103,7 +125,7 @@ def targets_of(formula: Call, data: List, levels: list[str] | None = None) -> Ta
     return Targets(names, values, np.arange(len(names)))
 
 
-def require_complete(matrix: Array, names: Sequence[str]) -> None:
+def _require_complete(matrix: Array, names: Sequence[str]) -> None:
     if len(matrix) == 0:
         raise RError("the data has no rows")
     gaps = ~np.isfinite(matrix)
