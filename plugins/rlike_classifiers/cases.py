@@ -39,6 +39,7 @@ from rlike.plugin.api import (
     has_automatic_row_names,
     is_factor,
     is_frame,
+    is_text,
     levels_of,
     listed,
     make_formula,
@@ -110,7 +111,7 @@ def numeric_design(frame: ModelFrame) -> Design:
     if frame.response_name != _CLASS:
         return design_matrix(frame).without_intercept()
     columns = frame.predictors
-    if text := [name for name, x in columns.items() if isinstance(x, Character) or is_factor(x)]:
+    if text := [name for name, x in columns.items() if is_text(x)]:
         raise RError(
             "'x' must be numeric",
             hint=f"There is text in {listed(text)}. Leave that out, or use a formula for dummies.",

@@ -14,17 +14,16 @@ from rlike.plugin.api import (
     List,
     ModelFrame,
     Promise,
-    RandomStream,
     RError,
     Value,
     Vector,
     builtin,
     call,
-    current,
     levels_of,
     make_factor,
     model_frame,
     number,
+    session_stream,
     table_of,
     write,
 )
@@ -107,7 +106,7 @@ def predict_knn3(object_: List, newdata: Value, type_: Literal["prob", "class"])
     leading = shares.array == shares.array.max(axis=1, keepdims=True)
     for row in np.flatnonzero(leading.sum(axis=1) > 1):
         tied = np.flatnonzero(leading[row])
-        winners[row] = tied[current().state(RandomStream).one_index(len(tied))]
+        winners[row] = tied[session_stream().one_index(len(tied))]
     return make_factor(winners, levels_of(_outcome(object_)))
 
 

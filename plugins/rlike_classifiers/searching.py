@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlike.plugin.api import Array, RandomStream, current
+from rlike.plugin.api import Array, current, session_stream
 
 _WORTH_A_TREE = 1e8
 """Comparing every pair takes about this many steps in the time that numba takes to load."""
@@ -85,7 +85,7 @@ class Search(NamedTuple):
         for rows, block in self._all_squares(np.flatnonzero(squares[:, k:] <= limits)):
             inside = block <= limits[rows]
             if not use_all:
-                lots = current().state(RandomStream).generator().random(block.shape)
+                lots = session_stream().generator().random(block.shape)
                 lots = np.where(inside, lots - (block < limits[rows] / _NEAR_TIE**2), np.inf)
                 inside = lots <= np.partition(lots, k - 1, axis=1)[:, k - 1 : k]
             totals[rows], sizes[rows] = inside @ values, inside.sum(axis=1)

@@ -26,7 +26,7 @@ from rlike.plugin.api import (
     builtin,
     call,
     design_matrix,
-    is_factor,
+    is_text,
     listed,
     model_frame,
     padded,
@@ -103,7 +103,7 @@ def from_formula(
     frame = model_frame(formula, data, subset=subset, na_action=na_action)
     if frame.terms.response is not None:
         raise RError("response not allowed in formula", hint="Start the formula with ~.")
-    others = [n for n, c in frame.columns.items() if is_factor(c) or isinstance(c, Character)]
+    others = [n for n, c in frame.columns.items() if is_text(c)]
     if others:
         hint = f"Leave out {listed(others)}."
         raise RError("PCA applies only to numerical variables", hint=hint)

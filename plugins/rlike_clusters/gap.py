@@ -14,18 +14,17 @@ from rlike.plugin.api import (
     Function,
     Invisible,
     List,
-    RandomStream,
     RError,
     Value,
     as_character,
     as_double,
     builtin,
     call,
-    current,
     format_number,
     require_room,
     row_count,
     row_distances,
+    session_stream,
     with_progress,
     write,
 )
@@ -94,7 +93,7 @@ def gap_statistic(
     axes = np.eye(len(centre))
     if space_h0 == "scaledPCA":
         axes = np.linalg.svd(table.data - centre, full_matrices=False)[2]
-    turned, stream = (table.data - centre) @ axes.T, current().state(RandomStream)
+    turned, stream = (table.data - centre) @ axes.T, session_stream()
     draws = (stream.uniform(turned.size).reshape(turned.shape, order="F") for _ in range(b))
     boxes = (turned.min(axis=0) + np.ptp(turned, axis=0) * draw for draw in draws)
     noise = np.array(

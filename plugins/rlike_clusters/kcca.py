@@ -20,7 +20,6 @@ from rlike.plugin.api import (
     Integer,
     Invisible,
     List,
-    RandomStream,
     RError,
     Table,
     Unsupported,
@@ -31,8 +30,8 @@ from rlike.plugin.api import (
     box,
     builtin,
     call,
-    current,
     make_frame,
+    session_stream,
     warn,
     write,
 )
@@ -154,7 +153,7 @@ def _start(table: Table, k: Value, family: Family) -> Array:
     distinct, count = distinct_rows(table.data), int(given.data.item())
     if count > len(distinct):
         raise RError("k larger than number of distinct complete data points in x")
-    return distinct[current().state(RandomStream).sample(len(distinct), count)]
+    return distinct[session_stream().sample(len(distinct), count)]
 
 
 def _result(
@@ -167,7 +166,7 @@ def _result(
     sizes, middle = np.bincount(own, minlength=k), family.centre(x, axis=0)
     info = {"size": Integer(sizes), "av_dist": Double(np.bincount(own, nearest[:, 0], k) / sizes)}
     if not simple:
-        current().state(RandomStream).uniform(distances.size)  # R uses up as many, to break ties
+        session_stream().uniform(distances.size)  # R uses up as many, to break ties
         info["max_dist"] = Double([nearest[own == c, 0].max(initial=0) for c in range(k)])
         info["separation"] = Double([nearest[own == c, 1].min(initial=np.inf) for c in range(k)])
     slots = {

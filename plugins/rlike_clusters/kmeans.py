@@ -18,13 +18,12 @@ from rlike.plugin.api import (
     Integer,
     Invisible,
     List,
-    RandomStream,
     RError,
     Table,
     Value,
     Vector,
     builtin,
-    current,
+    session_stream,
     take_rows,
     warn,
     with_progress,
@@ -98,7 +97,7 @@ def kmeans(
 
 def _starts(data: Array, count: float, nstart: int) -> list[Array]:
     """R draws one start from all the rows, but several from the distinct rows."""
-    stream, k = current().state(RandomStream), int(count)
+    stream, k = session_stream(), int(count)
     if k < 0:
         raise RError("invalid 'size' argument", hint="The number of clusters must be positive.")
     if nstart < 2:

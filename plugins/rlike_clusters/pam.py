@@ -16,7 +16,6 @@ from rlike.plugin.api import (
     Integer,
     Invisible,
     List,
-    RandomStream,
     RError,
     Value,
     Vector,
@@ -24,8 +23,8 @@ from rlike.plugin.api import (
     builtin,
     call,
     codes_of,
-    current,
     make_factor,
+    session_stream,
     take_rows,
     write,
 )
@@ -114,7 +113,7 @@ def _starts(square: Array, k: int, medoids: Value | None, count: int) -> list[Ar
     if medoids is None:
         return [_build(square, k)]
     if isinstance(medoids, Character) and medoids.tolist() == ["random"]:
-        return [current().state(RandomStream).sample(len(square), k) for _ in range(count)]
+        return [session_stream().sample(len(square), k) for _ in range(count)]
     rows = as_double(medoids).data - 1
     if len(rows) != k or len(np.intersect1d(rows, np.arange(len(square)))) != k:
         raise RError(

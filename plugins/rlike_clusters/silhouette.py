@@ -25,7 +25,7 @@ from rlike.plugin.api import (
     call,
     deparse_line,
     dist_size,
-    is_factor,
+    is_text,
     write,
 )
 from rlike_clusters.inputs import numbers
@@ -88,7 +88,7 @@ def silhouette(x: Value, dist: Value | None, dmatrix: Value | None, context: Con
             raise RError("non-numeric argument to mathematical function", hint=hint)
         x = x.field("clustering", Vector)
     clusters = as_double(x).data
-    if isinstance(x, Character) or is_factor(x) or (clusters != clusters.round()).any():
+    if is_text(x) or (clusters != clusters.round()).any():
         raise RError("'x' must only have integer codes", hint="Try as.integer(factor(x)).")
     if not 1 < len(np.unique(clusters)) < len(clusters):
         return Logical.all_na(1)

@@ -136,7 +136,7 @@ def confusion_of_table(
 
 
 def _classes(table: Vector) -> list[str]:
-    if len(table.dim or ()) != 2:
+    if not table.is_matrix:
         raise RError("the table must have two dimensions")
     rows, columns = ((table.axis_labels(axis) or Character([])).tolist() for axis in (0, 1))
     if rows != columns:

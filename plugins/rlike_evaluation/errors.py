@@ -23,6 +23,7 @@ from rlike.plugin.api import (
     fitted_model,
     is_factor,
     is_frame,
+    is_text,
     levels_of,
     numbers_of,
     unfactor,
@@ -103,7 +104,7 @@ def post_resample(pred: Vector, obs: Vector) -> Double:
         m <- lm(mpg ~ wt, data = mtcars[1:20, ])
         postResample(predict(m, mtcars[21:32, ]), mtcars$mpg[21:32])
     """
-    if is_factor(obs) or isinstance(obs, Character):
+    if is_text(obs):
         figures = agreement(cross_counts(pred, obs))
     else:
         figures = {

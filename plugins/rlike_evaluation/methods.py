@@ -22,7 +22,6 @@ from rlike.plugin.api import (
     Environment,
     List,
     ModelKind,
-    RandomStream,
     RError,
     Symbol,
     Unsupported,
@@ -35,6 +34,7 @@ from rlike.plugin.api import (
     is_factor,
     model_kinds,
     parse_expression,
+    session_stream,
     write,
 )
 
@@ -101,10 +101,6 @@ def _shown(name: str | None, value: Value, scope: Environment) -> Value:
     return Symbol(name)
 
 
-def _draws() -> RandomStream:
-    return current().state(RandomStream)
-
-
 def _crossed(**values: Sequence[float] | Array) -> dict[str, Array]:
     return dict(zip(values, np.array(list(product(*values.values()))).T, strict=True))
 
@@ -144,7 +140,7 @@ def _cp(problem: Problem, length: int) -> Mapping[str, Array]:
 
 
 def _picks(values: Array, length: int) -> Array:
-    return np.asarray(values[_draws().sample(len(values), length, True)])
+    return np.asarray(values[session_stream().sample(len(values), length, True)])
 
 
 def _up_to(top: int, length: int) -> Array:
@@ -152,7 +148,7 @@ def _up_to(top: int, length: int) -> Array:
 
 
 def _random_decays(length: int) -> Array:
-    return np.asarray(10 ** (-5 + 6 * _draws().uniform(length)))
+    return np.asarray(10 ** (-5 + 6 * session_stream().uniform(length)))
 
 
 def _caret_methods(task: str) -> dict[str, Method]:
@@ -240,7 +236,7 @@ def _between(values: Array, length: int) -> Array:
     low, high = values.min(), values.max()
     if (values == values.round()).all():
         return _picks(np.arange(low, high + 1), length)
-    shares = _draws().uniform(length)
+    shares = session_stream().uniform(length)
     return np.asarray(low * (high / low) ** shares if low > 0 else low + (high - low) * shares)
 
 

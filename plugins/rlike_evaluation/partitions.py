@@ -23,12 +23,12 @@ from rlike.plugin.api import (
     builtin,
     call,
     codes_of,
-    current,
     is_factor,
     is_frame,
     levels_of,
     note,
     quantiles,
+    session_stream,
     unfactor,
     warn,
 )
@@ -37,10 +37,6 @@ R_PACKAGE = "caret"
 
 Splits = dict[str, Array]
 """Sets of rows by name, counted from 0."""
-
-
-def _stream() -> RandomStream:
-    return current().state(RandomStream)
 
 
 def _strata(y: Value, breaks: int) -> Vector:
@@ -138,7 +134,7 @@ def create_data_partition(y: Value, times: int, p: float, list_: bool, groups: i
         rows <- createDataPartition(iris$Species, p = 0.7, list = FALSE)
         table(iris$Species[rows])
     """
-    return splits_to_r(partitions(y, times, p, groups, _stream()), list_)
+    return splits_to_r(partitions(y, times, p, groups, session_stream()), list_)
 
 
 @builtin("createFolds(y, k = 10, list = TRUE, returnTrain = FALSE)")
@@ -149,8 +145,8 @@ def create_folds(y: Value, k: int, list_: bool, return_train: bool) -> Value:
         str(createFolds(iris$Species, k = 5))
     """
     if list_:
-        return splits_to_r(folds(y, k, _stream(), training=return_train))
-    return Integer(fold_numbers(y, k, _stream()) + 1)
+        return splits_to_r(folds(y, k, session_stream(), training=return_train))
+    return Integer(fold_numbers(y, k, session_stream()) + 1)
 
 
 @builtin("createMultiFolds(y, k = 10, times = 5)")
@@ -160,7 +156,7 @@ def create_multi_folds(y: Value, k: int, times: int) -> Value:
     Example:
         lengths(createMultiFolds(iris$Species, k = 3, times = 2))
     """
-    return splits_to_r(repeated_folds(y, k, times, _stream()))
+    return splits_to_r(repeated_folds(y, k, times, session_stream()))
 
 
 @builtin("createResample(y, times = 10, list = TRUE)")
@@ -170,7 +166,7 @@ def create_resample(y: Vector, times: int, list_: bool) -> Value:
     Example:
         createResample(1:8, times = 2)
     """
-    return splits_to_r(bootstraps(len(y), times, _stream()), list_)
+    return splits_to_r(bootstraps(len(y), times, session_stream()), list_)
 
 
 @builtin("sample.split(Y, SplitRatio = 2/3, group = NULL)", package="caTools")
@@ -200,12 +196,12 @@ def sample_split(y: Vector, split_ratio: float) -> Logical:
     count = classes.max() + 1
     if count == 1 or 2 * count > size:
         wanted = int(share if share >= 1 else share * size)
-        chosen[np.argsort(_stream().uniform(size), kind="stable")[:wanted]] = True
+        chosen[np.argsort(session_stream().uniform(size), kind="stable")[:wanted]] = True
         return Logical(chosen)
     for rows in (np.flatnonzero(classes == code) for code in range(count)):
         wanted = round(len(rows) * (share / size if share >= 1 else share))
-        chosen[rows[np.argsort(_stream().uniform(len(rows)), kind="stable")[:wanted]]] = True
+        chosen[rows[np.argsort(session_stream().uniform(len(rows)), kind="stable")[:wanted]]] = True
     if share >= 1 and (excess := int(chosen.sum()) - int(share)):
         rows = np.flatnonzero(chosen == (excess > 0))
-        chosen[rows[_stream().sample(len(rows), abs(excess))]] = excess < 0
+        chosen[rows[session_stream().sample(len(rows), abs(excess))]] = excess < 0
     return Logical(chosen)

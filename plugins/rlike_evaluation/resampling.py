@@ -18,9 +18,9 @@ from rlike.plugin.api import (
     as_integer,
     as_list,
     builtin,
-    current,
     note,
     number,
+    session_stream,
     warn,
 )
 from rlike_evaluation import partitions
@@ -101,7 +101,7 @@ def setting(parts: List, name: str) -> str:
 
 def training_rows(control: List, y: Vector) -> Splits:
     """caret takes one draw, and makes the resamples from a stream that it seeds with it."""
-    session, stream = current().state(RandomStream), RandomStream()
+    session, stream = session_stream(), RandomStream()
     stream.rounding = session.rounding
     stream.seed(int(session.sample(2**31 - 1, 1)[0]) + 1)
     scheme, count = setting(control, "method"), int(number(control.get("number")))

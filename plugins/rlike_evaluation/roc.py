@@ -36,7 +36,6 @@ from rlike.plugin.api import (
     deparse,
     deparse_line,
     format_number,
-    generic_name,
     htest,
     is_numeric,
     levels_of,
@@ -291,13 +290,13 @@ def print_auc(x: Double, digits: int) -> Invisible:
 @builtin("Ops.auc(e1, e2)", "Ops.ci.auc(e1, e2)")
 def operate_on_area(e1: Value, e2: Value | None, context: Context) -> Value:
     """Arithmetic on an area gives a plain number."""
-    return call(generic_name(context), *map(_plain, filter(None, (e1, e2))))
+    return call(context.generic, *map(_plain, filter(None, (e1, e2))))
 
 
 @builtin("Math.auc(x, ...)", "Math.ci.auc(x, ...)")
 def maths_on_area(x: Value, dots: Dots, context: Context) -> Value:
     """Rounding an area gives a plain number."""
-    return call(generic_name(context), _plain(x), dots)
+    return call(context.generic, _plain(x), dots)
 
 
 def _plain(x: Value) -> Value:

@@ -100,7 +100,7 @@ def _slot(instance: Value, name: str) -> list[Vector]:
 
 def _runs(x: Vector) -> list[Vector]:
     """A list or a matrix holds several runs, such as the folds of a cross-validation."""
-    if len(x.dim or ()) == 2 and not isinstance(x, List):
+    if x.is_matrix and not isinstance(x, List):
         return [x.like(column).with_names(x.axis_labels(0)) for column in x.array.T]
     return x.tolist() if isinstance(x, List) else [x]
 

@@ -15,7 +15,6 @@ from rlike.plugin.api import (
     List,
     Logical,
     Promise,
-    RandomStream,
     RError,
     Unsupported,
     Value,
@@ -27,7 +26,6 @@ from rlike.plugin.api import (
     box,
     builtin,
     call,
-    current,
     design_matrix,
     drop_unused_levels,
     incomplete_rows,
@@ -37,6 +35,7 @@ from rlike.plugin.api import (
     make_frame,
     model_frame,
     row_count,
+    session_stream,
     take_rows,
     unfactor,
     warn,
@@ -231,7 +230,7 @@ def _tuned(
     recipe: Recipe, problem: Problem, grid: List, splits: Splits, metric: str, maximize: bool | None
 ) -> dict[str, object]:
     stream, width = (
-        current().state(RandomStream),
+        session_stream(),
         1 if recipe.method.shares_seed else row_count(grid),
     )
     seeds = stream.sample(1_000_000, len(splits) * width + 1) + 1

@@ -17,7 +17,6 @@ from rlike.plugin.api import (
     Integer,
     List,
     Logical,
-    RandomStream,
     RError,
     Value,
     Vector,
@@ -30,6 +29,7 @@ from rlike.plugin.api import (
     levels_of,
     make_frame,
     row_count,
+    session_stream,
     take_rows,
     warn,
     with_levels,
@@ -123,7 +123,7 @@ def run_trials(
         settings = candidate(grid, j)
         label = f"{name}: {', '.join(worded(settings))} \n" if is_verbose else ""
         write(label and f"+ {label}")
-        current().state(RandomStream).seed(int(seeds[i, j % seeds.shape[1]]))
+        session_stream().seed(int(seeds[i, j % seeds.shape[1]]))
         try:
             with current().conditions.unobserved():
                 trials.append(Trial(j, name, _held_out(recipe, problem, splits[name], settings)))

@@ -70,7 +70,7 @@ def arrange(
     if not plots:
         raise RError("there are no plots to arrange")
     cells = layout_matrix or _cells(len(plots), nrow, ncol)
-    if len(cells.dim or ()) != 2 or len(np.unique(cells.data[~cells.is_na()])) < len(plots):
+    if not cells.is_matrix or len(np.unique(cells.data[~cells.is_na()])) < len(plots):
         raise RError("`layout_matrix` must be a matrix with a number for each plot")
     for name, sizes, count in zip(
         ("heights", "widths"), (heights, widths), cells.array.shape, strict=True

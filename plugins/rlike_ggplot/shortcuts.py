@@ -6,7 +6,6 @@ from collections.abc import Mapping
 
 from rlike.plugin.api import (
     Call,
-    Character,
     Context,
     Dots,
     LazyDots,
@@ -21,8 +20,8 @@ from rlike.plugin.api import (
     builtin,
     call,
     is_call_to,
-    is_factor,
     is_numeric,
+    is_text,
 )
 from rlike_ggplot.helpers import waiver
 from rlike_ggplot.mappings import captured, column_for, make_mapping, quoted
@@ -91,7 +90,7 @@ def lims(dots: Dots) -> List:
 
 
 def _limited(aesthetic: str, limits: Value) -> Value:
-    if isinstance(limits, Character) or is_factor(limits):
+    if is_text(limits):
         kind = "discrete"
     elif len(ends := as_double(limits).data) != 2:
         raise RError(

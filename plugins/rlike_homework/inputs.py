@@ -24,6 +24,7 @@ from rlike.plugin.api import (
     codes_of,
     drop_unused_levels,
     is_factor,
+    is_text,
     levels_of,
     listed,
     number_text,
@@ -48,7 +49,7 @@ class Input:
             )
         self.name = name
         self.scale = scale
-        self.is_text = isinstance(column, Character) or is_factor(column)
+        self.is_text = is_text(column)
         self.is_logical = isinstance(column, Logical)
         self.is_time = column.inherits("Date") or column.inherits("POSIXct")
         self._column = column

@@ -23,7 +23,7 @@ from rlike.plugin.api import (
     call,
     current,
     deparse_line,
-    is_factor,
+    is_text,
     make_factor,
     make_formula,
     make_frame,
@@ -64,7 +64,7 @@ def _formula(net: List, outputs: list[str]) -> Call:
         return as_formula(written)
     data = net.field("data", List)
     for name, column in data.items():
-        is_categorical = isinstance(column, Character) or is_factor(column)
+        is_categorical = is_text(column)
         if is_categorical and set(as_character(call("as.character", column)).data) == set(outputs):
             return make_formula(Symbol(name), Symbol("."), current().globals)
     parts = [f"`{name}`" if data.get(name) else name for name in outputs]

@@ -28,6 +28,7 @@ from rlike.plugin.api import (
     drop_unused_levels,
     evaluate,
     is_factor,
+    is_text,
     levels_of,
     note,
     row_count,
@@ -109,7 +110,7 @@ def targets_of(formula: Call, data: List, levels: list[str] | None = None) -> Ta
     scope = Environment.from_list(data, home if isinstance(home, Environment) else None)
     parts = _summands(formula.args[0])
     columns = [evaluate(part, scope) for part in parts]
-    if len(columns) == 1 and isinstance(columns[0], Vector) and _is_categorical(columns[0]):
+    if len(columns) == 1 and isinstance(columns[0], Vector) and is_text(columns[0]):
         if levels is not None:
             return _indicators(call("factor", columns[0], levels=Character(levels)))
         targets = _indicators(drop_unused_levels(as_factor(columns[0])))
@@ -142,10 +143,6 @@ def _summands(side: Value) -> list[Value]:
     if isinstance(side, Call) and side.name in ("+", "("):
         return [part for arg in side.args for part in _summands(arg)]
     return [side]
-
-
-def _is_categorical(column: Vector) -> bool:
-    return isinstance(column, Character) or is_factor(column)
 
 
 def _indicators(factor: Value) -> Targets:

@@ -18,7 +18,7 @@ from rlike.plugin.api import (
     Value,
     as_double,
     as_list,
-    is_factor,
+    is_text,
     training_design,
     training_frame,
 )
@@ -84,7 +84,7 @@ class Problem(NamedTuple):
 
 def table_of(frame: ModelFrame, design: Design) -> Array:
     y = frame.response
-    if isinstance(y, Character) or is_factor(y) or len(y) != frame.size:
+    if is_text(y) or len(y) != frame.size:
         hint = f"{frame.response_name} is not a column of numbers, which plm needs."
         raise RError("the response must be numeric", hint=hint)
     table = np.empty((frame.size, len(design.columns) + 1), order="F")

@@ -8,7 +8,6 @@ import numpy as np
 
 from rlike.plugin.api import (
     Array,
-    Character,
     Context,
     Dots,
     Double,
@@ -21,7 +20,7 @@ from rlike.plugin.api import (
     as_double,
     builtin,
     call,
-    is_factor,
+    is_text,
     levels_of,
     parse_number,
     row_count,
@@ -78,7 +77,7 @@ def print_series(x: Vector, dots: Dots) -> Invisible:
 def summary(object_: Vector) -> Value:
     """How much of a series' variation lies between individuals and between periods."""
     usual = call("summary", plain_series(object_))
-    if isinstance(object_, Character) or is_factor(object_):
+    if is_text(object_):
         return usual
     known = np.flatnonzero(~object_.is_na())
     values = as_double(object_).data[known, None]
@@ -168,7 +167,7 @@ def _index(x: Vector) -> List:
 
 
 def _numbers(x: Vector, purpose: str) -> Double:
-    if isinstance(x, Character) or is_factor(x):
+    if is_text(x):
         raise RError(f"{purpose} is only relevant for numeric or logical series")
     return as_double(x.bare())
 

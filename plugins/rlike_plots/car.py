@@ -35,7 +35,7 @@ from rlike.plugin.api import (
     draw_line,
     draw_points,
     draw_polygons,
-    is_factor,
+    is_text,
     levels_of,
     make_frame,
     new_panel,
@@ -144,7 +144,7 @@ def scatterplot(
     (ylab, second), (xlab, first) = frame.items()
     title, groups = factor or ("", groups)
     look = Look.of(dots).otherwise(xlab=xlab, ylab=ylab)
-    if is_factor(first) or isinstance(first, Character):
+    if is_text(first):
         return Invisible(call("boxplot", call("split", second, first), look.dots()))
     across, up = numbers(first), numbers(second)
     amounts = dict(jitter.items()) if jitter else {}

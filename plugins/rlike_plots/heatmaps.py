@@ -107,7 +107,7 @@ def heatmap(
     Example:
         heatmap(as.matrix(mtcars), scale = "column")
     """
-    if not isinstance(x, Numeric) or len(x.dim or ()) != 2:
+    if not isinstance(x, Numeric) or not x.is_matrix:
         raise RError("'x' must be a numeric matrix", hint="Use as.matrix() on numeric columns.")
     cells, look = as_double(x).array, Look.of(dots)
     if min(cells.shape) < 2:

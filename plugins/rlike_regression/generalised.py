@@ -138,7 +138,7 @@ def glm_fit(
     x: Double, y: Value, weights: Value, start: Value, offset: Value, family: Value, control: List
 ) -> List:
     """`glm` on a matrix, with no formula. Give it a column of ones for an intercept."""
-    if len(x.dim or ()) != 2:
+    if not x.is_matrix:
         raise RError("'x' must be a matrix")
     formula, data = call("as.formula", "y ~ 0 + x"), List.named({"x": x, "y": y})
     fit = as_list(

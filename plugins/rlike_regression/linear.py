@@ -210,6 +210,19 @@ def labels_lm(object_: List) -> Character:
     return Character([label for number, label in labels if number in estimated])
 
 
+@builtin("variable.names(object, full = FALSE, ...)")
+def variable_names(object_: List, full: bool) -> Character:
+    """The names of a regression's estimated coefficients."""
+    model = regression(object_)
+    return Character(model.names if full else model.kept_names)
+
+
+@builtin("case.names(object, full = FALSE, ...)")
+def case_names(object_: List) -> Value:
+    """The names of the rows that a regression used."""
+    return call("names", weighted_residuals(object_))
+
+
 @builtin("weighted.residuals(obj, drop0 = TRUE)")
 def weighted_residuals(obj: List) -> Value:
     """The residuals times the roots of their weights, in the rows whose weight is not zero.
@@ -217,7 +230,6 @@ def weighted_residuals(obj: List) -> Value:
     Example:
         fit <- lm(dist ~ speed, cars, weights = 1 / speed)
         head(weighted.residuals(fit), 3)
-        head(effects(fit), 3)
     """
     model = regression(obj)
     residuals = Double(model.residuals("deviance")).with_names(model.rows)
@@ -227,7 +239,7 @@ def weighted_residuals(obj: List) -> Value:
 @builtin('lm.fit(x, y, offset = NULL, method = "qr", tol = 1e-07, singular.ok = TRUE, ...)')
 def lm_fit(x: Double, y: Double, tol: float) -> List:
     """Least squares on a matrix, with no formula and no intercept added."""
-    if len(x.dim or ()) != 2:
+    if not x.is_matrix:
         raise RError("'x' must be a matrix")
     if len(y) != len(x.array):
         raise RError("incompatible dimensions")

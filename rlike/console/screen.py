@@ -68,7 +68,7 @@ class Screen:
     def show_warnings(self, lead: str = "") -> None:
         """R words a statement's warnings together, so they wait for its end."""
         if self._warnings:
-            from rlike.console.wording import warning_report
+            from rlike.console.problems import warning_report
 
             self.say(lead + warning_report(self._warnings), _YELLOW)
             self._warnings.clear()
@@ -106,7 +106,7 @@ class Screen:
     def _show_error(self, error: RError) -> None:
         from shutil import get_terminal_size
 
-        from rlike.console.wording import error_heading, place
+        from rlike.console.problems import error_heading, place
 
         self.say(error_heading(error), _RED)
         if error.span:

@@ -77,10 +77,6 @@ def omitted_note(what: str) -> str:
     return f""" [ reached 'max' / getOption("max.print") -- omitted {what} ]"""
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
 def _list_cell(item: Value, style: Style) -> str:
     """An element of a list matrix: itself if it is one thing, and else its type and length."""
     if item is NULL:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlike.display.cells import DEFAULT_STYLE, Style, cells, counted, labels_of, omitted_note
-from rlike.display.text import Justify, align, display_width, pad, widest
+from rlike.display.cells import DEFAULT_STYLE, Style, cells, labels_of, omitted_note
+from rlike.display.text import Justify, align, count_of, display_width, pad, widest
 from rlike.display.vectors import vector_lines
 from rlike.values import Array, Character, List, Vector
 
@@ -131,7 +131,7 @@ def _titles(x: Vector) -> list[str] | None:
 
 
 def _omitted(**counts: int) -> list[str]:
-    parts = [counted(count, noun) for noun, count in counts.items() if count]
+    parts = [count_of(count, noun) for noun, count in counts.items() if count]
     return [omitted_note(" and ".join(parts))] if parts else []
 
 

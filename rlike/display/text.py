@@ -57,6 +57,16 @@ def single_quoted(text: str) -> str:
     return f"‘{text}’" if option("useFancyQuotes", True) else f"'{text}'"
 
 
+def count_of(count: int, noun: str) -> str:
+    """As R's messages count, with no comma: "1 row", "1046 rows"."""
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def first_few(names: Sequence[str | None], most: int = 8) -> str:
+    """For a hint: "a, b, c, ..."."""
+    return ", ".join(map(str, names[:most])) + (", ..." if len(names) > most else "")
+
+
 def wrap(text: str, width: float | None = None, indent: int = 0, exdent: int = 0) -> list[str]:
     """As `strwrap`: lines shorter than `width`, with an empty one between paragraphs."""
     limit = 0.9 * option("width", 80) if width is None else width

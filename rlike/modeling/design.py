@@ -36,7 +36,7 @@ from rlike.values import (
     as_factor,
     as_list,
     codes_of,
-    is_factor,
+    is_text,
     levels_of,
     make_factor,
     warn,
@@ -149,7 +149,7 @@ def _factors(frame: ModelFrame) -> dict[str, Integer]:
     for name, column in frame.predictors.items():
         if isinstance(column, Logical) and not column.dim:
             factors[name] = make_factor(column.data.astype(np.int64), ["FALSE", "TRUE"])
-        elif isinstance(column, Character) or is_factor(column):
+        elif is_text(column):
             factors[name] = as_factor(column)
     return factors
 
@@ -210,7 +210,7 @@ def _term_blocks(
 
 def _numeric_block(label: str, variable: Vector) -> _Block:
     numbers = as_double(variable)
-    if len(numbers.dim or ()) != 2 or numbers.array.shape[1] == 1:
+    if not numbers.is_matrix or numbers.array.shape[1] == 1:
         return _Block([label], lambda _: numbers.data)
     return _Block(_column_labels(label, numbers), lambda j: numbers.array[:, j])
 

@@ -37,7 +37,6 @@ from rlike.graphics.labels import label_texts
 from rlike.graphics.marks import line_types
 from rlike.graphics.panels import LETTER_WIDTH, panel_points
 from rlike.library.base.decompositions import CompactQR
-from rlike.library.base.factor_methods import generic_name
 from rlike.library.base.factors import cell_codes
 from rlike.library.base.naming import numbered_repeats, repaired_names
 from rlike.library.base.patterns import compile_pattern
@@ -62,7 +61,7 @@ from rlike.library.stats.distances import (
 )
 from rlike.library.stats.htest import htest
 from rlike.library.stats.quantiles import quantiles
-from rlike.library.stats.random_stream import RandomStream
+from rlike.library.stats.random_stream import RandomStream, session_stream
 from rlike.library.stats.row_maxima import random_argmax
 from rlike.library.stats.samples import Table, is_numeric, midranks, numbers_of, table_of
 from rlike.modeling import (
@@ -183,6 +182,7 @@ from rlike.values import (
     common_kind,
     is_factor,
     is_frame,
+    is_text,
     levels_of,
     make_factor,
     make_frame,
@@ -339,7 +339,6 @@ __all__ = [
     "free_names",
     "from_python",
     "generic",
-    "generic_name",
     "grid_lines",
     "group",
     "group_rows",
@@ -356,6 +355,7 @@ __all__ = [
     "is_factor",
     "is_frame",
     "is_numeric",
+    "is_text",
     "joined",
     "key_codes",
     "label_texts",
@@ -414,6 +414,7 @@ __all__ = [
     "row_distances",
     "row_labels",
     "row_names",
+    "session_stream",
     "significance_legend",
     "simple_model",
     "special",

@@ -23,7 +23,7 @@ from rlike.runtime.dispatch import next_method
 from rlike.runtime.evaluation import Dots, LazyDots, deferred
 from rlike.runtime.lookup import visible_function
 from rlike.runtime.session import current
-from rlike.runtime.slips import mention_stray_arguments
+from rlike.runtime.slips import OFTEN_MISNAMED, mention_stray_arguments
 from rlike.values import (
     MISSING,
     NULL,
@@ -84,6 +84,13 @@ class Context(NamedTuple):
         signature = self.function.signature
         slot = signature.match(self.args, self.names).slots[signature.names.index(formal)]
         return None if slot == ABSENT or _is_absent(self.args[slot]) else value_of(self.args[slot])
+
+    @property
+    def generic(self) -> str:
+        """The function that a group method, such as `Ops.factor`, is standing in for."""
+        if self.dispatch is None:
+            raise RError("object '.Generic' not found")
+        return self.dispatch.generic
 
     def next_method(self) -> Value:
         """As `NextMethod()`, from a built-in that was reached by dispatch."""
@@ -156,6 +163,7 @@ class Binder:
             if index not in used and formal != DOTS and formal not in ignored
         ]
         self._drops_dots = not {Dots, LazyDots, Subscripts} & {p.kind for p in self.parameters}
+        self._minds_strays = self._drops_dots or any(f in OFTEN_MISNAMED for f in signature.names)
         self._literal = {i for i, default in enumerate(signature.defaults) if _is_literal(default)}
         self._fixed_defaults: dict[int, object] = {}
         """By formal, the defaults that are the same in every call, once they are converted."""
@@ -176,7 +184,7 @@ class Binder:
     def bind(self, context: Context) -> list[object]:
         args = context.args
         slots, extra, extra_names = self.signature.match(args, context.names)
-        if any(extra_names) and (call := current().call) is not None:
+        if self._minds_strays and any(extra_names) and (call := current().call) is not None:
             unfilled = [f for f, at in zip(self.signature.names, slots, strict=True) if at < 0]
             mention_stray_arguments(call, extra_names, unfilled, self._drops_dots)
         values: list[object] = []

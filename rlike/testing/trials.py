@@ -13,7 +13,6 @@ from rlike.plugin.fitted import FittedModel
 from rlike.plugin.kinds import Example, ModelKind
 from rlike.values import (
     Array,
-    Character,
     RError,
     Value,
     Vector,
@@ -21,6 +20,7 @@ from rlike.values import (
     as_double,
     as_list,
     is_factor,
+    is_text,
     unfactor,
 )
 from rlike.values.deparse import quote_string
@@ -113,7 +113,7 @@ class Trial:
         data = self.model.data
         for name in self.model.predictors:
             x = data.field(name, Vector)
-            if categorical == (is_factor(x) or isinstance(x, Character)):
+            if categorical == is_text(x):
                 return quote_string(name)
         return None
 

@@ -13,7 +13,15 @@ from rlike.values.coercion import (
 )
 from rlike.values.environment import Environment, Function, Promise
 from rlike.values.errors import RError, Source, Span, Unsupported, closest
-from rlike.values.factors import as_factor, codes_of, is_factor, levels_of, make_factor, unfactor
+from rlike.values.factors import (
+    as_factor,
+    codes_of,
+    is_factor,
+    is_text,
+    levels_of,
+    make_factor,
+    unfactor,
+)
 from rlike.values.frames import is_frame, make_frame, row_count, row_labels
 from rlike.values.host import option, warn
 from rlike.values.language import MISSING, Call, Symbol
@@ -81,6 +89,7 @@ __all__ = [
     "common_kind",
     "is_factor",
     "is_frame",
+    "is_text",
     "levels_of",
     "make_factor",
     "make_frame",

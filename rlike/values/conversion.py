@@ -122,7 +122,7 @@ def _flattened(name: str, column: Value) -> list[tuple[str, Vector]]:
     assert isinstance(column, Vector)
     if isinstance(column, List) and is_frame(column):
         return [pair for own, x in column.items() for pair in _flattened(f"{name}.{own}", x)]
-    if len(column.dim or ()) != 2:
+    if not column.is_matrix:
         return [(name, column)]
     parts, labels = column.array.T, column.axis_labels(1)
     suffixes = labels.tolist() if labels else range(1, len(parts) + 1)

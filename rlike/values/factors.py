@@ -14,6 +14,11 @@ def is_factor(value: Value) -> bool:
     return isinstance(value, Integer) and value.inherits("factor")
 
 
+def is_text(value: Value) -> bool:
+    """Strings or a factor: what a model or a plot takes for categories."""
+    return isinstance(value, Character) or is_factor(value)
+
+
 def make_factor(codes: Array, levels: Names | Character, *, ordered: bool = False) -> Integer:
     """Build a factor from codes counted from 0, where a negative code is NA."""
     labels = levels if isinstance(levels, Character) else Character(levels)

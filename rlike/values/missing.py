@@ -29,11 +29,11 @@ def without_incomplete_rows(x: Vector, how: str = "omit") -> Vector:
     dropped = np.flatnonzero(incomplete)
     labels = row_labels(x) if is_frame(x) else x.axis_labels(0) if x.dim else x.names_vector
     record = take(Integer(np.arange(1, len(incomplete) + 1)).with_names(labels), dropped)
-    if len(x.dim or ()) == 2:  # R lists a matrix's rows as it meets their NAs, column by column
+    if x.is_matrix:  # R lists a matrix's rows as it meets their NAs, column by column
         met = np.argsort(
             x.is_na().reshape(x.array.shape, order="F")[dropped].argmax(1), kind="stable"
         )
         record = take(record, met)
     kept = take_rows(x, np.flatnonzero(~incomplete))
-    numbers = Double(record.data, record.attrs) if len(x.dim or ()) == 2 else record
+    numbers = Double(record.data, record.attrs) if x.is_matrix else record
     return kept.with_attr("na.action", numbers.with_class(how))

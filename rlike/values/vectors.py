@@ -22,6 +22,7 @@ from numpy.typing import NDArray
 
 from rlike.values.base import NO_ATTRIBUTES, Attributes, Value
 from rlike.values.errors import RError
+from rlike.values.memory import require_memory
 
 Array = NDArray[Any]
 Mask = NDArray[np.bool_]
@@ -69,6 +70,7 @@ class Vector(Value):
 
     @classmethod
     def all_na(cls, length: int) -> Self:
+        require_memory(length)
         return cls(np.full(length, cls.na, cls.dtype))
 
     @classmethod
@@ -140,6 +142,10 @@ class Vector(Value):
     def dim(self) -> tuple[int, ...] | None:
         found = self.attrs.get("dim")
         return None if found is None else tuple(cast(Integer, found).data.tolist())
+
+    @property
+    def is_matrix(self) -> bool:
+        return len(self.attrs.get("dim", NULL)) == 2
 
     @property
     def array(self) -> Array:

@@ -22,8 +22,8 @@ from rlike.plugin.api import (
     call,
     codes_of,
     design_matrix,
-    is_factor,
     is_frame,
+    is_text,
     levels_of,
     model_frame,
     note,
@@ -123,7 +123,7 @@ def nnet_formula(
     design = design_matrix(frame, contrasts).without_intercept()
     y, parts = frame.response, design.encoding.components()
     criterion: dict[str, bool] = {}
-    if is_factor(y) or isinstance(y, Character):
+    if is_text(y):
         levels = levels_of(as_factor(y))
         if len(levels) < 2:
             hint = f"{frame.response_name} has only one class in these rows."
@@ -153,7 +153,7 @@ def class_ind(cl: Vector) -> Double:
 
 def numeric_matrix(value: Value, argument: str) -> Double:
     for name, column in as_list(value).items() if is_frame(value) else [(argument, value)]:
-        if isinstance(column, Character) or is_factor(column) or not isinstance(column, Vector):
+        if is_text(column) or not isinstance(column, Vector):
             hint = f"{name} is not numeric. Use a formula, or class.ind() to make dummies."
             raise RError(f"'{argument}' must be numeric", hint=hint)
     return as_double(call("as.matrix", value))

@@ -83,7 +83,7 @@ def num_summary(
 
 
 def _numeric_columns(data: Vector) -> dict[str, Array]:
-    is_table = isinstance(data, List) or len(data.dim or ()) == 2
+    is_table = isinstance(data, List) or data.is_matrix
     items = as_list(call("as.data.frame", data)).items() if is_table else [("data", data)]
     for name, column in items:
         if not isinstance(column, Numeric) or is_factor(column):

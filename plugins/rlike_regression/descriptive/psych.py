@@ -84,7 +84,7 @@ def describe(
 
 
 def _columns(x: Vector) -> list[tuple[str, Array]]:
-    if not isinstance(x, List) and len(x.dim or ()) != 2:
+    if not isinstance(x, List) and not x.is_matrix:
         return [_numbered("X1", x)]
     if not isinstance(x, List) and x.axis_labels(1) is None:
         x = x.with_dimnames(None, [f"X{j + 1}" for j in range(x.array.shape[1])])

@@ -28,7 +28,7 @@ from rlike.plugin.api import (
     call,
     codes_of,
     generic,
-    is_factor,
+    is_text,
     levels_of,
     model_frame,
     row_count,
@@ -145,8 +145,8 @@ def _fit(
 
 def _method(given: str | None, response: Vector) -> str:
     if given is None:
-        given = "class" if is_factor(response) or isinstance(response, Character) else "anova"
-        given = "poisson" if len(response.dim or ()) == 2 and response.array.shape[1] > 1 else given
+        given = "class" if is_text(response) else "anova"
+        given = "poisson" if response.is_matrix and response.array.shape[1] > 1 else given
     fits = [name for name in ("anova", "class", "poisson", "exp") if name.startswith(given)]
     if len(fits) != 1:
         raise RError("Invalid method", hint='Use "class" for a category, or "anova" for a number.')

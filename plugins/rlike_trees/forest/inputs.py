@@ -20,6 +20,7 @@ from rlike.plugin.api import (
     codes_of,
     is_factor,
     is_frame,
+    is_text,
     levels_of,
     missing_column,
     note,
@@ -34,7 +35,7 @@ FILL_OR_DROP = "Drop those rows with na.omit(), or fill the gaps with na.roughfi
 
 
 def as_table(x: Value) -> List:
-    if not is_frame(x) and not (isinstance(x, Vector) and len(x.dim or ()) == 2):
+    if not is_frame(x) and not (isinstance(x, Vector) and x.is_matrix):
         hint = "Give a data frame or matrix. For one column, write d[, 1, drop = FALSE]."
         raise RError("the predictors must have rows and columns", hint=hint)
     return as_list(x if is_frame(x) else call("as.data.frame", x))
@@ -119,7 +120,7 @@ def new_cases(newdata: Value, names: list[str], labels: Mapping[str, Sequence[st
             hint = missing_column(name, list(columns)).hint
             raise RError("variables in the training data missing in newdata", hint=hint)
         column = columns[name]
-        if name not in labels and (isinstance(column, Character) or is_factor(column)):
+        if name not in labels and is_text(column):
             raise RError(
                 "Type of predictors in new data do not match that of the training data.",
                 hint=f"{name} was a number in training.",

@@ -28,7 +28,7 @@ from rlike.plugin.api import (
     colours,
     deparse_line,
     figure,
-    is_factor,
+    is_text,
     levels_of,
     missing_column,
     name_ticks,
@@ -171,7 +171,7 @@ def partial_plot(
 
 
 def _grid(column: Vector, most: int) -> Vector:
-    if is_factor(column) or isinstance(column, Character):
+    if is_text(column):
         return Character(levels_of(as_factor(column)))
     values = np.unique(as_double(column).data[~column.is_na()])
     return Double(np.linspace(values[0], values[-1], min(len(values), most)))

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from rlike.console.problems import error_heading, place, warning_report
 from rlike.console.report import is_markdown
 from rlike.console.report.document import Chunk, Document, Prose
 from rlike.console.report.options import ChunkOptions, define_params, enter_chunk
 from rlike.console.screen import Screen
-from rlike.console.wording import error_heading, place, warning_report
 from rlike.graphics.devices import devices
 from rlike.interpreter import Interpreter
 from rlike.library.files.connections import spelled

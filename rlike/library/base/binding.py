@@ -25,10 +25,6 @@ from rlike.values.replacement import recycle
 _SIDES = ("rows", "columns")
 
 
-def _is_matrix(x: Vector) -> bool:
-    return len(x.dim or ()) == 2
-
-
 def _label(name: str | None, expr: Value, deparse_level: int) -> str:
     if name:
         return name
@@ -39,7 +35,7 @@ def _label(name: str | None, expr: Value, deparse_level: int) -> str:
 
 def _shared_extent(parts: list[Vector], across: int) -> int:
     """How many rows `cbind` gives, or how many columns `rbind` does."""
-    extents = [(n, x.array.shape[across]) for n, x in enumerate(parts, start=1) if _is_matrix(x)]
+    extents = [(n, x.array.shape[across]) for n, x in enumerate(parts, start=1) if x.is_matrix]
     for number, extent in extents:
         if extent != extents[0][1]:
             raise RError(
@@ -48,7 +44,7 @@ def _shared_extent(parts: list[Vector], across: int) -> int:
             )
     shared: int = extents[0][1] if extents else max(map(len, parts))
     for number, x in enumerate(parts, start=1):
-        if not _is_matrix(x) and len(x) and (shared % len(x) or len(x) > shared):
+        if not x.is_matrix and len(x) and (shared % len(x) or len(x) > shared):
             warn(
                 f"number of {_SIDES[across]} of result is not a multiple of vector length"
                 f" (arg {number})"
@@ -58,8 +54,8 @@ def _shared_extent(parts: list[Vector], across: int) -> int:
 
 
 def _shared_labels(parts: list[Vector], across: int, extent: int) -> Character | None:
-    found = [x.axis_labels(across) for x in parts if _is_matrix(x)]
-    found += [x.names_vector for x in parts if not _is_matrix(x) and len(x) == extent]
+    found = [x.axis_labels(across) for x in parts if x.is_matrix]
+    found += [x.names_vector for x in parts if not x.is_matrix and len(x) == extent]
     return next(filter(None, found), None)
 
 
@@ -74,7 +70,7 @@ def bind(values: list[Value], labels: list[str], axis: int) -> Vector:
     blocks: list[Array] = []
     names: list[str] = []
     for x, label in zip(parts, labels, strict=True):
-        if _is_matrix(x):
+        if x.is_matrix:
             blocks.append(x.array.T if axis else x.array)
             own = x.axis_labels(axis)
             names += own.tolist() if own else [""] * len(blocks[-1])

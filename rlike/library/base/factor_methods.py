@@ -7,7 +7,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from rlike.library.base.factors import listed, texts_of, with_levels
+from rlike.display.text import first_few
+from rlike.library.base.factors import texts_of, with_levels
 from rlike.runtime import Context, Dots, Subscripts, builtin, call, note
 from rlike.values import (
     NULL,
@@ -35,13 +36,6 @@ from rlike.values.replacement import replace_element, replace_subset
 _AS_NUMBERS = "This is a factor. If its labels are numbers, use as.numeric(as.character(x))."
 
 
-def generic_name(context: Context) -> str:
-    """The function that a group method, such as `Ops.factor`, is standing in for."""
-    if context.dispatch is None:
-        raise RError("object '.Generic' not found")
-    return context.dispatch.generic
-
-
 def _like(factor: Value, codes: Value) -> Value:
     return codes.with_attrs({**codes.attrs, **factor.keeping("contrasts", "levels", "class")})
 
@@ -67,7 +61,7 @@ def _codes_for(factor: Value, value: Value) -> Integer:
     if len(unknown):
         warn("invalid factor level, NA generated")
         note(
-            f"'{unknown[0]}' is not among the factor's levels ({listed(levels_of(factor))})."
+            f"'{unknown[0]}' is not among the factor's levels ({first_few(levels_of(factor))})."
             f' Add it first: levels(x) <- c(levels(x), "{unknown[0]}").'
         )
     return Integer.masked(codes + 1, codes < 0)
@@ -156,7 +150,7 @@ def _ranks(x: Value, ordered: Value) -> Integer:
 @builtin("Ops.factor(e1, e2)", "Ops.ordered(e1, e2)")
 def operate_on_factors(e1: Value, e2: Promise | None, context: Context) -> Vector:
     """Factors can be tested with == and !=, and ordered ones also with < and >."""
-    operator = generic_name(context)
+    operator = context.generic
     operands = [e1] if e2 is None else [e1, e2.value()]
     ordered = next((x for x in operands if x.inherits("ordered")), None)
     if operator in ("==", "!="):
@@ -171,13 +165,13 @@ def operate_on_factors(e1: Value, e2: Promise | None, context: Context) -> Vecto
 @builtin("Math.factor(x, ...)", "Summary.factor(..., na.rm)", ignore=["x", "na.rm"])
 def refuse_arithmetic(context: Context) -> Value:
     """Categories cannot be summed or rounded."""
-    raise RError(f"‘{generic_name(context)}’ not meaningful for factors", hint=_AS_NUMBERS)
+    raise RError(f"‘{context.generic}’ not meaningful for factors", hint=_AS_NUMBERS)
 
 
 @builtin("Summary.ordered(..., na.rm = FALSE)")
 def extreme_levels(dots: Dots, na_rm: bool, context: Context) -> Value:
     """The lowest or highest level that occurs."""
-    name, first = generic_name(context), dots.values[0]
+    name, first = context.generic, dots.values[0]
     if name not in ("min", "max", "range"):
         raise RError(f"'{name}' not defined for ordered factors")
     if not all(x.inherits("ordered") and levels_of(x) == levels_of(first) for x in dots.values):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from rlike.display.text import first_few
 from rlike.runtime import Dots, builtin, call, generic, note
 from rlike.values import (
     NULL,
@@ -135,7 +136,7 @@ def factor_(
     else:
         raise RError(
             f"invalid 'labels'; length {len(labels)} should be 1 or {len(found)}",
-            hint=f"Each level needs a label, and the levels are: {listed(found)}.",
+            hint=f"Each level needs a label, and the levels are: {first_few(found)}.",
         )
     return result if ordered is None else result.with_class(*["ordered"] * ordered, "factor")
 
@@ -146,11 +147,6 @@ def _mention_miscased(lost: Sequence[str | None], levels: Sequence[str | None]) 
         level = folded.get((text or "").strip().casefold())
         if level not in (None, text):
             note(f'"{text}" became NA, because the level is spelt "{level}". Spell them alike.')
-
-
-def listed(names: Sequence[str | None], most: int = 8) -> str:
-    """The first few names, for a hint."""
-    return ", ".join(map(str, names[:most])) + (", ..." if len(names) > most else "")
 
 
 @builtin("ordered(x = character(), ...)")
@@ -204,7 +200,7 @@ def set_factor_levels(x: Vector, value: Vector) -> Integer:
         labels = Character([renamed.get(level, level) for level in old])
         return relabelled(x, labels, value.names_vector or Character([]))
     if len(value) < len(old):
-        hint = f"There are {len(old)} levels to name: {listed(old)}."
+        hint = f"There are {len(old)} levels to name: {first_few(old)}."
         raise RError("number of levels differs", hint=hint)
     texts = texts_of(value)
     return relabelled(x, Character(texts.data[: len(old)]), Character(texts.data[~texts.is_na()]))

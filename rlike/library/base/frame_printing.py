@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from rlike.display.cells import counted, omitted_note
+from rlike.display.cells import omitted_note
+from rlike.display.text import count_of
 from rlike.runtime import Dots, Invisible, builtin, call, write_lines
 from rlike.values import (
     Character,
@@ -79,7 +80,7 @@ def print_frame(
     """Show a data frame."""
     rows = row_count(x)
     if len(x) == 0:
-        write_lines([f"data frame with 0 columns and {counted(rows, 'row')}"])
+        write_lines([f"data frame with 0 columns and {count_of(rows, 'row')}"])
         return Invisible(x)
     if rows == 0:
         call("print.default", x.names_vector, quote=False)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from rlike.library.base.mapping import NO_DOTS, elements_of, lapply, listed, raw_items
+from rlike.library.base.mapping import NO_DOTS, elements_of, lapply, raw_items, results_list
 from rlike.library.base.selection import pick
 from rlike.runtime import Context, Dots, builtin, call, current
 from rlike.runtime.arguments import DOTS, value_of
@@ -55,7 +55,7 @@ def reduce(
         running[len(running) if accumulate else 0 :] = [result]
     if not accumulate:
         return box(running[0])
-    results = listed(running[::step])
+    results = results_list(running[::step])
     if simplify and all(len(result) == 1 for result in results.data):
         return call("unlist", results, recursive=False)
     return results

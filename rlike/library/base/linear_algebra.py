@@ -22,6 +22,7 @@ from rlike.values import (
     as_list,
     is_frame,
 )
+from rlike.values.memory import require_memory
 
 
 def numeric_matrix(x: Value, complaint: str) -> Double:
@@ -39,16 +40,12 @@ def _factor(x: Value) -> Double:
     return as_double(x)
 
 
-def _is_matrix(x: Double) -> bool:
-    return len(x.dim or ()) == 2
-
-
 def _as_row(x: Double) -> Double:
-    return x if _is_matrix(x) else Double.from_array(x.data[None, :])
+    return x if x.is_matrix else Double.from_array(x.data[None, :])
 
 
 def _as_column(x: Double) -> Double:
-    return x if _is_matrix(x) else Double.from_array(x.data[:, None])
+    return x if x.is_matrix else Double.from_array(x.data[:, None])
 
 
 def _product(*readings: tuple[Double, Double]) -> Double:
@@ -59,6 +56,7 @@ def _product(*readings: tuple[Double, Double]) -> Double:
                 (side.dimnames and side.dimnames.names or ["", ""])[k]
                 for k, side in enumerate((x, y))
             ]
+            require_memory(x.array.shape[0] * y.array.shape[1])
             cells = Double.from_array((y.array.T @ x.array.T).T)
             return cells.with_dimnames(
                 x.axis_labels(0), y.axis_labels(1), axes=titles if any(titles) else None
@@ -69,7 +67,7 @@ def _product(*readings: tuple[Double, Double]) -> Double:
 
 
 def _flipped(x: Double) -> Double:
-    if not _is_matrix(x):
+    if not x.is_matrix:
         return x
     return as_double(transpose(x))
 
@@ -79,7 +77,7 @@ def matrix_product(x: Value, y: Value) -> Double:
     """Multiply two matrices."""
     left, right = _factor(x), _factor(y)
     readings = [(_as_row(left), _as_column(right)), (_as_row(left), _as_row(right))]
-    if _is_matrix(right):
+    if right.is_matrix:
         readings.append((_as_column(left), right))
     return _product(*readings)
 
@@ -94,7 +92,7 @@ def cross_product(x: Value, y: Value | None) -> Double:
 def transposed_cross_product(x: Value, y: Value | None) -> Double:
     """x %*% t(y), or x %*% t(x)."""
     left, right = _factor(x), _flipped(_factor(y or x))
-    if _is_matrix(left) or _is_matrix(right):
+    if left.is_matrix or right.is_matrix:
         return matrix_product(left, right)
     return _product((_as_column(left), _as_row(right)))
 

@@ -77,7 +77,7 @@ def call_each(
     ]
 
 
-def listed(results: Iterable[Raw], names: Character | None = None) -> List:
+def results_list(results: Iterable[Raw], names: Character | None = None) -> List:
     return List(np.fromiter(map(box, results), object)).with_names(names)
 
 
@@ -86,7 +86,7 @@ def simplified(results: Sequence[Raw], names: Character | None, *, higher: bool 
     scalars = scalars_as_vector(results)
     if scalars is not None:
         return scalars.with_names(names)
-    items = listed(results, names)
+    items = results_list(results, names)
     lengths = set(map(len, items.data))
     if len(lengths) != 1 or lengths == {0}:
         return items
@@ -119,7 +119,7 @@ def _result_names(x: Value, items: Vector, use_names: bool) -> Character | None:
 
 def _simplify_as_asked(results: Sequence[Raw], names: Character | None, how: Vector) -> Value:
     if how.tolist() == [False]:
-        return listed(results, names)
+        return results_list(results, names)
     return simplified(results, names, higher=how.tolist() == ["array"])
 
 
@@ -127,7 +127,7 @@ def _simplify_as_asked(results: Sequence[Raw], names: Character | None, how: Vec
 def lapply(x: Value, fun: Invocable, dots: LazyDots, context: Context) -> List:
     """Call a function on each element, or each column, and return a list of the results."""
     items = elements_of(x)
-    return listed(call_each(fun, raw_items(items), dots, context.env), items.names_vector)
+    return results_list(call_each(fun, raw_items(items), dots, context.env), items.names_vector)
 
 
 @builtin("sapply(X, FUN, ..., simplify = TRUE, USE.NAMES = TRUE)")

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from rlike.library.base.mapping import call_each, listed
+from rlike.library.base.mapping import call_each, results_list
 from rlike.library.base.matrices import as_matrix, axis_numbers, permuted, shape_of
 from rlike.library.base.selection import length_of, pick
 from rlike.library.stats.row_maxima import random_argmax
@@ -38,6 +38,7 @@ from rlike.values.attributes import set_attribute
 from rlike.values.combining import combine, scalars_as_vector
 from rlike.values.environment import Raw
 from rlike.values.extraction import take
+from rlike.values.memory import require_memory
 
 
 def _shaped_like(cells: Vector, x: Vector, axes: list[int]) -> Vector:
@@ -95,7 +96,7 @@ def apply(
 def _assembled(
     results: list[Raw], x: Vector, axes: list[int], others: list[int], simplify: bool
 ) -> Vector:
-    items = listed(results)
+    items = results_list(results)
     first = items.item(0)
     same_length = len(set(map(len, items.data))) == 1
     if not (simplify and same_length) or isinstance(first, List) or not isinstance(first, Vector):
@@ -130,7 +131,7 @@ def split_array(x: Value, margin: Vector) -> Vector:
         labels = x.dimnames and take(x.dimnames, np.array(along, int))
         return shaped.with_attr("dimnames", labels if any(map(x.axis_labels, along)) else None)
 
-    return as_array(listed(as_array(x.like(row), others) for row in rows), axes)
+    return as_array(results_list(as_array(x.like(row), others) for row in rows), axes)
 
 
 def _numeric_array(x: Value) -> Double:
@@ -224,6 +225,7 @@ def outer(x: Vector, y: Vector, fun: Invocable, dots: LazyDots) -> Value:
     """A table of a function's value for every pair from X and Y; by default, their products."""
     extents, labels, titles = _axes_of(x)
     more_extents, more_labels, more_titles = _axes_of(y)
+    require_memory(len(x) * len(y))
     left, right = (side.without("names", "dim", "dimnames") for side in (x, y))
     if getattr(fun, "name", None) == "*" and not dots.promises:
         if not isinstance(x, Numeric) or not isinstance(y, Numeric):

@@ -19,7 +19,7 @@ from rlike.values import (
     Value,
     Vector,
     as_character,
-    is_factor,
+    is_text,
     unfactor,
 )
 from rlike.values.deparse import deparse_line
@@ -33,7 +33,7 @@ def _comparable(x: Value, other: Value) -> Vector:
         raise RError("'match' requires vector arguments")
     if x.inherits("POSIXlt"):
         return _comparable(call("as.POSIXct", x), other)
-    if x.inherits("Date") and (isinstance(other, Character) or is_factor(other)):
+    if x.inherits("Date") and is_text(other):
         return as_character(call("as.character", x))
     return unfactor(x)
 

@@ -126,7 +126,7 @@ def array(data: Value, dim: Integer, dimnames: Value) -> Value:
 @builtin("as.matrix(x, ...)", generic=True)
 def to_matrix(x: Value) -> Vector:
     """Convert to a matrix. A vector becomes one column."""
-    if isinstance(x, Vector) and len(x.dim or ()) == 2:
+    if isinstance(x, Vector) and x.is_matrix:
         return x
     cells = _cells(x)
     names = x.names_vector if isinstance(x, Vector) else None
@@ -212,7 +212,7 @@ def transpose(x: Value) -> Vector:
     """Swap rows and columns. A vector becomes one row."""
     if not isinstance(x, Vector) or x is NULL or len(x.dim or ()) > 2:
         raise RError("argument is not a matrix")
-    if len(x.dim or ()) == 2:
+    if x.is_matrix:
         flipped = permuted(x, [1, 0])
     else:
         axis = x.dimnames and x.dimnames.names
@@ -258,7 +258,7 @@ def drop(x: Value) -> Value:
 @builtin("diag(x, nrow, ncol, names = TRUE)")
 def diagonal(x: Value | None, nrow: Value | None, ncol: Value | None, names: bool) -> Vector:
     """A matrix's diagonal; a matrix with this diagonal; or, from a number, the identity."""
-    if isinstance(x, Vector) and len(x.dim or ()) == 2:
+    if isinstance(x, Vector) and x.is_matrix:
         if nrow or ncol:
             raise RError("'nrow' or 'ncol' cannot be specified when 'x' is a matrix")
         cells = x.like(x.array.diagonal().copy())

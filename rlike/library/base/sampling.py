@@ -6,10 +6,10 @@ import math
 
 import numpy as np
 
-from rlike.library.stats.random_stream import RandomStream
+from rlike.library.stats.random_stream import session_stream
 from rlike.library.stats.samples import numbers_of
 from rlike.library.stats.weighted_sampling import weighted_sample
-from rlike.runtime import Invisible, builtin, call, current
+from rlike.runtime import Invisible, builtin, call
 from rlike.values import (
     Character,
     Double,
@@ -26,6 +26,7 @@ from rlike.values import (
     warn,
 )
 from rlike.values.environment import Raw
+from rlike.values.memory import require_memory
 from rlike.values.vectors import MAX_INTEGER
 
 
@@ -38,7 +39,7 @@ def set_seed(
     number = None if seed.type_name == "NULL" else as_integer(seed).tolist()[:1]
     if number in ([], [None]):
         raise RError("supplied seed is not a valid integer", hint="Use a whole number: set.seed(1)")
-    current().state(RandomStream).seed(number[0] if number else None)
+    session_stream().seed(number[0] if number else None)
 
 
 @builtin("RNGkind(kind = NULL, normal.kind = NULL, sample.kind = NULL)")
@@ -46,7 +47,7 @@ def rng_kind(
     kind: str | None, normal_kind: str | None, sample_kind: str | None
 ) -> Value | Invisible:
     """Show the random number generators in use, or choose the sampler of R before 3.6.0."""
-    stream = current().state(RandomStream)
+    stream = session_stream()
     sampler = "Rounding" if stream.rounding else "Rejection"
     before = Character(["Mersenne-Twister", "Inversion", sampler])
     _choose_kinds(kind, normal_kind, sample_kind)
@@ -78,7 +79,7 @@ def _choose_kinds(kind: str | None, normal_kind: str | None, sample_kind: str | 
         raise RError(
             f"'{sample_kind}' is not a valid choice", hint='Use "Rounding" or "Rejection".'
         )
-    current().state(RandomStream).rounding = fits == ["Rounding"]
+    session_stream().rounding = fits == ["Rounding"]
     if fits == ["Rounding"]:
         warn("non-uniform 'Rounding' sampler used")
 
@@ -86,7 +87,7 @@ def _choose_kinds(kind: str | None, normal_kind: str | None, sample_kind: str | 
 def _one_number(n: Raw, size: Raw) -> int | None:
     """`sample(6, 1)`, as a simulation's loop calls it."""
     if size == 1 and isinstance(n, int | float) and n is not True and 1 <= n <= MAX_INTEGER:
-        return current().state(RandomStream).one_index(int(n)) + 1
+        return session_stream().one_index(int(n)) + 1
     return None
 
 
@@ -122,7 +123,8 @@ def sample_int(n: float, size: Vector | None, replace: Value, prob: Double | Non
             "cannot take a sample larger than the population when 'replace = FALSE'",
             hint=f"You asked for {count} out of {int(n)}. To allow repeats, add replace = TRUE.",
         )
-    stream = current().state(RandomStream)
+    require_memory(count)
+    stream = session_stream()
     if prob is None:
         positions = stream.sample(int(n), count, replacing)
     else:
@@ -159,5 +161,5 @@ def jitter(x: Vector, factor: float, amount: float | None) -> Value:
         amount = factor / 5 * abs(gap)
     elif amount == 0:
         amount = factor * span / 50
-    noise = current().state(RandomStream).uniform(len(x)) * 2 * amount - amount
+    noise = session_stream().uniform(len(x)) * 2 * amount - amount
     return Double(data + noise, x.attrs)

@@ -183,7 +183,7 @@ def differences_of(x: Value, lag: int, differences: int) -> Value:
     """The change from each element to the next; for a matrix, from each row."""
     if lag < 1 or differences < 1:
         raise RError("'lag' and 'differences' must be integers >= 1")
-    dim = x.dim if isinstance(x, Vector) and len(x.dim or ()) == 2 else None
+    dim = x.dim if isinstance(x, Vector) and x.is_matrix else None
     count = dim[0] if dim else length_of(x)
     if lag * differences >= count:
         return pick(x, np.arange(0))
@@ -221,12 +221,10 @@ def expand_runs(x: List) -> Value:
 @builtin('print.rle(x, digits = getOption("digits"), prefix = "", ...)')
 def print_runs(x: List, digits: int, prefix: str) -> Invisible:
     """Show the lengths and values of runs."""
-    with captured_output() as output:
-        call("str", x.without("class"), digits_d=digits)
-    lines = "".join(output).splitlines()[1:]
-    shown = (
-        line.replace(" $", " ", 1) if line[1] == "$" else line.replace(" ..", "", 1)
-        for line in lines
-    )
-    write_lines([f"{prefix}Run Length Encoding", *(prefix + line for line in shown)])
+    lines = ["Run Length Encoding"]
+    for name, part in x.items():
+        with captured_output() as output:
+            call("str", part, digits_d=digits)
+        lines += f"  {name:7}:{''.join(output)}".splitlines()
+    write_lines([prefix + line for line in lines])
     return Invisible(x)

@@ -12,7 +12,7 @@ from rlike.library.base.factors import cell_codes, crossed, factor_of, spelled, 
 from rlike.library.base.frames.extraction import class_last
 from rlike.library.base.frames.making import to_frame
 from rlike.library.base.frames.replacement import put_rows
-from rlike.library.base.mapping import call_each, listed
+from rlike.library.base.mapping import call_each, results_list
 from rlike.library.base.selection import length_of, pick
 from rlike.library.base.types import is_numeric
 from rlike.runtime import Context, Dots, Invisible, LazyDots, builtin, call, write_lines
@@ -165,7 +165,7 @@ def _apply_by_cell(
     groups = positions_by_group(cell_codes(factors), math.prod(shape))
     filled = [cell for cell, where in enumerate(groups) if len(where)]
     parts = (_part(x, groups[cell]) for cell in filled)
-    results = listed(call_each(fun, parts, dots, context.env, shown))
+    results = results_list(call_each(fun, parts, dots, context.env, shown))
     cells: Vector = List.all_na(len(groups))
     found: Vector = results
     if default is not None and all(len(result) == 1 for result in results.data):
@@ -277,4 +277,4 @@ def rowsum(x: Vector, group_: Vector, reorder: bool, na_rm: bool) -> Vector:
     if is_frame(x):
         return make_frame(zip(x.names or [], sums, strict=True), Character(spelled(labels)))
     totals = combine(sums).with_attr("dim", Integer([len(labels), len(sums)]))
-    return totals.with_dimnames(labels, x.axis_labels(1) if len(x.dim or ()) == 2 else None)
+    return totals.with_dimnames(labels, x.axis_labels(1) if x.is_matrix else None)

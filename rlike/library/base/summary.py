@@ -49,7 +49,7 @@ def summary(object_: Value, dots: Dots, digits: int | None, quantile_type: int) 
     x = object_
     if is_factor(x):
         return call("summary.factor", x, dots)
-    if isinstance(x, Vector) and len(x.dim or ()) == 2:
+    if isinstance(x, Vector) and x.is_matrix:
         return call("summary.matrix", x, dots, **({"digits": digits} if digits else {}))
     if isinstance(x, Logical):
         result: Vector = _logical_counts(x)
@@ -162,7 +162,7 @@ def summary_frame(object_: List, maxsum: int, digits: int | None, dots: Dots) ->
     headings, columns = [], []
     for name, column in object_.items():
         figures = call("summary", column, dots, maxsum=maxsum, digits=_COLUMN_DIGITS)
-        if isinstance(figures, Character) and len(figures.dim or ()) == 2:
+        if isinstance(figures, Character) and figures.is_matrix:
             heading, entries = _nested_entries(name, figures)
         else:
             heading, entries = _entries(name or "", figures, digits)

@@ -63,7 +63,7 @@ def symbolise(
     gap = na.data[0] if isinstance(na, Character) else ""
     texts[x.is_na()] = gap
     result = Character(texts, x.keeping(*SHAPE))
-    if len(x.dim or ()) == 2:
+    if x.is_matrix:
         if corr if lower_triangular is None else lower_triangular:
             rows, columns = x.array.shape
             result.array[np.triu_indices(rows, int(diag_lower_tri), columns)] = ""

@@ -8,6 +8,7 @@ from string import ascii_uppercase
 
 import numpy as np
 
+from rlike.display.text import count_of
 from rlike.library.base.factors import (
     categorical,
     cell_codes,
@@ -18,7 +19,6 @@ from rlike.library.base.factors import (
     with_levels,
 )
 from rlike.library.base.frames.grids import grid_frame
-from rlike.library.base.frames.labels import counted
 from rlike.library.base.frames.making import (
     tidy_names,
     with_given_row_names,
@@ -48,6 +48,7 @@ from rlike.values import (
 from rlike.values.deparse import deparse
 from rlike.values.distinct import unique_names
 from rlike.values.extraction import subset, subsettable, take
+from rlike.values.memory import require_memory
 
 _MOST_CELLS = 2**31
 
@@ -68,6 +69,7 @@ def as_cross_table(cells: Vector, factors: Sequence[Vector], names: Sequence[str
 def count_table(factors: Sequence[Vector], names: Sequence[str]) -> Vector:
     """How often each combination of levels occurs."""
     size = math.prod(table_shape(factors))
+    require_memory(size)
     counts = np.bincount(cell_codes(factors) + 1, minlength=size + 1)[1:]
     return as_cross_table(Integer(counts), factors, names)
 
@@ -200,7 +202,7 @@ def _margin_totals(x: Vector, margin: Vector) -> tuple[Array, list[int]]:
         raise RError(f"invalid 'type' ({x.type_name}) of argument")
     axes = axis_numbers(x, margin)
     if not set(axes) <= set(range(len(x.dim))) or len(set(axes)) < len(axes):
-        hint = f"This table has {counted(len(x.dim), 'dimension')}."
+        hint = f"This table has {count_of(len(x.dim), 'dimension')}."
         raise RError("'MARGIN' does not match dim(X)", hint=hint)
     others = tuple(axis for axis in range(len(x.dim)) if axis not in axes)
     return as_double(x).array.sum(axis=others, keepdims=True), axes

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from io import BytesIO
 from itertools import islice, takewhile
 
+from rlike.display.text import count_of
 from rlike.library.files.cells import Cells, Notation
 from rlike.library.files.connections import spelled
 from rlike.library.files.fields import Dialect, Row, split_rows
@@ -90,7 +91,7 @@ def scan(
     found = _typed(fields, what, notation)
     if not quiet:
         noun = "record" if isinstance(what, List) else "item"
-        current().emit(Message(f"Read {count} {noun}{'s' * (count != 1)}\n"))
+        current().emit(Message(f"Read {count_of(count, noun)}\n"))
     return found
 
 

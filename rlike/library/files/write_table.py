@@ -19,8 +19,8 @@ from rlike.values import (
     Value,
     Vector,
     as_character,
-    is_factor,
     is_frame,
+    is_text,
     row_count,
     row_labels,
     warn,
@@ -134,7 +134,7 @@ class _Table(NamedTuple):
 
 
 def _as_table(x: Value) -> _Table:
-    if isinstance(x, Vector) and not is_frame(x) and len(x.dim or ()) == 2:
+    if isinstance(x, Vector) and not is_frame(x) and x.is_matrix:
         count, width = x.array.shape
         names = x.axis_labels(1) or Character([f"V{i + 1}" for i in range(width)])
         rows = x.axis_labels(0) or Character([str(i + 1) for i in range(count)])
@@ -148,7 +148,7 @@ def _flattened(frame: Value) -> Iterator[tuple[str, Vector]]:
     """The columns, with each matrix among them spread out."""
     names = spelled(as_character(frame.attr("names") or Character([])))
     for name, column in zip(names, columns_of(frame), strict=True):
-        if is_frame(column) or len(column.dim or ()) == 2:
+        if is_frame(column) or column.is_matrix:
             inner = _as_table(column)
             unnamed = not is_frame(column) and column.axis_labels(1) is None
             for i, (label, part) in enumerate(zip(inner.names, inner.columns, strict=True)):
@@ -171,8 +171,8 @@ def _is(value: Vector, flag: bool) -> bool:
 
 def _quoted_columns(quote: Vector, table: _Table) -> set[int]:
     if isinstance(quote, Logical):
-        texts = (isinstance(x, Character) or is_factor(x) for x in table.columns)
-        return {i for i, is_text in enumerate(texts) if is_text and _is(quote, True)}
+        texts = (is_text(x) for x in table.columns)
+        return {i for i, has_text in enumerate(texts) if has_text and _is(quote, True)}
     if isinstance(quote, Character | List):
         raise RError("invalid 'quote' specification")
     if not all(0 <= number <= len(table.columns) for number in quote.data):

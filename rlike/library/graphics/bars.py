@@ -79,7 +79,7 @@ def barplot(
         barplot(table(titanic$survived, titanic$pclass), beside = TRUE, legend.text = TRUE)
     """
     height = _heights(height)
-    is_matrix = len(height.dim or ()) == 2
+    is_matrix = height.is_matrix
     table = numbers(height).reshape(height.dim if is_matrix else (-1, 1), order="F")
     grouped, stacked = is_matrix and beside, is_matrix and not beside
     count = table.shape[1] if stacked else table.size

@@ -30,6 +30,7 @@ from rlike.values import (
     Vector,
     as_factor,
     is_factor,
+    is_text,
 )
 from rlike.values.numerals import parse_number
 
@@ -189,7 +190,7 @@ def text(
     x: Value, y: Value | None, labels: Value | None, dots: Dots, pos: Value, offset: float
 ) -> None:
     """Write labels on the plot. `pos` is 1 for below, 2 for left, 3 for above and 4 for right."""
-    if labels is None and y is not None and (isinstance(y, Character) or is_factor(y)):
+    if labels is None and y is not None and is_text(y):
         y, labels = None, y
     if y is None:
         across, up = coordinates(x).arrays

@@ -90,7 +90,7 @@ def kable(
 def _as_frame(x: Value) -> List:
     if is_frame(x):
         return as_list(x)
-    if isinstance(x, Vector) and len(x.dim or ()) == 2:
+    if isinstance(x, Vector) and x.is_matrix:
         frame = as_list(call("as.data.frame", x.without("class")))
         return frame.with_names(x.axis_labels(1) or [""] * len(frame))
     return as_list(call("as.data.frame", x) if x.inherits("table") else call("data.frame", x=x))

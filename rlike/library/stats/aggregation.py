@@ -8,7 +8,7 @@ from rlike.library.base.factors import categorical, cell_codes, to_factor
 from rlike.library.base.frames.extraction import class_last
 from rlike.library.base.frames.grids import grid_frame
 from rlike.library.base.frames.making import to_frame
-from rlike.library.base.mapping import call_each, listed
+from rlike.library.base.mapping import call_each, results_list
 from rlike.library.base.sorting import ordering
 from rlike.modeling import model_frame
 from rlike.runtime import Context, LazyDots, builtin, call
@@ -50,7 +50,7 @@ def _as_column(results: list[Raw], simplify: bool) -> Vector:
     """One value a group makes a vector, and several make a matrix."""
     if simplify and (scalars := scalars_as_vector(results)):
         return scalars
-    items = listed(results)
+    items = results_list(results)
     lengths = set(map(len, items.data))
     if not simplify or len(lengths) != 1 or lengths == {0}:
         return items
@@ -167,7 +167,7 @@ def aggregate_formula(
         drop_unused=False,
     )
     (name, response), *keys = frame.columns.items()
-    if len(response.dim or ()) == 2:
+    if response.is_matrix:
         responses = to_frame(response.with_dimnames(None, response.axis_labels(1)))
     else:
         responses = make_frame({name: response})

@@ -33,7 +33,7 @@ def print_coefficients(
 ) -> Invisible:
     """Show estimates, their errors and their p-values, with significance stars."""
     table = as_double(call("as.matrix", x) if is_frame(x) else x)
-    if len(table.dim or ()) != 2 or table.array.shape[1] == 0:
+    if not table.is_matrix or table.array.shape[1] == 0:
         raise RError("'x' must be coefficient matrix/data frame")
 
     def columns(formal: str, index: Value | None) -> list[int] | None:

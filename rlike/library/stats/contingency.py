@@ -95,7 +95,7 @@ def _totals(amounts: Vector, factors: Sequence[Vector], names: list[str], na_rm:
         hint = "To count rows, leave the left side empty: ~ a + b."
         raise RError(f"invalid 'type' ({amounts.type_name}) of argument", hint=hint)
     cells, size = cell_codes(factors), math.prod(table_shape(factors))
-    if len(amounts.dim or ()) != 2:
+    if not amounts.is_matrix:
         return as_cross_table(group_sums(amounts, cells, size, na_rm), factors, names)
     layers = [group_sums(amounts.like(column), cells, size, na_rm) for column in amounts.array.T]
     labels = amounts.axis_labels(1) or Character([f"V{j + 1}" for j in range(len(layers))])

@@ -20,10 +20,10 @@ from rlike.library.stats.htest import (
     supplied,
     tail_areas,
 )
-from rlike.library.stats.random_stream import RandomStream
+from rlike.library.stats.random_stream import session_stream
 from rlike.library.stats.samples import numbers_of, why_not_numeric
 from rlike.library.stats.weighted_sampling import weighted_sample
-from rlike.runtime import builtin, call, current
+from rlike.runtime import builtin, call
 from rlike.values import (
     NULL,
     Array,
@@ -81,7 +81,7 @@ def simulated_p_value(
     table: Array, replicates: int, extremeness: Callable[[Array], Array]
 ) -> float:
     """The share of random tables with these margins that are at least as extreme."""
-    generator = current().state(RandomStream).generator()
+    generator = session_stream().generator()
     table = np.rint(table).astype(np.int64)
     left = np.tile(table.sum(axis=0), (replicates, 1))
     tables = np.empty((replicates, *table.shape), np.int64)
@@ -192,7 +192,7 @@ def _given_shares(p: Double | None, count: int, rescale: bool) -> Array:
 
 def _simulated_fit(expected: Array) -> Callable[[Array, int, Callable[[Array], Array]], float]:
     def simulate(observed: Array, replicates: int, terms: Callable[[Array], Array]) -> float:
-        stream, total, k = current().state(RandomStream), int(observed.sum()), len(observed)
+        stream, total, k = session_stream(), int(observed.sum()), len(observed)
         samples = (weighted_sample(stream, expected, total, True) for _ in range(replicates))
         counts = np.array([np.bincount(sample, minlength=k) for sample in samples])
         return _share_as_extreme(terms(counts).sum(axis=1), terms(observed).sum())

@@ -23,7 +23,6 @@ from rlike.values import (
     NA_REAL,
     NULL,
     Array,
-    Character,
     Double,
     List,
     RError,
@@ -31,6 +30,7 @@ from rlike.values import (
     as_double,
     is_factor,
     is_frame,
+    is_text,
     warn,
 )
 
@@ -48,14 +48,10 @@ def var(x: Value, y: Value | None, na_rm: bool, use: str | None) -> Value | floa
     if y is None and use is None and "dim" not in x.attrs and not isinstance(x, List):
         return _variance(x, na_rm)
     use = use or ("na.or.complete" if na_rm else "everything")
-    if isinstance(x, List) and is_frame(x) and any(map(_is_text, x.data)):
+    if isinstance(x, List) and is_frame(x) and any(map(is_text, x.data)):
         warn("NAs introduced by coercion")
-        x = x.like([Double.all_na(len(c)) if _is_text(c) else c for c in x.data], x.attrs)
+        x = x.like([Double.all_na(len(c)) if is_text(c) else c for c in x.data], x.attrs)
     return _association(x, y, use, covariances, "is.atomic({}) is not TRUE")
-
-
-def _is_text(column: Value) -> bool:
-    return isinstance(column, Character) or is_factor(column)
 
 
 def _variance(x: Value, na_rm: bool) -> float:

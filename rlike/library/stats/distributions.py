@@ -10,10 +10,10 @@ import numpy as np
 
 from rlike.library.stats import continuous, discrete
 from rlike.library.stats.continuous import Distribution
-from rlike.library.stats.random_stream import RandomStream
+from rlike.library.stats.random_stream import RandomStream, session_stream
 from rlike.library.stats.rejection_draws import MOST_ONE_BY_ONE, binomial
 from rlike.library.stats.samples import is_numeric, numbers_of
-from rlike.runtime import Context, builtin, current
+from rlike.runtime import Context, builtin
 from rlike.runtime.arguments import missing_argument
 from rlike.runtime.builtins import Shortcut
 from rlike.values import Array, Double, Integer, RError, Value, as_double, warn
@@ -136,7 +136,7 @@ def _draws(family: Family, n: Value, parameters: dict[str, Value]) -> Value:
         name: _fitted(as_double(value).data if len(value) else np.full(1, np.nan), count)
         for name, value in parameters.items()
     }
-    law, stream = family.make(**arrays), current().state(RandomStream)
+    law, stream = family.make(**arrays), session_stream()
     usable = law.valid
     for array in arrays.values():
         usable = usable & (array == array)
@@ -163,7 +163,7 @@ def draw_count(n: Value) -> int:
 
 def _shortcut(one_draw: Callable[[RandomStream], float]) -> Shortcut:
     def shortcut(n: Raw) -> float | None:
-        return one_draw(current().state(RandomStream)) if n == 1 else None
+        return one_draw(session_stream()) if n == 1 else None
 
     return shortcut
 
@@ -255,7 +255,7 @@ def rmultinom(n: int, size: int, prob: Double) -> Value:
         raise RError(
             f"invalid {'first' if n < 0 else 'second'} argument '{'n' if n < 0 else 'size'}'"
         )
-    p, stream = _probabilities(prob), current().state(RandomStream)
+    p, stream = _probabilities(prob), session_stream()
     if n * len(p) > MOST_ONE_BY_ONE:
         return Integer.from_array(stream.generator().multinomial(size, p, n).T, prob.names, None)
     # Each category takes a binomial share of what is left, which gives R's own draws.

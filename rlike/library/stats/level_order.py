@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from rlike.library.base.factors import listed, to_factor, with_levels
+from rlike.display.text import first_few
+from rlike.library.base.factors import to_factor, with_levels
 from rlike.runtime import LazyDots, builtin, call
 from rlike.values import (
     Character,
@@ -20,7 +21,7 @@ from rlike.values import (
 def _reference_level(ref: Vector, levels: list[str]) -> str:
     if len(ref) != 1:
         raise RError("'ref' must be of length one")
-    hint = f"The levels are: {listed(levels)}."
+    hint = f"The levels are: {first_few(levels)}."
     if isinstance(ref, Character):
         if ref.data[0] not in levels:
             raise RError("'ref' must be an existing level", hint=hint)

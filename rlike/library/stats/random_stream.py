@@ -15,7 +15,9 @@ from itertools import accumulate
 import numpy as np
 
 from rlike.library.stats.inverse_normal import inverse_normal
+from rlike.runtime import current
 from rlike.values import Array
+from rlike.values.memory import require_memory
 
 _STATE_WORDS = 624
 _LOOK_AHEAD = 4096
@@ -31,7 +33,7 @@ _LN2_SERIES = np.array([*accumulate(_LN2**k / math.factorial(k) for k in range(1
 
 
 class RandomStream:
-    """R's Mersenne Twister. The session's is `current().state(RandomStream)`."""
+    """R's Mersenne Twister. The session's is `session_stream()`."""
 
     def __init__(self) -> None:
         self.rounding = False
@@ -246,6 +248,7 @@ def _normals_of(coarse: Array, fine: Array) -> Array:
 
 def in_blocks(n: int, draw: Callable[[int], Array], dtype: type) -> Array:
     """Collect `n` draws from a function that gives at most as many as it is asked for."""
+    require_memory(n)
     drawn: Array = np.empty(n, dtype)
     done = 0
     while done < n:
@@ -316,3 +319,8 @@ def _scalar_inverse_normal() -> Callable[[float], float]:
     from statistics import NormalDist
 
     return NormalDist().inv_cdf
+
+
+def session_stream() -> RandomStream:
+    """The stream that `set.seed` sets."""
+    return current().state(RandomStream)

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from rlike.library.stats.random_stream import RandomStream
-from rlike.runtime import current
+from rlike.library.stats.random_stream import session_stream
 from rlike.values import Array
 
 _NEAR_TIE = 1e-5
@@ -29,7 +28,7 @@ def random_argmax(x: Array) -> Array:
         tied[j] = level * ties
     if tied.any():
         drawn = tied.T.nonzero()
-        draws = current().state(RandomStream).uniform(len(drawn[0]))
+        draws = session_stream().uniform(len(drawn[0]))
         takes_lead.T[drawn] = tied.T[drawn] * draws < 1
     best = (takes_lead * np.arange(len(columns))[:, None]).max(axis=0)
     return np.where(np.isnan(tolerance), -1, best)

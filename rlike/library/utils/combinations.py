@@ -7,11 +7,12 @@ from itertools import chain, combinations
 
 import numpy as np
 
-from rlike.library.base.mapping import call_each, listed
+from rlike.library.base.mapping import call_each, results_list
 from rlike.library.base.selection import pick
 from rlike.runtime import Context, LazyDots, builtin, call
 from rlike.runtime.closures import Invocable
 from rlike.values import Double, Integer, RError, Value, Vector, is_frame
+from rlike.values.memory import require_memory
 from rlike.values.vectors import MAX_INTEGER
 
 
@@ -21,12 +22,14 @@ def combn(
 ) -> Value:
     """All the ways to choose m elements, one to a column. A single number n means 1:n."""
     if isinstance(x, Integer | Double) and len(x) == 1 and x.data[0] > 0 and x.data[0] % 1 == 0:
+        require_memory(x.data[0])
         x = Integer(np.arange(1, x.data[0] + 1))
     if not 0 <= m <= len(x):
         raise RError("m < 0" if m < 0 else "n < m")
     count = math.comb(len(x), m)
     if count * m > MAX_INTEGER:
         raise RError(f"there are {count:,} combinations, which is too many to list")
+    require_memory(count * m)
     where = np.fromiter(chain.from_iterable(combinations(range(len(x)), m)), np.int64, count * m)
     if fun is None and simplify:
         cells = pick(x, where).without("names")
@@ -34,7 +37,7 @@ def combn(
             "dim", Integer([m, count])
         )
     chosen = [pick(x, row) for row in where.reshape(count, m)]
-    results = listed(call_each(fun, chosen, dots, context.env) if fun else chosen)
+    results = results_list(call_each(fun, chosen, dots, context.env) if fun else chosen)
     if not simplify:
         return results
     first = results.item(0)

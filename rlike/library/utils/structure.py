@@ -17,8 +17,8 @@ from rlike.display import (
     single_quoted,
     wrap,
 )
-from rlike.display.cells import counted
 from rlike.display.marks import Marks
+from rlike.display.text import count_of
 from rlike.library.base.environments import as_environment
 from rlike.library.base.formatting import checked_digits
 from rlike.runtime import (
@@ -176,7 +176,9 @@ class _Outline(NamedTuple):
 
     def _first_elements(self, x: Vector, head: str) -> str:
         count = self.vec_len or _USUAL_COUNT
-        if isinstance(x, Character):
+        if not is_factor(x) and (own := _in_own_format(x, round(1.25 * count))) is not None:
+            texts, shown = own, len(own)
+        elif isinstance(x, Character):
             room = self.width - 3 * self.level - len(head) - _MARGIN
             shown = round(count) if self.vec_len else _fitting(x, room)
             texts = [self._quoted(text) for text in x.data[:shown]]
@@ -211,6 +213,16 @@ class _Outline(NamedTuple):
         return text[: max(self.longest_text - len(_TRUNCATED) - 1, 1)] + closing + _TRUNCATED
 
 
+def _in_own_format(x: Vector, count: int) -> list[str] | None:
+    """The first numbers as their class formats them, if it has a `format` that the user wrote."""
+    if not isinstance(x, Double | Integer) or not x.classes:
+        return None
+    if not any(f"format.{name}" in current().globals.vars for name in x.classes):
+        return None
+    first = call("[", x, Integer(np.arange(min(count, len(x))) + 1))
+    return as_character(call("format", first)).tolist() if first.classes else None
+
+
 def _is_time(x: Value) -> bool:
     return (x.inherits("Date") or x.inherits("POSIXt")) and len(x) > 0
 
@@ -229,7 +241,7 @@ def _are_short(numbers: Array, digits: int) -> bool:
 def _frame_heading(x: List) -> str:
     others = [single_quoted(name) for name in x.classes if name != "data.frame"]
     title = f"Classes {', '.join(others)} and 'data.frame'" if others else "'data.frame'"
-    return f"{title}:\t{row_count(x)} obs. of  {counted(len(x), 'variable')}" + ":" * (len(x) > 0)
+    return f"{title}:\t{row_count(x)} obs. of  {count_of(len(x), 'variable')}" + ":" * (len(x) > 0)
 
 
 def _factor_head(x: Vector) -> str:
@@ -239,7 +251,7 @@ def _factor_head(x: Vector) -> str:
     shown = sum(end <= _LEVELS_WIDTH for end in ends) + 1
     kind, separator = ("Ord.factor", "<") if x.inherits("ordered") else ("Factor", ",")
     listed = separator.join(levels[:shown] + [".."] * (len(levels) > shown))
-    return f"{kind} w/ {counted(len(levels), 'level')} {listed}".rstrip() + ":"
+    return f"{kind} w/ {count_of(len(levels), 'level')} {listed}".rstrip() + ":"
 
 
 def _class_prefix(x: Value) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from rlike.library.base.frames.labels import counted
+from rlike.display.text import count_of
 from rlike.library.base.frames.making import to_frame
 from rlike.runtime import Invisible, builtin, call, current, note, write_lines
 from rlike.values import List, Promise, Value, is_frame, row_count
@@ -27,7 +27,7 @@ def view(x: Promise, title: str | None) -> None:
     """Show a table. At the prompt it scrolls, and q closes it. A script shows its first rows."""
     frame = to_frame(x.value())
     rows = row_count(frame)
-    size = f"{counted(rows, 'row')}, {counted(len(frame), 'column')}"
+    size = f"{count_of(rows, 'row')}, {count_of(len(frame), 'column')}"
     heading = f"{title or deparse_line(x.expr)[:60]}: {size}"
     write_lines([heading])
     if (show := current().state(TableWindow).show) and not current().sinks:
@@ -35,7 +35,7 @@ def view(x: Promise, title: str | None) -> None:
         return
     call("print", take_rows(frame, np.arange(min(rows, _ROWS_SHOWN))))
     if rows > _ROWS_SHOWN:
-        write_lines([f"... and {counted(rows - _ROWS_SHOWN, 'more row')}"])
+        write_lines([f"... and {count_of(rows - _ROWS_SHOWN, 'more row')}"])
 
 
 @builtin("edit(name, ...)")

@@ -29,7 +29,7 @@ from rlike.values import (
     Vector,
     as_double,
     coerce,
-    is_factor,
+    is_text,
     unfactor,
 )
 from rlike.values.arithmetic import binary
@@ -37,10 +37,6 @@ from rlike.values.deparse import deparse_line
 
 _DATE_FORMATS = ["%Y-%m-%d", "%Y/%m/%d"]
 _TIME_FORMATS = [day + time for time in (" %H:%M:%OS", " %H:%M", "") for day in _DATE_FORMATS]
-
-
-def _is_text(x: Value) -> bool:
-    return isinstance(x, Character) or is_factor(x)
 
 
 def _is_numbers(x: Value) -> bool:
@@ -64,7 +60,7 @@ def as_date(x: Value, dots: Dots, context: Context) -> Value:
     """Convert to dates. Text that is not like "2024-03-15" needs a format, such as "%m/%d/%Y"."""
     if x.inherits("Date"):
         return x
-    if _is_text(x):
+    if is_text(x):
         return call("as.Date.character", x, dots)
     if _is_numbers(x):
         return call("as.Date.numeric", x, dots)
@@ -130,9 +126,9 @@ def as_time(
     context: Context,
 ) -> Vector:
     """Convert to date-times, which are stored as seconds since 1970."""
-    if not isinstance(x, Vector) or not (_is_text(x) or _is_numbers(x) or x.inherits("POSIXt")):
+    if not isinstance(x, Vector) or not (is_text(x) or _is_numbers(x) or x.inherits("POSIXt")):
         raise _inconvertible(context, "POSIXct")
-    if _is_text(x):
+    if is_text(x):
         text = as_text(x)
         if format_ is None:
             layouts = try_formats or _TIME_FORMATS

@@ -132,17 +132,10 @@ def print_duration(x: Vector, digits: int | None) -> Invisible:
     return Invisible(x)
 
 
-def generic_name(context: Context) -> str:
-    """Which member of a group, such as Ops, a method is serving."""
-    if context.dispatch is None:
-        raise RError("this method cannot be called directly; call its generic")
-    return context.dispatch.generic
-
-
 @builtin("Ops.difftime(e1, e2)")
 def operate_on_durations(e1: Value, e2: Value | None, context: Context) -> Vector:
     """Add, subtract, scale and compare durations."""
-    operator = generic_name(context)
+    operator = context.generic
     if e2 is None and not context.supplied("e2"):
         if operator not in "+-":
             raise RError(f"unary '{operator}' not defined for \"difftime\" objects")
@@ -195,7 +188,7 @@ def _declare_arithmetic(kind: str, converter: str, unit: str) -> None:
 
     @builtin(f"Ops.{kind}(e1, e2)", doc="Compare dates or times, with each other or with text.")
     def compare(e1: Value, e2: Value | None, context: Context) -> Vector:
-        operator = generic_name(context)
+        operator = context.generic
         if operator not in _COMPARISONS:
             shown = operator if kind == "Date" else f"'{operator}'"
             arity = "" if context.supplied("e2") else "unary "

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from rlike.library.base.dates.durations import amount, generic_name, plain, units_of
+from rlike.library.base.dates.durations import amount, plain, units_of
 from rlike.library.base.dates.moments import make_fields, moments_of, names_of, zone_of
 from rlike.runtime import Context, Dots, Subscripts, builtin, call
 from rlike.values import (
@@ -134,7 +134,7 @@ def _undefined(name: str, x: Value) -> RError:
 @builtin(*_methods("Summary", "..., na.rm = FALSE, finite = FALSE"))
 def extremes(dots: Dots, na_rm: bool, finite: bool, context: Context) -> Value:
     """The earliest and the latest; durations also have a sum."""
-    name = generic_name(context)
+    name = context.generic
     numbers, model = _pooled(dots)
     if name not in ("min", "max", "range") and not (name == "sum" and model.inherits("difftime")):
         raise _undefined(name, model)
@@ -145,7 +145,7 @@ def extremes(dots: Dots, na_rm: bool, finite: bool, context: Context) -> Value:
 @builtin(*_methods("Math", "x, ...", ("Date", "POSIXt", "difftime")))
 def mathematics(x: Value, dots: Dots, context: Context) -> Value:
     """Durations can be rounded, and have a size and a sign."""
-    name = generic_name(context)
+    name = context.generic
     allowed = ("abs", "sign", "floor", "ceiling", "trunc", "round", "signif")
     if not x.inherits("difftime") or name not in allowed:
         raise _undefined(name, x)

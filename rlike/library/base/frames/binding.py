@@ -7,9 +7,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from rlike.display.text import count_of
 from rlike.library.base.factors import texts_of
 from rlike.library.base.frames.extraction import class_last
-from rlike.library.base.frames.labels import column_hint, counted, with_automatic_row_names
+from rlike.library.base.frames.labels import column_hint, with_automatic_row_names
 from rlike.library.base.frames.making import Ingredient, as_column, build_frame, to_frame
 from rlike.library.base.frames.replacement import put_rows
 from rlike.runtime import Dots, builtin, call
@@ -57,7 +58,7 @@ def stack_columns(parts: Sequence[Vector], levels_from: Sequence[Vector] | None 
         return _stack_factors(parts, levels_from or parts)
     if is_frame(first):
         return stack_frames(Dots(list(parts), (None,) * len(parts)))
-    if len(first.dim or ()) == 2:
+    if first.is_matrix:
         return subsettable(call("rbind", *parts))
     if not first.classes or all(part.classes == first.classes == ["Date"] for part in parts):
         flat = combine([unfactor(part) for part in parts], use_names=False)
@@ -116,7 +117,7 @@ def _row_block(tag: str | None, row: Vector, model: List, number: int) -> _Block
         cells = [take_rows(row, np.array([j % len(row)])) for j in range(len(model))]
         return _Block(tag, cells, AutomaticRowNames(1), "vector")
     if len(row) < len(model):
-        hint = f"The list has {counted(len(row), 'element')} for {len(model)} columns."
+        hint = f"The list has {count_of(len(row), 'element')} for {len(model)} columns."
         raise RError("subscript out of bounds", hint=hint)
     columns = (
         _in_order_of(model, row)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
+from rlike.display.text import count_of
 from rlike.library.base.factors import spelled
 from rlike.library.base.frames.empty_selections import mention_unmet
-from rlike.library.base.frames.labels import column_hint, counted
+from rlike.library.base.frames.labels import column_hint
 from rlike.runtime import Context, Subscripts, builtin, call, note
 from rlike.runtime.slips import mention_absent_member
 from rlike.values import (
@@ -59,7 +60,7 @@ def _undefined(frame: List, index: Value, where: Array) -> str | None:
         return "To choose rows, put a comma after the condition: d[condition, ]."
     if where[absent[0]] == NO_POSITION:
         return "One of the columns asked for is NA."
-    return f"You asked for column {where[absent[0]] + 1} of {counted(len(frame), 'column')}."
+    return f"You asked for column {where[absent[0]] + 1} of {count_of(len(frame), 'column')}."
 
 
 def _told_apart(names: list[str]) -> Character:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 
-from rlike.library.base.factors import listed, texts_of
+from rlike.display.text import count_of, first_few
+from rlike.library.base.factors import texts_of
 from rlike.runtime import builtin, call
 from rlike.values import (
     NULL,
@@ -29,12 +30,8 @@ def column_hint(name: str | None, frame: Vector) -> str:
     """What to tell a student who asked for a column that is not there."""
     names = [known for known in frame.names or [] if known]
     near = closest(name or "", names)
-    advice = f"Did you mean '{near}'?" if near else f"The columns are: {listed(names)}."
+    advice = f"Did you mean '{near}'?" if near else f"The columns are: {first_few(names)}."
     return f"There is no column named '{name}'. {advice}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def as_row_names(value: Vector) -> Vector:
@@ -83,7 +80,7 @@ def set_frame_row_names(x: List, value: Vector) -> List:
         return with_automatic_row_names(x)
     names = as_row_names(value)
     if len(names) != row_count(x) and (len(x) or row_count(x)):
-        hint = f"There are {counted(len(names), 'name')} for {counted(row_count(x), 'row')}."
+        hint = f"There are {count_of(len(names), 'name')} for {count_of(row_count(x), 'row')}."
         raise RError("invalid 'row.names' length", hint=hint)
     if repeats := collated(repeated_labels(names)):
         shown = ", ".join(f"‘{label}’" for label in repeats)

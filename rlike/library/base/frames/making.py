@@ -9,13 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rlike.display.text import count_of
 from rlike.library.base.factors import spelled, to_factor
-from rlike.library.base.frames.labels import (
-    as_row_names,
-    column_hint,
-    counted,
-    repeated_labels,
-)
+from rlike.library.base.frames.labels import as_row_names, column_hint, repeated_labels
 from rlike.library.base.naming import syntactic_names
 from rlike.runtime import Context, Dots, LazyDots, builtin, call
 from rlike.values import (
@@ -169,7 +165,7 @@ def _common_rows(pieces: Sequence[Piece], names: Sequence[list[str]]) -> int:
     for piece, own in zip(pieces, names, strict=True):
         if piece.rows != rows and (piece.rows == 0 or rows % piece.rows):
             counts = ", ".join(map(str, dict.fromkeys(each.rows for each in pieces)))
-            hint = own and f"'{own[0]}' has {counted(piece.rows, 'value')}, and needs {rows}."
+            hint = own and f"'{own[0]}' has {count_of(piece.rows, 'value')}, and needs {rows}."
             raise RError(f"arguments imply differing number of rows: {counts}", hint=hint or None)
     return rows
 
@@ -308,7 +304,7 @@ def matrix_as_frame(
     x: Vector, row_names_: Vector | None, optional: bool, strings_as_factors: bool
 ) -> List:
     """Convert a matrix, or a two-way table, to a data frame of the same shape."""
-    if len(x.dim or ()) != 2:
+    if not x.is_matrix:
         raise RError("'x' must be a matrix or a two-way table")
     frame = _lone_frame(_matrix_piece(x, strings_as_factors), None, optional)
     return frame if row_names_ is None else with_given_row_names(frame, row_names_)

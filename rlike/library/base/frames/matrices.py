@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rlike.library.base.factor_methods import generic_name
 from rlike.library.base.factors import texts_of, to_factor
 from rlike.library.base.frames.labels import chosen_row_labels
 from rlike.runtime import Context, Dots, builtin, call
@@ -42,7 +41,7 @@ def _holds_numbers(column: Value) -> bool:
 
 def _column_labels(name: str, column: Vector) -> list[str]:
     """A column that is itself a matrix spreads over several."""
-    width = column.array.shape[1] if len(column.dim or ()) == 2 else 1
+    width = column.array.shape[1] if column.is_matrix else 1
     own = column.axis_labels(1) if width > 1 else None
     suffixes = own.tolist() if own else range(1, width + 1)
     return [name] if width == 1 else [f"{name}.{suffix}" for suffix in suffixes]
@@ -129,7 +128,7 @@ def _first_text_column(frame: List) -> str | None:
 @builtin("Ops.data.frame(e1, e2)")
 def operate_on_frames(e1: Value, e2: Promise | None, context: Context) -> Vector:
     """Arithmetic on a data frame gives a data frame, and a comparison gives a matrix."""
-    operator = generic_name(context)
+    operator = context.generic
     operands = [e1] if e2 is None else [e1, e2.value()]
     frames = [x for x in operands if isinstance(x, List) and is_frame(x)]
     frame = frames[0]
@@ -151,7 +150,7 @@ def calculate_on_frame(x: List, dots: Dots, context: Context) -> List:
             f"non-numeric-alike variable(s) in data frame: {', '.join(others)}",
             hint="Keep the numeric columns with d[sapply(d, is.numeric)].",
         )
-    return List([call(generic_name(context), column, dots) for column in x.tolist()], x.attrs)
+    return List([call(context.generic, column, dots) for column in x.tolist()], x.attrs)
 
 
 @builtin("Summary.data.frame(..., na.rm = FALSE)")
@@ -167,4 +166,4 @@ def summarise_frames(dots: Dots, na_rm: bool, context: Context) -> Value:
                 )
             value = frame_as_matrix(value)
         values.append(value)
-    return call(generic_name(context), Dots(values, dots.names), na_rm=na_rm)
+    return call(context.generic, Dots(values, dots.names), na_rm=na_rm)

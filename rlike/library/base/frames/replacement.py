@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
+from rlike.display.text import count_of
 from rlike.library.base.frames.extraction import class_last
-from rlike.library.base.frames.labels import counted
 from rlike.library.base.frames.making import as_column, stretched
 from rlike.library.base.operators import indices_and_value, member_name
 from rlike.runtime import Dots, Subscripts, builtin, call
@@ -50,7 +50,7 @@ def _misfit(given: int, needed: int) -> RError:
     hint = f"Give one value for all the rows, or one for each of the {needed}."
     if given == 0:
         hint = "The right-hand side is empty. Check the spelling of the columns that it uses."
-    return RError(f"replacement has {counted(given, 'row')}, data has {needed}", hint=hint)
+    return RError(f"replacement has {count_of(given, 'row')}, data has {needed}", hint=hint)
 
 
 def _fits(column: Value, rows: int) -> bool:
@@ -113,7 +113,7 @@ def set_subset(x: List, dots: Subscripts, value: Promise | None) -> List:
     if len(indices) > 2:
         raise RError("need 0, 1, or 2 subscripts")
     i, j = [MISSING, MISSING, *indices][-2:]
-    if len(indices) == 1 and isinstance(j, Vector) and len(j.dim or ()) == 2:
+    if len(indices) == 1 and isinstance(j, Vector) and j.is_matrix:
         return _set_cells(x, j, subsettable(new))
     return replace_block(x, i, j, new)
 
@@ -166,7 +166,7 @@ def put_rows(column: Vector, rows: Array, part: Value) -> Vector:
         data[rows] = subsettable(part).data
         return column.like(data)
     indices: list[Value] = [Integer(rows + 1)]
-    if len(column.dim or ()) == 2 or is_frame(column):
+    if column.is_matrix or is_frame(column):
         indices.append(MISSING)
     if not column.classes:
         return subsettable(replace_subset(column, indices, part))
@@ -240,7 +240,7 @@ def _shared_out(value: Value, rows: int, columns: int) -> list[Vector]:
         return [_fitted(value, rows) if len(value) else value]
     needed = rows * columns
     if len(value) < needed and (len(value) == 0 or needed % len(value)):
-        raise RError(f"replacement has {counted(len(value), 'item')}, need {needed}")
+        raise RError(f"replacement has {count_of(len(value), 'item')}, need {needed}")
     if len(value) > max(needed, 1):
         warn(f"data length differs from size of matrix: [{len(value)} != {rows} x {columns}]")
     flat = unfactor(value)
@@ -251,9 +251,9 @@ def _list_part(value: Value, number: int, rows: int) -> Vector:
     part = subsettable(as_column(value))
     own = row_count(part)
     if own > rows:
-        warn(f"replacement element {number} has {counted(own, 'row')} to replace {rows} rows")
+        warn(f"replacement element {number} has {count_of(own, 'row')} to replace {rows} rows")
     elif own and not _fits(part, rows):
-        raise RError(f"replacement element {number} has {counted(own, 'row')}, need {rows}")
+        raise RError(f"replacement element {number} has {count_of(own, 'row')}, need {rows}")
     return stretched(part, rows) if own else part
 
 

@@ -73,7 +73,7 @@ def subset_(
     x: Value, subset: Value | None, select: Promise | None, drop: bool, context: Context
 ) -> Value:
     """The rows, or elements, that meet a condition. `select` chooses columns."""
-    if isinstance(x, Vector) and len(x.dim or ()) == 2:
+    if isinstance(x, Vector) and x.is_matrix:
         labels = x.axis_labels(1)
         columns = selected_columns(select, labels and labels.tolist(), context)
         return call("[", x, MISSING if subset is None else _kept(subset), columns, drop=drop)
@@ -143,7 +143,7 @@ def _repeated_rows(x: List, from_last: bool) -> Mask:
     for column in columns_of(x):
         if isinstance(column, List):
             column = frame_as_matrix(column) if is_frame(column) else texts_of(column)
-        keys += map(column.like, column.array.T) if len(column.dim or ()) == 2 else [column]
+        keys += map(column.like, column.array.T) if column.is_matrix else [column]
     return repeats(keys, from_last) if keys else np.zeros(0, bool)
 
 
