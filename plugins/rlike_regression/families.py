@@ -64,7 +64,7 @@ def _y_log_ratio(y: Array, mu: Array) -> Array:
 
 
 def _is_binary(y: Array) -> bool:
-    return bool(((y == 0) | (y == 1)).all())
+    return not np.count_nonzero(y * y != y)
 
 
 def _binomial_deviance(y: Array, mu: Array) -> Array:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -13,13 +13,16 @@ from rlike.plugin.api import (
     Array,
     RError,
     Solution,
+    in_halves,
     least_squares,
     linear_predictor,
     warn,
 )
 from rlike_regression.families import Family, Outcome
 
-_RUN = 8192
+T = TypeVar("T")
+
+_RUN = 32_768
 _START_HINT = "Try the family's usual link, or give first guesses for the coefficients as start =."
 
 
@@ -66,19 +69,22 @@ class _Problem(NamedTuple):
     family: Family
     offset: Array | None
 
-    def parts(self) -> Iterator[tuple[slice, Outcome]]:
-        """The rows in runs short enough for the arithmetic on them to stay in the cache."""
-        y, weights, _ = self.outcome
-        for start in range(0, len(y), _RUN):
-            rows = slice(start, start + _RUN)
-            yield rows, Outcome(y[rows], weights[rows])
+    def by_runs(self, work: Callable[[slice], T]) -> list[T]:
+        """Take the rows in runs short enough for the arithmetic on them to stay in the cache."""
+
+        def of_half(start: int, stop: int) -> list[T]:
+            return [work(slice(i, min(i + _RUN, stop))) for i in range(start, stop, _RUN)]
+
+        return [result for half in in_halves(of_half, len(self.x)) for result in half]
 
     def at_eta(self, eta: Array, coefficients: Array | None = None) -> _Point:
-        mu, deviance = np.empty(len(eta)), 0.0
-        for rows, outcome in self.parts():
+        (y, prior, _), mu = self.outcome, np.empty(len(eta))
+
+        def deviance(rows: slice) -> float:
             mu[rows] = self.family.link.inverse(eta[rows])
-            deviance += self.family.deviance(outcome, mu[rows])
-        return _Point(coefficients, eta, mu, deviance)
+            return self.family.deviance(Outcome(y[rows], prior[rows]), mu[rows])
+
+        return _Point(coefficients, eta, mu, sum(self.by_runs(deviance), 0.0))
 
     def at(self, coefficients: Array) -> _Point:
         return self.at_eta(linear_predictor(self.x, coefficients, self.offset), coefficients)
@@ -89,11 +95,15 @@ class _Problem(NamedTuple):
     def linearised(self, point: _Point) -> tuple[Array, Array]:
         """The response and the weights of the least-squares problem that improves on a point."""
         response, weights = np.empty((2, len(point.eta)))
-        for rows, (y, prior, _) in self.parts():
+        y, prior, _ = self.outcome
+
+        def fill(rows: slice) -> None:
             eta, mu = point.eta[rows], point.mu[rows]
             slope = self.family.link.slope(eta)
-            response[rows] = eta + (y - mu) / slope
-            weights[rows] = prior * slope**2 / self.family.variance.of_mean(mu)
+            np.add(eta, (y[rows] - mu) / slope, out=response[rows])
+            np.divide(prior[rows] * slope**2, self.family.variance.of_mean(mu), out=weights[rows])
+
+        self.by_runs(fill)
         if self.offset is not None:
             response -= self.offset
         return response, weights

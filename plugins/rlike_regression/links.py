@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlike.plugin.api import Array, special
+from rlike.plugin.api import Array, normal_cdf, normal_quantile
 
 EPSILON = sys.float_info.epsilon
 
@@ -33,7 +33,7 @@ class Link(NamedTuple):
 
 
 def _beyond_logit_limit(eta: Array) -> bool:
-    return not -_LOGIT_LIMIT <= eta.min(initial=0) <= eta.max(initial=0) <= _LOGIT_LIMIT
+    return bool(np.count_nonzero(np.abs(eta) > _LOGIT_LIMIT))
 
 
 def _logistic(eta: Array) -> Array:
@@ -74,8 +74,8 @@ _LINKS = (
     Link("logit", lambda mu: np.log(mu / (1 - mu)), _logistic, _logistic_slope),
     Link(
         "probit",
-        lambda mu: special.ndtri(mu),
-        lambda eta: special.ndtr(eta.clip(-_PROBIT_LIMIT, _PROBIT_LIMIT)),
+        normal_quantile,
+        lambda eta: normal_cdf(eta.clip(-_PROBIT_LIMIT, _PROBIT_LIMIT)),
         lambda eta: _floored(np.exp(-0.5 * eta**2) / math.sqrt(math.tau)),
     ),
     Link(

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
+import os
 import sys
+import warnings
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +19,7 @@ if TYPE_CHECKING:
     from rlike.console.runner import Runner
 
 _INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # at Python's usual 700, a long list is scanned over and over
 
 _SELF_CONTAINED = {
     "plugin": ("rlike.console.plugins", "list, write and check plugins"),
@@ -29,6 +33,8 @@ _SELF_CONTAINED = {
 
 def main(argv: list[str] | None = None) -> int:
     use_utf8()
+    if not os.environ.get("RLIKE_DEBUG"):
+        warnings.simplefilter("ignore")  # numpy's "Mean of empty slice" is no news to an R user
     try:
         status = _dispatch(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()
@@ -100,5 +106,7 @@ def _runner(*, echo: bool = False, keep_going: bool = False) -> Runner:
     from rlike.console.runner import Runner
 
     gc.freeze()
+    atexit.register(gc.freeze)  # and 70 ms once numba and scipy are loaded
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     gc.enable()
     return Runner(echo=echo, keep_going=keep_going)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rlike.modeling.halves import in_halves
 from rlike.values import NA_REAL, Array
 
 TOLERANCE = 1e-7
@@ -23,7 +24,6 @@ _UNTHREADED_WORK = (
     280_000  # BLAS splits a larger product among threads, which costs more than it saves
 )
 _WIDE = 45  # with this many columns, threads pay after all
-_MANY_ROWS = 100_000  # from here, a second thread takes half of a narrow matrix
 _FEW_ROWS = 500  # up to here, orthogonal reduction costs no more than cross products
 _WORST_CONDITION = 1e6  # of the cross products, which then still give ten digits
 
@@ -62,11 +62,16 @@ def linear_predictor(x: Array, coefficients: Array, offset: Array | None = None)
     known = np.where(np.isnan(coefficients), 0, coefficients)
     if len(x) <= _SUMMED_BY_COLUMN:
         # BLAS rounds its last few rows otherwise, which would break ties on a ROC curve.
-        product = sum((column * b for column, b in zip(x.T, known, strict=True)), np.zeros(len(x)))
+        product = np.multiply(x.T, known[:, None], order="C").sum(axis=0)
         return np.asarray(product if offset is None else product + offset)
     product, height = np.empty(len(x)), max(_UNTHREADED_WORK // (x.shape[1] + 1), 1024)
-    for start in range(0, len(x), height):
-        np.matmul(x[start : start + height], known, out=product[start : start + height])
+
+    def multiply(start: int, stop: int) -> None:
+        for first in range(start, stop, height):
+            rows = slice(first, min(first + height, stop))
+            np.matmul(x[rows], known, out=product[rows])
+
+    in_halves(multiply, len(x))
     return np.asarray(product if offset is None else product + offset)
 
 
@@ -101,21 +106,16 @@ def _cross_products(x: Array, y: Array, roots: Array | None) -> Array:
 
 
 def _cross_products_in_halves(x: Array, y: Array, roots: Array | None) -> Array:
-    from concurrent.futures import ThreadPoolExecutor
-
-    def of_rows(rows: slice) -> Array:
+    def of_rows(start: int, stop: int) -> Array:
+        rows = slice(start, stop)
         return _cross_products(x[rows], y[rows], None if roots is None else roots[rows])
 
-    middle = len(x) // 2
-    with ThreadPoolExecutor(1) as pool:
-        second = pool.submit(of_rows, slice(middle, None))
-        return np.asarray(of_rows(slice(middle)) + second.result())
+    return np.asarray(sum(in_halves(of_rows, len(x))))
 
 
 def _by_cross_products(x: Array, y: Array, roots: Array | None) -> Array | None:
     """The quick reduction of [X y] to a triangle, or None where it would lose digits."""
-    tall = len(x) > _MANY_ROWS and x.shape[1] < _WIDE
-    products = (_cross_products_in_halves if tall else _cross_products)(x, y, roots)
+    products = (_cross_products_in_halves if x.shape[1] < _WIDE else _cross_products)(x, y, roots)
     gram = products[:-1, :-1]
     lengths = np.sqrt(gram.diagonal())
     if not (lengths.all() and np.isfinite(products).all()):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -10,11 +11,35 @@ from rlike.values import NA_REAL, Array
 
 Numbers = Array | float
 
+_WORTH_SCIPY = 5000  # with fewer values, as in a course's probit, its import costs the most
+
+
+def normal_cdf(z: Array) -> Array:
+    if z.size >= _WORTH_SCIPY:
+        from scipy.special import ndtr
+
+        return np.asarray(ndtr(z))
+    return _each(math.erfc, -z / math.sqrt(2)) / 2
+
+
+def normal_quantile(p: Array) -> Array:
+    if p.size >= _WORTH_SCIPY or not ((p > 0) & (p < 1)).all():
+        from scipy.special import ndtri
+
+        return np.asarray(ndtri(p))
+    from statistics import NormalDist
+
+    return _each(NormalDist().inv_cdf, p)
+
+
+def _each(function: Callable[[float], float], values: Array) -> Array:
+    return np.fromiter(map(function, values.ravel().tolist()), float).reshape(values.shape)
+
 
 def two_sided_p(statistics: Array, df: float = math.inf) -> Array:
     """Of t statistics, or of z statistics when `df` is infinite."""
-    if df == math.inf:  # spares a logit's summary the import of scipy
-        p_values = np.array([math.erfc(abs(z) / math.sqrt(2)) for z in statistics.tolist()])
+    if df == math.inf:
+        p_values = 2 * normal_cdf(-np.abs(statistics))
     else:
         from scipy.special import stdtr
 
@@ -23,9 +48,11 @@ def two_sided_p(statistics: Array, df: float = math.inf) -> Array:
 
 
 def t_quantile(probabilities: Array, df: float = math.inf) -> Array:
-    from scipy.special import ndtri, stdtrit
+    if df == math.inf:
+        return normal_quantile(np.asarray(probabilities))
+    from scipy.special import stdtrit
 
-    return np.asarray(ndtri(probabilities) if df == math.inf else stdtrit(df, probabilities))
+    return np.asarray(stdtrit(df, probabilities))
 
 
 def chi_square_p(statistics: Numbers, df: Numbers) -> Array:

@@ -14,6 +14,7 @@ from rlike.values import (
     MISSING,
     NO_ATTRIBUTES,
     NULL,
+    Array,
     Atomic,
     Call,
     Character,
@@ -61,16 +62,22 @@ _ON_NUMBERS: dict[str | None, Callable[[Any, Any], Any]] = {
 }
 
 
-def apply_binary(name: str, x: Any, y: Any, call: Call, env: Environment) -> Raw:
+def on_scalars(name: str, x: Any, y: Any) -> Raw | None:
+    """An operator's result for two ordinary single values; None for anything else."""
     if type(x) in NUMBERS and type(y) in NUMBERS and math.isfinite(x) and math.isfinite(y):
         try:
             result: float = _ON_NUMBERS[name](x, y)
-            if type(result) is not int or abs(result) <= MAX_INTEGER:
-                return result
         except (ArithmeticError, ValueError):
-            pass  # 1 / 0 and the like, where Python objects and R has an answer
-    elif type(x) is str and type(y) is str and name in ("==", "!="):
+            return None  # 1 / 0 and the like, where Python objects and R has an answer
+        return result if type(result) is not int or abs(result) <= MAX_INTEGER else None
+    if type(x) is str and type(y) is str and name in ("==", "!="):
         return (x == y) == (name == "==")
+    return None
+
+
+def apply_binary(name: str, x: Any, y: Any, call: Call, env: Environment) -> Raw:
+    if (result := on_scalars(name, x, y)) is not None:
+        return result
     x, y = box(x), box(y)
     if "class" in x.attrs or "class" in y.attrs:
         return call_base(name, (x, y), call, env)
@@ -86,17 +93,24 @@ def apply_unary(name: str, x: Any, call: Call, env: Environment) -> Raw:
     return unbox(current().within(call, unary, (name, x)))
 
 
+def plain_cell(x: Any, i: Any) -> Raw | None:
+    """`x[i]`, when `i` is a position in a vector that has no attributes."""
+    if type(x) not in _PLAIN_VECTORS or x.attrs or type(i) not in POSITIONS:
+        return None
+    return _cell(x, int(i) - 1) if 1 <= i <= len(x.data) else None
+
+
 def read_one(x: Any, i: Any, call: Call, env: Environment) -> Raw:
     """`x[i]` or `x[[i]]`."""
-    if type(i) in POSITIONS and isinstance(x, Vector) and 1 <= i <= len(x.data):
-        if type(x) in _PLAIN_VECTORS and not x.attrs:
-            return _cell(x, int(i) - 1)
-        if type(x) is List and "class" not in x.attrs and call.name == "[[":
-            return unbox(x.data[int(i) - 1])
+    if (found := plain_cell(x, i)) is not None:
+        return found
+    is_plain_list = type(x) is List and "class" not in x.attrs
+    if is_plain_list and type(i) in POSITIONS and 1 <= i <= len(x.data) and call.name == "[[":
+        return unbox(x.data[int(i) - 1])
     if type(i) is str and type(x) in _PLAIN_VECTORS and (place := named_position(x, i)) is not None:
         if call.name == "[[":
             return _cell(x, place)
-        return x.like([x.data[place]], {"names": Character([i])})
+        return _named_cell(x, place, i)
     if call.name == "[[" and (place := element_position(x, i)) is not None:
         return unbox(x.data[place])
     return read_many(x, (i,), call, env)
@@ -109,8 +123,7 @@ def read_two(x: Any, i: Any, j: Any, call: Call, env: Environment) -> Raw:
         if position is not None and j is not MISSING:
             return _labelled_cell(x, position, call)
         if position is not None and call.name == "[" and (row := x.array[position]).size > 1:
-            labels = x.axis_labels(1)
-            return x.like(row.copy(), {"names": labels} if labels else NO_ATTRIBUTES)
+            return _named_row(x, row)
     elif (place := column_position(x, j)) is not None:
         column = x.data[place]
         if i is MISSING and call.name == "[":
@@ -236,7 +249,16 @@ def _labelled_cell(x: Vector, position: int, call: Call) -> Raw:
     if labels is None:
         return _cell(x, position)
     column, row = divmod(position, x.array.shape[0])
-    return x.like([x.data[position]], {"names": Character([labels.data[row if rows else column]])})
+    return _named_cell(x, position, labels.data[row if rows else column])
+
+
+def _named_cell(x: Vector, position: int, name: str) -> Vector:
+    return x.like([x.data[position]], {"names": Character([name])})
+
+
+def _named_row(x: Vector, cells: Array) -> Vector:
+    labels = x.axis_labels(1)
+    return x.like(cells.copy(), {"names": labels} if labels else NO_ATTRIBUTES)
 
 
 def _condition(x: Value) -> bool:

@@ -309,7 +309,8 @@ def converter(kinds: tuple[Any, ...], formal: str) -> Callable[[Value, Environme
         if not isinstance(value, Vector):
             raise RError(invalid)
         vector = coerce(unfactor(value) if scalar is str else value, _SCALARS[scalar])
-        if scalar is not float and vector.has_na():
+        # A number may be NA, but not because it was text such as "a".
+        if vector.has_na() and (scalar is not float or not value.has_na()):
             raise RError(invalid)
         try:
             return [scalar(item) for item in vector.tolist()]

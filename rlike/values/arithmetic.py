@@ -180,6 +180,8 @@ def _recycled(x: Vector, y: Vector) -> tuple[Vector, Vector]:
 def _result_attributes(x: Vector, y: Vector, *, keep_all: bool) -> Attributes:
     if not x.attrs and not y.attrs:
         return NO_ATTRIBUTES
+    if keep_all and not y.attrs and len(y) == 1 and "dim" not in x.attrs:
+        return x.attrs
     if x.dim and y.dim and x.dim != y.dim:
         shapes = [" x ".join(map(str, dim)) for dim in (x.dim, y.dim)]
         raise RError(

@@ -13,6 +13,8 @@ from rlike.values.coercion import as_character, coerce, common_kind
 from rlike.values.collation import collation_key
 from rlike.values.vectors import Array, Character, Double, List, Vector
 
+_MANY_TEXTS, _SAMPLE = 200_000, 2000
+
 
 class Groups(NamedTuple):
     """Equal elements share a code. Codes count from 0 in order of first appearance."""
@@ -46,7 +48,7 @@ def match(x: Vector, table: Vector) -> Array:
     if issubclass(kind, List):
         kind = Character
     x, table = coerce(x, kind), coerce(table, kind)
-    if kind is Character:
+    if kind is Character and len(table) < _MANY_TEXTS:
         positions = dict(zip(table.data[::-1].tolist(), range(len(table) - 1, -1, -1), strict=True))
         return np.fromiter(map(positions.get, x.data.tolist(), repeat(-1)), np.int64, len(x))
     codes, count = _sparse_codes(kind(np.concatenate([table.data, x.data])))
@@ -77,9 +79,7 @@ def _sparse_codes(x: Vector) -> tuple[Array, int]:
     if isinstance(x, List):
         x = as_character(x)
     if isinstance(x, Character):
-        items = x.data.tolist()
-        numbering: dict[str | None, int] = defaultdict(counter().__next__)
-        return np.fromiter(map(numbering.__getitem__, items), np.int64, len(items)), len(numbering)
+        return _text_codes(x.data)
     missing = x.is_na()
     if not missing.any():
         return _number_codes(x.data)
@@ -89,6 +89,17 @@ def _sparse_codes(x: Vector) -> tuple[Array, int]:
     if isinstance(x, Double):
         codes[x.is_nan()] = count + 1
     return codes, count + 2
+
+
+def _text_codes(texts: Array) -> tuple[Array, int]:
+    items = texts.tolist()
+    if len(items) >= _MANY_TEXTS and len(set(items[:_SAMPLE])) > 0.99 * _SAMPLE:
+        # A dictionary of so many strings outgrows the cache, and sorting their hashes is quicker.
+        codes, count = _codes_by_sorting(np.fromiter(map(hash, items), np.int64, len(items)))
+        if count == len(items) or (texts[_first_positions(codes, count)[codes]] == texts).all():
+            return codes, count
+    numbering: dict[str | None, int] = defaultdict(counter().__next__)
+    return np.fromiter(map(numbering.__getitem__, items), np.int64, len(items)), len(numbering)
 
 
 def _number_codes(numbers: Array) -> tuple[Array, int]:

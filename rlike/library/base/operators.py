@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from rlike.runtime import Context, Invisible, LazyDots, Subscripts, as_evaluated, builtin, evaluate
 from rlike.runtime.compiler import BINARY, is_inline
+from rlike.runtime.operators import on_scalars, plain_cell
 from rlike.values import NULL, Call, Promise, RError, Value, Vector, as_character
 from rlike.values.arithmetic import binary, unary
 from rlike.values.extraction import element, member, subset
@@ -12,7 +15,12 @@ from rlike.values.replacement import replace_element, replace_member, replace_su
 
 
 def _declare_operator(name: str) -> None:
-    @builtin(f"`{name}`(e1, e2)", group="Ops", doc=f"The operator {name}, element by element.")
+    @builtin(
+        f"`{name}`(e1, e2)",
+        group="Ops",
+        pair_shortcut=partial(on_scalars, name),
+        doc=f"The operator {name}, element by element.",
+    )
     def operate(e1: Value, e2: Promise | None) -> Vector:
         if e2 is None and name not in "+-":
             raise RError("invalid unary operator")
@@ -42,13 +50,13 @@ def negate(x: Value) -> Vector:
     return unary("!", x)
 
 
-@builtin("`[`(x, ..., drop = TRUE)", generic=True)
+@builtin("`[`(x, ..., drop = TRUE)", generic=True, pair_shortcut=plain_cell)
 def get_subset(x: Value, dots: Subscripts, drop: bool) -> Value:
     """Take elements, rows or columns by position, name or condition."""
     return subset(x, dots.values, drop=drop)
 
 
-@builtin("`[[`(x, ..., exact = TRUE)", generic=True)
+@builtin("`[[`(x, ..., exact = TRUE)", generic=True, pair_shortcut=plain_cell)
 def get_element(x: Value, dots: Subscripts, exact: bool) -> Value:
     """Take one element, by position or name."""
     return element(x, dots.values, exact=exact)

@@ -25,6 +25,7 @@ from rlike.values import (
 )
 from rlike.values.environment import Raw
 from rlike.values.extraction import take
+from rlike.values.memory import require_memory
 from rlike.values.replacement import recycle
 from rlike.values.vectors import MAX_INTEGER
 
@@ -36,6 +37,7 @@ def _counting(count: float) -> Array:
     """0, 1, 2 and so on."""
     if count > MAX_INTEGER:
         raise RError("result would be too long a vector")
+    require_memory(count)
     return np.arange(int(count))
 
 
@@ -197,13 +199,17 @@ def _optional_count(value: Double, name: str) -> int | None:
 
 def _repeated(data: Array, times: Array, each: int | None, length: int | None) -> Array:
     if each is not None and each != 1:
+        require_memory(len(data) * each)
         data = np.repeat(data, each)
     if length is not None:
         return recycle(data, length) if len(data) else np.full(length, -1)
+    if len(data) == len(times) == 1 and 0 <= times[0] <= MAX_INTEGER:
+        return data.repeat(int(times[0]))
     fits = len(times) in (1, len(data))
     if not fits or not (times >= 0).all() or times.sum() > MAX_INTEGER:
         hint = f"Give one count, or one for each of the {len(data)} elements."
         raise RError("invalid 'times' argument", hint=None if fits else hint)
+    require_memory(times.sum() * (len(data) if len(times) == 1 else 1))
     return np.tile(data, int(times[0])) if len(times) == 1 else np.repeat(data, times.astype(int))
 
 

@@ -38,6 +38,8 @@ def ordering(
     length = len(keys[0])
     if length == 0:
         return np.arange(0)
+    if len(keys) == 1 and isinstance(keys[0], Double) and not keys[0].has_na():
+        return _order_of_doubles(-keys[0].data if directions[0] else keys[0].data)
     # Each row becomes one distinct integer, its ranks and then its position, because numpy's
     # unstable sort is several times faster than its stable ones.
     packed, span = np.zeros(length, np.int64), 1
@@ -51,6 +53,18 @@ def ordering(
     if na_last is None:
         order = order[~np.logical_or.reduce([key.is_na() for key in keys])[order]]
     return order
+
+
+def _order_of_doubles(numbers: Array) -> Array:
+    """Sort by the leading bits, with each position in the trailing ones, and then finish off."""
+    position_bits = (1 << len(numbers).bit_length()) - 1
+    packed = (numbers + 0.0).view(np.int64)  # -0 becomes 0
+    packed ^= packed >> 63 & np.iinfo(np.int64).max  # now negative numbers sort as integers too
+    packed &= ~position_bits
+    packed |= np.arange(len(numbers))
+    packed.sort()
+    packed &= position_bits
+    return packed[np.argsort(numbers[packed], kind="stable")]  # quick, as it is all but sorted
 
 
 def _ranks(key: Vector, descending: bool, na_last: bool) -> tuple[Array, int]:
@@ -109,7 +123,7 @@ def _placement(na_last: Logical) -> bool | None:
     return flag
 
 
-def _in_code_point_order(key: Vector) -> Vector:
+def in_code_point_order(key: Vector) -> Vector:
     if not isinstance(key, Character):
         return key
     ranks = {text: rank for rank, text in enumerate(sorted(set(key.tolist()) - {None}))}
@@ -134,7 +148,7 @@ def order(dots: Dots, na_last: Logical, decreasing: list[bool], method: Method) 
     if len(decreasing) not in (1, len(keys)):
         raise RError("length(decreasing) must match the number of order arguments")
     if method == "radix":
-        keys = list(map(_in_code_point_order, keys))
+        keys = list(map(in_code_point_order, keys))
     return Integer(ordering(keys, (decreasing * len(keys))[: len(keys)], _placement(na_last)) + 1)
 
 

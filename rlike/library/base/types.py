@@ -9,6 +9,7 @@ import numpy as np
 
 from rlike.runtime import Dots, builtin, call, constant, note
 from rlike.runtime.builtins import Builtin
+from rlike.runtime.operators import NUMBERS
 from rlike.values import (
     NULL,
     Array,
@@ -29,7 +30,6 @@ from rlike.values import (
     Vector,
     as_character,
     as_list,
-    box,
     class_of,
     coerce,
     is_factor,
@@ -42,6 +42,7 @@ from rlike.values.combining import combine, leaves, scalars_as_vector
 from rlike.values.environment import Raw
 from rlike.values.extraction import SHAPE, gather
 from rlike.values.identity import identical
+from rlike.values.memory import require_memory
 from rlike.values.vectors import unbox
 
 KINDS: dict[str, type[Vector]] = {
@@ -59,9 +60,11 @@ _DRESSED_NUMBER = re.compile(r"-?\$[\d,.]+|-?[\d.]+%|-?\d{1,3}(,\d{3})+(\.\d+)?"
 
 
 def _combined_scalars(*items: Raw) -> Raw | None:
-    if not {bool, int, float, str}.issuperset(map(type, items)):
-        return None
-    return unbox(scalars_as_vector(items) or combine([box(item) for item in items]))
+    types = set(map(type, items))
+    if float in types and types <= NUMBERS:
+        return unbox(Double(items))
+    vector = scalars_as_vector(items)
+    return vector and unbox(vector)
 
 
 @builtin(
@@ -101,6 +104,7 @@ def vector(mode: str, length: int) -> Vector:
         raise RError(f"vector: cannot make a vector of mode '{mode}'.")
     if length < 0:
         raise RError("invalid 'length' argument")
+    require_memory(length)
     kind = KINDS[mode]
     return kind(
         np.full(length, _BLANKS[kind], object) if kind in _BLANKS else np.zeros(length, kind.dtype)
@@ -232,6 +236,7 @@ def set_length(x: Vector, value: int) -> Vector:
     """Cut a vector short, or pad it with NA."""
     if value < 0:
         raise RError("invalid value")
+    require_memory(value)
     x = as_list(x) if x is NULL and value else x
     names = x.names and (x.names + [""] * value)[:value]
     kept = x.keeping("levels", "class") if is_factor(x) else {}

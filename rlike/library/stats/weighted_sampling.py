@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import cache
+
 import numpy as np
 
 from rlike.library.stats.random_stream import (
@@ -15,6 +18,7 @@ from rlike.values import Array
 
 _ALIAS_FROM = 200
 """With more than this many items that are not improbable, R turns to Walker's method."""
+_WORTH_COMPILING = 200_000
 
 
 def weighted_sample(stream: RandomStream, weights: Array, size: int, replace: bool) -> Array:
@@ -43,29 +47,41 @@ def _without_replacement(uniforms: Array, p: Array, order: Array) -> Array:
 def _descending_order(p: Array) -> Array:
     order = (-p).argsort()
     ranked = p[order]
-    return np.array(_heap_order(p.tolist())) if (ranked[1:] == ranked[:-1]).any() else order
+    if not (ranked[1:] == ranked[:-1]).any():
+        return order
+    heap = np.arange(len(p))
+    if len(p) < _WORTH_COMPILING:
+        _heap_sort(p.tolist(), heap.data)
+    else:
+        _compiled_heap_sort()(p, heap)
+    return heap
 
 
-def _heap_order(keys: list[float]) -> list[int]:
+@cache
+def _compiled_heap_sort() -> Callable[[Array, Array], None]:
+    from rlike.kernels import kernel
+
+    return kernel()(_heap_sort)
+
+
+def _heap_sort(keys: list[float] | Array, heap: memoryview | Array) -> None:
     """Sort downward by Williams's heapsort, because the draws depend on where it leaves ties."""
-    heap = list(range(len(keys)))
-
-    def sift(item: int, hole: int, end: int) -> None:
+    count = len(heap)
+    for step in range(count + count // 2 - 1, 0, -1):
+        if step >= count:  # build the heap
+            hole, end, item = step - count, count, heap[step - count]
+        else:  # move its top to the end
+            hole, end, item = 0, step, heap[step]
+            heap[step] = heap[0]
         key = keys[item]
-        while (child := 2 * hole + 1) < end:
+        while 2 * hole + 1 < end:
+            child = 2 * hole + 1
             if child + 1 < end and keys[heap[child]] > keys[heap[child + 1]]:
                 child += 1
             if key <= keys[heap[child]]:
                 break
             heap[hole], hole = heap[child], child
         heap[hole] = item
-
-    for root in reversed(range(len(heap) // 2)):
-        sift(heap[root], root, len(heap))
-    for end in range(len(heap) - 1, 0, -1):
-        item, heap[end] = heap[end], heap[0]
-        sift(item, 0, end)
-    return heap
 
 
 def _by_alias(stream: RandomStream, p: Array, size: int) -> Array:
