@@ -16,6 +16,7 @@ from rlike.display import (
     zap_small,
 )
 from rlike.display.text import display_width, escape, widest
+from rlike.display.wording import counted, decimals_for, listed, percent, plain
 from rlike.graphics import (
     Look,
     colours,
@@ -119,7 +120,6 @@ from rlike.plugin.kinds import Example, ModelKind, Task, Training, formula_train
 from rlike.plugin.progress import with_progress
 from rlike.plugin.questions import ChoiceQuestion, ModelQuestion, NumberQuestion, TermsQuestion
 from rlike.plugin.simple import simple_model
-from rlike.plugin.wording import counted, decimals_for, listed, percent, plain
 from rlike.runtime import (
     Context,
     Dots,

@@ -13,6 +13,9 @@ DEFAULT_PACKAGES = ("stats", "graphics", "grDevices", "utils", "datasets", "meth
 OWN_PACKAGE = "rlike"
 """The course's tables and rlike's own functions. It is always attached, but R has no such thing."""
 
+_COMMONEST = ("dplyr",)
+"""Whose `lag` or `filter` a script means when it has attached none of their owners."""
+
 
 class Export(NamedTuple):
     package: str
@@ -57,7 +60,8 @@ class Catalogue:
 
     def owners(self, name: str) -> list[str]:
         self.load_plugins()
-        return [package for package, exports in self.packages.items() if name in exports]
+        found = [package for package, exports in self.packages.items() if name in exports]
+        return sorted(found, key=lambda package: package not in _COMMONEST)
 
     def method(self, name: str) -> Value | None:
         """An S3 method, which works whether or not its package is attached."""

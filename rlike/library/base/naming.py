@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
-from rlike.runtime import builtin
+from rlike.runtime import builtin, message
 from rlike.values import Character, RError, Value
 from rlike.values.deparse_text import RESERVED
 from rlike.values.distinct import unique_names
@@ -49,3 +50,20 @@ def make_unique(names: Value, sep: str) -> Character:
     spelled = np.where(names.is_na(), "NA", names.data)
     made = np.array(unique_names(spelled.tolist(), sep), object)
     return Character(np.where(made == spelled, names.data, made))
+
+
+def numbered_repeats(names: list[str]) -> list[str]:
+    """A blank or repeated name gains its position, as in `price...3`."""
+    uses = Counter(names)
+    return [x if x and uses[x] == 1 else f"{x}...{i}" for i, x in enumerate(names, 1)]
+
+
+def repaired_names(names: list[str]) -> list[str]:
+    """The tidyverse's unique names for columns, with its message about those that changed."""
+    fixed = numbered_repeats(names)
+    changes = [
+        f"• `{old}` -> `{new}`\n" for old, new in zip(names, fixed, strict=True) if old != new
+    ]
+    if changes:
+        message("New names:\n" + "".join(changes))
+    return fixed

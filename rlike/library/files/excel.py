@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from datetime import date, datetime, time, timedelta
 from io import BytesIO
 from typing import TYPE_CHECKING, NamedTuple
 
+from rlike.library.base.naming import repaired_names
 from rlike.library.files.access import user_path
 from rlike.library.files.cells import Notation
 from rlike.library.files.missing import hint_for
 from rlike.library.files.tables import note_numbers_as_text
-from rlike.runtime import builtin, message
+from rlike.runtime import builtin
 from rlike.values import (
     Character,
     Double,
@@ -112,7 +112,7 @@ def read_excel(
         names = _given_names(col_names.tolist(), kept, len(header))
 
     columns: list[tuple[str, Value]] = []
-    for name, j in zip(_repaired(names), kept, strict=True):
+    for name, j in zip(repaired_names(names), kept, strict=True):
         column = [row[j] for row in rows]
         kind = types[j]
         if kind == "guess":
@@ -207,18 +207,6 @@ def _given_names(names: list[str], kept: list[int], count: int) -> list[str]:
     if len(names) not in (count, len(kept)):
         raise RError(f"The sheet has {count} columns, but `col_names` has length {len(names)}.")
     return [names[j] for j in kept] if len(names) == count else names
-
-
-def _repaired(names: list[str]) -> list[str]:
-    """A blank or repeated name gains its position, as in `price...3`."""
-    uses = Counter(names)
-    fixed = [x if x and uses[x] == 1 else f"{x}...{i}" for i, x in enumerate(names, 1)]
-    changes = [
-        f"• `{old}` -> `{new}`\n" for old, new in zip(names, fixed, strict=True) if old != new
-    ]
-    if changes:
-        message("New names:\n" + "".join(changes))
-    return fixed
 
 
 def _guess(cells: list[Cell]) -> str:

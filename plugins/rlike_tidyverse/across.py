@@ -1,0 +1,267 @@
+"""One function on many columns: `across`, and the `_all`, `_at` and `_if` verbs before it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from rlike.plugin.api import (
+    NULL,
+    Call,
+    Context,
+    Dots,
+    Environment,
+    LazyDots,
+    List,
+    Logical,
+    Promise,
+    Symbol,
+    Value,
+    Vector,
+    as_list,
+    builtin,
+    call,
+    evaluate,
+    name_of,
+    rewrite,
+)
+from rlike_tidyverse.columns import mutated, new_names, renamed, selected, transmuted
+from rlike_tidyverse.frames import Columns, Frame
+from rlike_tidyverse.masking import current_mask
+from rlike_tidyverse.quoting import (
+    Quoted,
+    as_mapper,
+    formula_environment,
+    interpolated,
+    lambda_of,
+    quoted,
+    quoted_dots,
+)
+from rlike_tidyverse.rows import arranged, passing
+from rlike_tidyverse.selecting import chosen, holds, select
+from rlike_tidyverse.summaries import grouped, regrouped, summarised
+from rlike_tidyverse.vectors import as_vector, common_size, concatenate, recycled
+
+
+def _name(template: str, column: str, function: str, env: Environment) -> str:
+    if template == "{.col}":
+        return column
+    known = List.named({".col": column, "col": column, ".fn": function, "fn": function})
+    return str(interpolated(template, Environment.from_list(known, env)).data[0])
+
+
+def _across(
+    cols: Promise, fns: Value | None, dots: Dots, template: str | None, env: Environment
+) -> Columns:
+    mask = current_mask("across")
+    selection = select(mask.free_columns, [quoted(cols)])
+    functions = fns.items() if isinstance(fns, List) else [("", fns or NULL)]
+    template = template or ("{.col}_{.fn}" if isinstance(fns, List) else "{.col}")
+    mappers = [(name, None if f is NULL else as_mapper(f)) for name, f in functions]
+    made: Columns = {}
+    for column, shown in selection.items():
+        mask.current_column, part = column, mask.part(column)
+        for number, (label, mapper) in enumerate(mappers, start=1):
+            name = _name(template, shown, label or str(number), env)
+            made[name] = as_vector(call(mapper, part, dots) if mapper else part, name)
+    mask.current_column = None
+    size = common_size(list(made.values()))
+    return {name: recycled(x, size, name) for name, x in made.items()}
+
+
+@builtin("across(.cols = everything(), .fns, ..., .names = NULL)")
+def across(
+    cols: Promise, fns: Value | None, dots: Dots, names: str | None, context: Context
+) -> List:
+    """Inside mutate or summarise, apply a function, or a named list of them, to many columns.
+
+    Example:
+        iris %>% group_by(Species) %>% summarise(across(where(is.numeric), mean))
+    """
+    made = _across(cols, fns, dots, names, context.env)
+    return Frame.new(made, None if made else 1).value()
+
+
+def _picked(helper: str, dots: LazyDots) -> Columns:
+    mask = current_mask(helper)
+    names = chosen(mask.free_columns, dots) if dots.promises else mask.free_columns
+    return {name: as_vector(mask.part(name), name) for name in names}
+
+
+@builtin("pick(...)", "cur_data(...)")
+def pick(dots: LazyDots) -> List:
+    """Inside a verb, some of the current group's columns as a table."""
+    return Frame.new(_picked("pick", dots)).value()
+
+
+@builtin("c_across(...)")
+def c_across(dots: LazyDots) -> Vector:
+    """After rowwise, one row's values from several columns as a vector."""
+    columns = _picked("c_across", dots)
+    return concatenate(list(columns.values()), list(columns)) if columns else NULL
+
+
+def _declare_test(name: str, operator: str, doc: str) -> None:
+    @builtin(f"{name}(.cols = everything(), .fns, ...)", doc=doc)
+    def test(cols: Promise, fns: Value | None, dots: Dots, context: Context) -> Value:
+        start: Value = Logical([operator == "&"])
+        flags = _across(cols, fns, dots, None, context.env).values()
+        return reduce(lambda x, y: call(operator, x, y), flags, start)
+
+
+_declare_test("if_any", "|", "Inside filter, whether any of some columns passes a test.")
+_declare_test("if_all", "&", "Inside filter, whether all of some columns pass a test.")
+
+
+def _as_formula(code: Quoted) -> Value:
+    return evaluate(Call("~", [code.expr]), code.env)
+
+
+@builtin("vars(...)")
+def vars_(dots: LazyDots) -> List:
+    """Name columns for a verb that ends in _at, or for a plot's facets."""
+    codes = quoted_dots(dots)
+    names = [code.name or "" for code in codes]
+    return List.of(map(_as_formula, codes), names).with_class("quosures", "list")
+
+
+@builtin("funs(...)")
+def funs(dots: LazyDots) -> List:
+    """The older way to list functions, in which the dot is the column: funs(mean, sd(.))."""
+    codes = quoted_dots(dots)
+    functions = [
+        lambda_of(code.expr, code.env) if isinstance(code.expr, Call) else as_mapper(code.value())
+        for code in codes
+    ]
+    names = [code.name or (_head(code.expr) if len(codes) > 1 else "") for code in codes]
+    return List.of(functions, names)
+
+
+def _head(expr: Value) -> str:
+    return name_of(expr.function if isinstance(expr, Call) else expr) or ""
+
+
+def _declare_quantifier(name: str, doc: str) -> None:
+    @builtin(f"{name}(expr)", doc=doc)
+    def quantifier(expr: Promise) -> Value:
+        return _as_formula(quoted(expr)).with_class(name, "formula")
+
+
+_declare_quantifier("all_vars", "For filter_all and its kin: every column, the dot, must pass.")
+_declare_quantifier("any_vars", "For filter_all and its kin: some column, the dot, must pass.")
+
+
+class _Scoped(NamedTuple):
+    """A call to one of the older verbs."""
+
+    frame: Frame
+    names: list[str]
+    funs: Value | None
+    dots: Dots
+    env: Environment
+
+    def codes(self) -> list[Quoted]:
+        """A call for each function and column, function by function."""
+        listed = self.funs.items() if isinstance(self.funs, List) else [("", self.funs or NULL)]
+        keeps_names = len(listed) == 1 and not listed[0][0]
+        codes = []
+        for number, (label, function) in enumerate(listed, start=1):
+            label = label or (_head(function.args[-1]) if isinstance(function, Call) else "")
+            label = label or f"fn{number}"
+            for column in self.names:
+                name = label if len(self.names) == 1 else f"{column}_{label}"
+                expr = self._applied(function, column)
+                codes.append(Quoted(expr, self.env, column if keeps_names else name))
+        return codes
+
+    def _applied(self, function: Value, column: str) -> Value:
+        if function is NULL:
+            return Symbol(column)
+        if isinstance(function, Call):  # a formula may use the other columns too
+            return _on_column(function, column)
+        args = [Symbol(column), *self.dots.values]
+        return Call(as_mapper(function), args, [None, *self.dots.names])
+
+    def selection(self) -> dict[str, str]:
+        if self.funs is None:
+            return dict(zip(self.names, self.names, strict=True))
+        function = self.funs.item(0) if isinstance(self.funs, List) else self.funs
+        return new_names(self.names, function, self.dots)
+
+    def filtered(self) -> Frame:
+        test = self.funs or NULL
+        tests = (Quoted(self._applied(test, name), self.env) for name in self.names)
+        flags = np.array([passing(self.frame, [code]) for code in tests], bool)
+        flags = flags.reshape(len(self.names), self.frame.size)
+        return self.frame.take(
+            np.flatnonzero((np.any if test.inherits("any_vars") else np.all)(flags, 0))
+        )
+
+
+def _on_column(formula: Call, column: str) -> Value:
+    def swap(node: Value) -> Value | None:
+        if isinstance(node, Call) and node.name == "~":
+            return node
+        return Symbol(column) if isinstance(node, Symbol) and node.name in (".", ".x") else None
+
+    return rewrite(formula.args[-1], swap)
+
+
+def _summarise(job: _Scoped) -> Frame:
+    return regrouped(job.frame, summarised(job.frame, job.codes()), "drop_last")
+
+
+_VERBS: dict[str, Callable[[_Scoped], Frame]] = {
+    "mutate": lambda job: mutated(job.frame, job.codes())[0],
+    "transmute": lambda job: transmuted(job.frame, job.codes()),
+    "summarise": _summarise,
+    "summarize": _summarise,
+    "select": lambda job: selected(job.frame, job.selection()),
+    "rename": lambda job: renamed(job.frame, job.selection()),
+    "filter": _Scoped.filtered,
+    "arrange": lambda job: arranged(job.frame, job.codes()),
+    "group_by": lambda job: grouped(job.frame, job.codes()),
+}
+_SPARING_GROUPS = ("mutate", "transmute", "summarise", "summarize")
+
+
+def _listed_columns(columns: Columns, wanted: Value, env: Environment) -> list[str]:
+    if not wanted.inherits("quosures"):
+        return list(select(columns, [Quoted(wanted, env)]))
+    formulas = [item for item in as_list(wanted).tolist() if isinstance(item, Call)]
+    return list(select(columns, [Quoted(f.args[-1], formula_environment(f)) for f in formulas]))
+
+
+def _passing_columns(columns: Columns, test: Value, env: Environment) -> list[str]:
+    if isinstance(test, Logical):
+        return [name for name, flag in zip(columns, test.is_true(), strict=False) if flag]
+    predicate = as_mapper(test.item(0) if isinstance(test, List) else test)
+    return [name for name, column in columns.items() if holds(predicate, column)]
+
+
+def _declare_scoped(
+    verb: str,
+    suffix: str,
+    formal: str | None,
+    choose: Callable[[Columns, Value, Environment], Sequence[str]],
+) -> None:
+    action = ".vars_predicate" if verb == "filter" else ".funs"
+    formals = ", ".join(filter(None, [".tbl", formal, f"{action} = NULL", "..."]))
+    doc = f"The older way to {verb} many columns at once. Newer code uses across or where."
+
+    @builtin(f"{verb}_{suffix}({formals})", ignore=[action, formal or action], doc=doc)
+    def scoped(tbl: Value, dots: Dots, context: Context) -> List:
+        frame = Frame.of(tbl, f"{verb}_{suffix}")
+        offered = frame.pick(frame.ungrouped_names if verb in _SPARING_GROUPS else frame.names)
+        names = choose(offered, formal and context.given(formal) or NULL, context.env)
+        job = _Scoped(frame, list(names), context.given(action), dots, context.env)
+        return _VERBS[verb](job).value()
+
+
+for _verb in _VERBS:
+    _declare_scoped(_verb, "all", None, lambda columns, *_: list(columns))
+    _declare_scoped(_verb, "at", ".vars", _listed_columns)
+    _declare_scoped(_verb, "if", ".predicate", _passing_columns)

@@ -1,0 +1,92 @@
+"""Which rows belong to which group."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from rlike.plugin.api import (
+    Array,
+    Integer,
+    Vector,
+    group_rows,
+    is_factor,
+    levels_of,
+    ordering,
+    positions_by_group,
+)
+from rlike_tidyverse.frames import Columns, Frame
+from rlike_tidyverse.vectors import concatenate, flat_keys, sort_order, take
+
+
+class Grouping:
+    """`codes` numbers each row's group from 0, and `keys` has a row for each group."""
+
+    def __init__(self, codes: Array, count: int, keys: Columns) -> None:
+        self.codes = codes
+        self.count = count
+        self.keys = keys
+
+    @classmethod
+    def of(cls, frame: Frame) -> Grouping:
+        if frame.rowwise:
+            return cls(np.arange(frame.size), frame.size, frame.pick(frame.groups))
+        if frame.keep_empty and frame.groups:
+            return _with_empty_groups(frame)
+        return cls.by(frame, frame.groups, sort=True)
+
+    @classmethod
+    def by(cls, frame: Frame, names: Sequence[str], *, sort: bool = False) -> Grouping:
+        """The groups in order of first appearance, or else sorted."""
+        if not names:
+            return cls(np.zeros(frame.size, np.int64), 1, {})
+        columns = frame.pick(names)
+        keys = flat_keys(list(columns.values()))
+        codes, first = group_rows(keys)
+        if sort:
+            order = sort_order([take(key, first) for key in keys])
+            codes, first = inverse(order)[codes], first[order]
+        return cls(codes, len(first), {name: take(x, first) for name, x in columns.items()})
+
+    @cached_property
+    def sizes(self) -> Array:
+        return np.bincount(self.codes, minlength=self.count)
+
+    @cached_property
+    def order(self) -> Array:
+        """The rows, group after group."""
+        return ordering([Integer(self.codes)])
+
+    @cached_property
+    def rows(self) -> list[Array]:
+        return positions_by_group(self.codes, self.count)
+
+    def keys_at(self, groups: Array) -> Columns:
+        return {name: take(key, groups) for name, key in self.keys.items()}
+
+
+def inverse(order: Array) -> Array:
+    places = np.empty_like(order)
+    places[order] = np.arange(len(order))
+    return places
+
+
+def all_levels(factor: Vector) -> Vector:
+    return Integer(np.arange(1, len(levels_of(factor)) + 1), factor.without("names").attrs)
+
+
+def _with_empty_groups(frame: Frame) -> Grouping:
+    """Each factor offers all its levels within every group formed so far."""
+    known: Columns = {}
+    count = 1
+    for depth, name in enumerate(frame.groups, start=1):
+        column = frame.columns[name]
+        offered = all_levels(column) if is_factor(column) else take(column, np.arange(0))
+        outer, inner = np.indices((count, len(offered))).reshape(2, -1)
+        extra = {**{key: take(x, outer) for key, x in known.items()}, name: take(offered, inner)}
+        padded = Frame.new({key: concatenate([frame.columns[key], x]) for key, x in extra.items()})
+        grouping = Grouping.by(padded, frame.groups[:depth], sort=True)
+        known, count = grouping.keys, grouping.count
+    return Grouping(grouping.codes[: frame.size], count, known)

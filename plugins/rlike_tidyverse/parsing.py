@@ -1,0 +1,241 @@
+"""readr's column types: guessing them, and reading text as them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+
+from rlike.plugin.api import (
+    NULL,
+    Cells,
+    Character,
+    Context,
+    Dots,
+    Double,
+    Integer,
+    Invisible,
+    List,
+    Logical,
+    Notation,
+    RError,
+    Value,
+    Vector,
+    as_character,
+    as_list,
+    backquote,
+    builtin,
+    call,
+    group,
+    warn,
+    write_lines,
+)
+from rlike_tidyverse.vectors import as_vector, take
+
+R_PACKAGE = "readr"
+
+LETTERS = {
+    "c": "character",
+    "i": "integer",
+    "n": "number",
+    "d": "double",
+    "l": "logical",
+    "f": "factor",
+    "D": "date",
+    "T": "datetime",
+    "?": "guess",
+    "_": "skip",
+    "-": "skip",
+}
+_TRUTHS = {
+    **dict.fromkeys(["T", "TRUE", "True", "true"], True),
+    **dict.fromkeys(["F", "FALSE", "False", "false"], False),
+}
+_DATE = r"\d{4}[-/]\d\d[-/]\d\d"
+_GUESSES = {
+    "date": _DATE,
+    "datetime": rf"{_DATE}(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?Z?)?",
+}
+_PADDED_CODE = r"0\d"
+_NUMBER = r"-?(?:\d[\d,]*(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
+_THOUSANDS = r"-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?"
+_OTHER_MARKS = str.maketrans(".,", ",.")
+
+
+def collector(kind: str, **settings: Value | str | None) -> List:
+    return List.named(settings).with_class(f"collector_{kind}", "collector")
+
+
+def as_collector(value: Value) -> List:
+    if isinstance(value, List) and value.inherits("collector"):
+        return value
+    word = value.data[0] if isinstance(value, Character) and len(value) == 1 else None
+    if word not in LETTERS and word not in LETTERS.values():
+        raise RError(
+            f"Unknown shortcut: {word}", hint='Column types are letters such as "c" or "d".'
+        )
+    return collector(LETTERS.get(str(word), str(word)))
+
+
+def kind_of(column_type: Value) -> str:
+    return column_type.classes[0].removeprefix("collector_")
+
+
+def _with_point(text: str, notation: Notation) -> str:
+    return text if notation.dec == "." else text.translate(_OTHER_MARKS)
+
+
+def guessed(cells: Cells, notation: Notation) -> str:
+    present = cells.present(notation)
+    if all(text in _TRUTHS for text in present):
+        return "logical"
+    if not any(re.match(_PADDED_CODE, text) for text in present):
+        if all(notation.read(text, Double) is not None for text in present):
+            return "double"
+        if all(re.fullmatch(_THOUSANDS, _with_point(text, notation)) for text in present):
+            return "number"
+    fitting = (
+        kind for kind, form in _GUESSES.items() if all(re.fullmatch(form, x) for x in present)
+    )
+    return next(fitting, "character")
+
+
+def _first_number(text: str, notation: Notation) -> float | None:
+    found = re.search(_NUMBER, _with_point(text, notation))
+    return float(found[0].replace(",", "")) if found else None
+
+
+_READERS: dict[str, tuple[type[Vector], Callable[[str, Notation], object]]] = {
+    "logical": (Logical, lambda text, _: {**_TRUTHS, "1": True, "0": False}.get(text)),
+    "integer": (Integer, lambda text, notation: notation.read(text, Integer)),
+    "double": (Double, lambda text, notation: notation.read(text, Double)),
+    "number": (Double, _first_number),
+}
+
+
+def _read_distinct(texts: Character, column_type: List, notation: Notation) -> Value:
+    kind, form = kind_of(column_type), as_character(column_type.get("format") or NULL).tolist()
+    if kind in _READERS:
+        vector, read = _READERS[kind]
+        return vector.of(read(text, notation) if text else None for text in texts.tolist())
+    if kind == "factor":
+        levels = column_type.get("levels") or NULL
+        ordered = column_type.get("ordered") or False
+        return call("factor", texts, levels=texts if levels is NULL else levels, ordered=ordered)
+    if kind == "character":
+        return texts
+    if not any(form):
+        texts = Character([x and _standard_time(x, kind) for x in texts.tolist()])
+        form = ["%Y-%m-%d" if kind == "date" else "%Y-%m-%d %H:%M:%OS"]
+    if kind == "date":
+        return call("as.Date", texts, format=form[0])
+    return call("as.POSIXct", texts, format=form[0], tz="UTC")
+
+
+def _standard_time(text: str, kind: str) -> str:
+    text = text.replace("/", "-").replace("T", " ").removesuffix("Z")
+    return text if kind == "date" else text + "0000-00-00 00:00:00"[len(text) :]
+
+
+def parsed(name: str, cells: Cells, column_type: List, notation: Notation) -> Vector:
+    """The cells as a type. One that does not fit becomes NA, with a warning."""
+    texts = Cells(cells.texts).as_text(notation)
+    codes, first = group(texts)
+    distinct = Character(texts.data[first])
+    values = as_vector(_read_distinct(distinct, column_type, notation), name)
+    if len(misfits := distinct.data[values.is_na() & ~distinct.is_na()]):
+        warn(
+            f"One or more parsing issues: {name} is not a {kind_of(column_type)} in '{misfits[0]}'."
+        )
+    return take(values, codes if cells.codes is None else codes[cells.codes])
+
+
+def _declare_type(kind: str, formals: str = "") -> None:
+    @builtin(f"col_{kind}({formals})", doc=f"For col_types: the column type {kind}.", ignore=_ALL)
+    def column_type(context: Context) -> List:
+        return _collector_from(context, kind, formals)
+
+    if kind == "skip":
+        return
+
+    @builtin(
+        f'parse_{kind}(x, {formals}{", " * bool(formals)}na = c("", "NA"), locale = NULL)',
+        ignore=_ALL,
+        doc=_PARSE_NUMBER if kind == "number" else f"Read text as the type {kind}.",
+    )
+    def parse(x: Value, na: list[str], locale: List | None, context: Context) -> Vector:
+        if not isinstance(x, Character):
+            raise RError("is.character(x) is not TRUE", hint="Wrap it in as.character() first.")
+        cells = Cells([text and text.strip() for text in x.tolist()])
+        notation = Notation(na, decimal_mark(locale) or ".")
+        chosen = guessed(cells, notation) if kind == "guess" else kind
+        return parsed("x", cells, _collector_from(context, chosen, formals), notation)
+
+
+_ALL = ("format", "levels", "ordered")
+_PARSE_NUMBER = """The first number in each string, ignoring signs such as $ and % and the commas.
+
+    Example:
+        parse_number(c("$1,200.50", "12%"))
+    """
+
+
+def _collector_from(context: Context, kind: str, formals: str) -> List:
+    return collector(kind, **{name: context.given(name) for name in _ALL if name in formals})
+
+
+for _kind in ("character", "integer", "number", "double", "logical", "guess", "skip"):
+    _declare_type(_kind)
+_declare_type("factor", "levels = NULL, ordered = FALSE")
+_declare_type("date", 'format = ""')
+_declare_type("datetime", 'format = ""')
+
+
+@builtin('locale(decimal_mark = ".", grouping_mark = ",", encoding = "", tz = "UTC")')
+def locale(decimal_mark: str, grouping_mark: str, encoding: str) -> List:
+    """How a file writes its numbers, and its encoding."""
+    mark = "," if grouping_mark == "." else decimal_mark
+    return List.named({"decimal_mark": mark, "encoding": encoding}).with_class("locale")
+
+
+def decimal_mark(settings: List | None) -> str | None:
+    return settings and str(settings.field("decimal_mark", Character).data[0])
+
+
+def specification(types: Sequence[tuple[str, Value]], default: Value) -> List:
+    columns = List.of((as_collector(x) for _, x in types), [name for name, _ in types])
+    return List.named({"cols": columns, "default": as_collector(default)}).with_class("col_spec")
+
+
+@builtin('cols(..., .default = "?")')
+def cols(dots: Dots, default: Value) -> List:
+    """For col_types: the types of some columns, as in cols(id = col_character())."""
+    return specification(dots.to_list().items(), default)
+
+
+@builtin("cols_only(...)")
+def cols_only(dots: Dots) -> List:
+    """For col_types: read only these columns."""
+    return specification(dots.to_list().items(), collector("skip"))
+
+
+@builtin("spec(x)")
+def spec(x: Value) -> Value:
+    """The column types with which a table was read."""
+    return x.attr("spec") or NULL
+
+
+def spec_lines(types: Value) -> list[str]:
+    calls = []
+    for name, column_type in as_list(types).field("cols", List).items():
+        kind = kind_of(column_type)
+        form = as_character(as_list(column_type).get("format") or NULL).tolist() or [""]
+        settings = f'format = "{form[0]}"' * kind.startswith("date")
+        calls.append(f"  {backquote(name)} = col_{kind}({settings})")
+    return ["cols(", *(f"{line}," for line in calls[:-1]), *calls[-1:], ")"]
+
+
+@builtin("print.col_spec(x, ...)")
+def print_spec(x: List) -> Invisible:
+    """Show column types as code."""
+    write_lines(spec_lines(x))
+    return Invisible(x)

@@ -1,0 +1,160 @@
+"""stringr's functions that measure, cut, pad and join text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import Literal
+
+from rlike.plugin.api import (
+    NULL,
+    Character,
+    Context,
+    Dots,
+    Environment,
+    Integer,
+    Invisible,
+    Value,
+    Vector,
+    as_text,
+    builtin,
+    display_width,
+    each_string,
+    ordering,
+    wrap,
+    write_lines,
+)
+from rlike_tidyverse.quoting import interpolated
+from rlike_tidyverse.vectors import common_size, recycled, take
+
+R_PACKAGE = "stringr"
+
+
+def _each(function: Callable[..., str], *arguments: Vector) -> Character:
+    """The function on the arguments' elements in step. Any NA gives NA."""
+    size = common_size(arguments)
+    rows = zip(*(recycled(x, size, "...").tolist() for x in arguments), strict=True)
+    return Character([None if None in row else function(*row) for row in rows])
+
+
+def _declare_change(name: str, change: Callable[[str], str], doc: str) -> None:
+    @builtin(f"{name}(string)", doc=doc)
+    def changed(string: Value) -> Character:
+        texts = as_text(string)
+        return Character(each_string(texts, change), texts.keeping("names"))
+
+
+def _title(text: str) -> str:
+    return re.sub(r"\w+(?:['’.]\w+)*", lambda found: found[0].capitalize(), text)
+
+
+_declare_change("str_to_upper", str.upper, "Text in capitals.")
+_declare_change("str_to_lower", str.lower, "Text in small letters.")
+_declare_change("str_to_title", _title, "Text with a capital at the start of each word.")
+_declare_change("str_to_sentence", str.capitalize, "Text with a capital at its start.")
+_declare_change("str_squish", lambda x: " ".join(x.split()), "Trim text, and shrink its gaps.")
+
+
+@builtin('str_trim(string, side = "both")')
+def str_trim(string: Value, side: Literal["both", "left", "right"]) -> Character:
+    """Remove blanks from the ends of each string."""
+    trim = {"both": str.strip, "left": str.lstrip, "right": str.rstrip}[side]
+    return Character(each_string(as_text(string), trim))
+
+
+@builtin("str_length(string)")
+def str_length(string: Value) -> Integer:
+    """The number of characters in each string."""
+    return Integer.of(each_string(as_text(string), len))
+
+
+@builtin("str_sub(string, start = 1L, end = -1L)")
+def str_sub(string: Value, start: Integer, end: Integer) -> Character:
+    """The characters from `start` to `end`. Negative numbers count from the end."""
+
+    def part(text: str, first: int, last: int) -> str:
+        return text[first - (first > 0) : last if last >= 0 else max(len(text) + last + 1, 0)]
+
+    return _each(part, as_text(string), start, end)
+
+
+@builtin('str_pad(string, width, side = "left", pad = " ")')
+def str_pad(
+    string: Value, width: Integer, side: Literal["left", "right", "both"], pad: str
+) -> Character:
+    """Pad each string to a width, as in str_pad("7", 3, pad = "0")."""
+
+    def padded(text: str, wanted: int) -> str:
+        gap = max(wanted - display_width(text), 0)
+        before = {"left": gap, "right": 0, "both": gap // 2}[side]
+        return pad * before + text + pad * (gap - before)
+
+    return _each(padded, as_text(string), width)
+
+
+@builtin('str_trunc(string, width, side = "right", ellipsis = "...")')
+def str_trunc(string: Value, width: int, ellipsis: str) -> Character:
+    """Cut long strings short."""
+    kept = max(width - len(ellipsis), 0)
+    return _each(lambda x: x if len(x) <= width else x[:kept] + ellipsis, as_text(string))
+
+
+@builtin("str_dup(string, times)")
+def str_dup(string: Value, times: Integer) -> Character:
+    """Repeat each string."""
+    return _each(str.__mul__, as_text(string), times)
+
+
+@builtin("str_wrap(string, width = 80)")
+def str_wrap(string: Value, width: int) -> Character:
+    """Break long strings into lines."""
+    return _each(lambda text: "\n".join(wrap(text, width + 1)), as_text(string))
+
+
+@builtin('str_c(..., sep = "", collapse = NULL)')
+def str_c(dots: Dots, sep: str, collapse: str | None) -> Character:
+    """Join strings, as paste0 does, except that NA gives NA."""
+    parts = [as_text(value) for value in dots.values if value is not NULL]
+    joined = _each(lambda *texts: sep.join(texts), *parts)
+    return joined if collapse is None else str_flatten(joined, collapse, None, False)
+
+
+@builtin('str_flatten(string, collapse = "", last = NULL, na.rm = FALSE)')
+def str_flatten(string: Value, collapse: str, last: str | None, na_rm: bool) -> Character:
+    """Join a vector into one string."""
+    texts = [text for text in as_text(string).tolist() if text is not None or not na_rm]
+    if None in texts:
+        return Character.all_na(1)
+    if last is not None:
+        texts[-2:] = [last.join(texts[-2:])]
+    return Character([collapse.join(texts)])
+
+
+@builtin('str_replace_na(string, replacement = "NA")')
+def str_replace_na(string: Value, replacement: str) -> Character:
+    """Turn NA into text."""
+    return Character(each_string(as_text(string), str, replacement))
+
+
+@builtin("str_sort(x, decreasing = FALSE)")
+def str_sort(x: Character, decreasing: bool) -> Vector:
+    """Sort text alphabetically."""
+    return take(x, ordering([x], decreasing))
+
+
+@builtin('glue(..., .sep = "")', package="glue")
+@builtin('str_glue(..., .sep = "")')
+def str_glue(dots: Dots, sep: str, context: Context) -> Character:
+    """Fill in text, where {code} stands for its value."""
+    template = sep.join(
+        text or "" for name, x in dots.items() if not name for text in as_text(x).data[:1]
+    )
+    scope = Environment.from_list(dots.to_list(), context.env)
+    return interpolated(template, scope).with_class("glue", "character")
+
+
+@builtin("print.glue(x, ...)", package="glue")
+def print_glue(x: Character) -> Invisible:
+    """Show filled-in text plainly."""
+    write_lines(str_replace_na(x, "NA").tolist())
+    return Invisible(x)

@@ -1,0 +1,327 @@
+"""Splitting and uniting columns, missing values, and nested tables."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+
+from rlike.plugin.api import (
+    Array,
+    Character,
+    LazyDots,
+    List,
+    Logical,
+    Promise,
+    RError,
+    Value,
+    Vector,
+    as_integer,
+    as_list,
+    as_text,
+    builtin,
+    call,
+    compile_pattern,
+    incomplete_rows,
+    is_factor,
+    is_frame,
+    require_memory,
+    row_count,
+    warn,
+)
+from rlike_tidyverse.frames import Columns, Frame, stacked, unique_columns
+from rlike_tidyverse.groups import Grouping, all_levels, inverse
+from rlike_tidyverse.masking import DataMask, unpacked
+from rlike_tidyverse.patterns import split_at
+from rlike_tidyverse.quoting import Quoted, column_name, quoted_dots
+from rlike_tidyverse.selecting import chosen, chosen_one, select
+from rlike_tidyverse.summaries import pieces
+from rlike_tidyverse.vectors import (
+    as_vector,
+    common_size,
+    concatenate,
+    in_type_of,
+    missing_cells,
+    overlaid,
+    recycled,
+    take,
+)
+
+R_PACKAGE = "tidyr"
+
+Pieces = list[list[str | None]]
+
+
+def converted(x: Vector) -> Vector:
+    return as_vector(call("type.convert", as_text(x), as_is=True), "convert")
+
+
+def split_texts(texts: Sequence[str | None], sep: Vector, most: int = 0) -> Pieces:
+    """Split at a pattern, into at `most` so many pieces, or else at positions. NA gives none."""
+    if isinstance(sep, Character):
+        pattern = compile_pattern(sep.data[0], perl=True)
+        return [[] if text is None else [*split_at(pattern, text, most)] for text in texts]
+    cuts = list(pairwise([None, *as_integer(sep).tolist(), None]))
+    return [[] if text is None else [text[a:b] for a, b in cuts] for text in texts]
+
+
+def _replaced(frame: Frame, name: str, new: Columns, remove: bool) -> List:
+    """The new columns go after the one that they came from."""
+    pairs: Columns = {}
+    for old, column in frame.columns.items():
+        if old not in new and (old != name or not remove):
+            pairs[old] = column
+        if old == name:
+            pairs |= new
+    return frame.with_columns(pairs).value()
+
+
+def _as_columns(rows: Pieces, into: Character, convert: bool) -> Columns:
+    columns: Columns = {
+        name: Character([row[i] if i < len(row) else None for row in rows])
+        for i, name in enumerate(into.tolist())
+        if name is not None
+    }
+    return {name: converted(x) for name, x in columns.items()} if convert else columns
+
+
+def _warn_of(rows: list[int], count: int, what: str) -> None:
+    if rows:
+        shown = ", ".join(map(str, rows[:20])) + ", ..." * (len(rows) > 20)
+        warn(f"Expected {count} pieces. {what} in {len(rows)} rows [{shown}].")
+
+
+@builtin(
+    'separate(data, col, into, sep = "[^[:alnum:]]+", remove = TRUE, convert = FALSE,'
+    ' extra = "warn", fill = "warn")'
+)
+def separate(
+    data: Value,
+    col: Promise,
+    into: Character,
+    sep: Vector,
+    remove: bool,
+    convert: bool,
+    extra: Literal["warn", "drop", "merge"],
+    fill: Literal["warn", "right", "left"],
+) -> List:
+    """Split the column `col` at `sep` into the columns `into`.
+
+    Example:
+        d <- separate(tibble(month = c("2024-01", "2024-02")), month, c("year", "m"), sep = "-")
+        unite(d, "month", m, year, sep = "/")
+    """
+    frame, count = Frame.of(data, "separate"), len(into)
+    name = chosen_one(frame.columns, col)
+    rows = split_texts(as_text(frame.columns[name]).tolist(), sep, count * (extra == "merge"))
+    if extra == "warn":
+        long = [i for i, row in enumerate(rows, start=1) if len(row) > count]
+        _warn_of(long, count, "Additional pieces discarded")
+    if fill == "warn":
+        short = [i for i, row in enumerate(rows, start=1) if 0 < len(row) < count]
+        _warn_of(short, count, "Missing pieces filled with `NA`")
+    if fill == "left":
+        rows = [[*[None] * (count - len(row)), *row] for row in rows]
+    return _replaced(frame, name, _as_columns(rows, into, convert), remove)
+
+
+@builtin('extract(data, col, into, regex = "([[:alnum:]]+)", remove = TRUE, convert = FALSE)')
+def extract(
+    data: Value, col: Promise, into: Character, regex: str, remove: bool, convert: bool
+) -> List:
+    """Make a column from each bracketed group of a regular expression."""
+    frame, pattern = Frame.of(data, "extract"), compile_pattern(regex, perl=True)
+    if pattern.groups != len(into):
+        raise RError(f"`regex` should define {len(into)} groups; {pattern.groups} found.")
+    name = chosen_one(frame.columns, col)
+    found = [None if x is None else pattern.search(x) for x in as_text(frame.columns[name]).data]
+    rows: Pieces = [list(match.groups()) if match else [] for match in found]
+    return _replaced(frame, name, _as_columns(rows, into, convert), remove)
+
+
+@builtin('separate_rows(data, ..., sep = "[^[:alnum:].]+", convert = FALSE)')
+def separate_rows(data: Value, dots: LazyDots, sep: Character, convert: bool) -> List:
+    """Split cells that list several values, giving each value a row."""
+    frame = Frame.of(data, "separate_rows")
+    names = chosen(frame.columns, dots)
+    split = {name: split_texts(as_text(frame.columns[name]).tolist(), sep) for name in names}
+    lists = {name: List([Character(x or [None]) for x in rows]) for name, rows in split.items()}
+    long = _unnested(frame.with_columns({**frame.columns, **lists}), names, keep_empty=True)
+    typed = {name: converted(long.columns[name]) for name in names if convert}
+    return long.with_columns({**long.columns, **typed}).value()
+
+
+@builtin('unite(data, col, ..., sep = "_", remove = TRUE, na.rm = FALSE)')
+def unite(data: Value, col: Promise, dots: LazyDots, sep: str, remove: bool, na_rm: bool) -> List:
+    """Paste several columns together into the new column `col`."""
+    frame = Frame.of(data, "unite")
+    names = chosen(frame.columns, dots) or frame.names
+    rows = zip(*(as_text(frame.columns[name]).data for name in names), strict=True)
+    kept = ([x for x in row if x is not None or not na_rm] for row in rows)
+    united = Character([sep.join("NA" if x is None else x for x in row) for row in kept])
+    first, new = min(names, key=frame.names.index), column_name(col)
+    columns: Columns = {}
+    for name, column in frame.columns.items():
+        if name == first:
+            columns[new] = united
+        if name != new and (name not in names or not remove):
+            columns[name] = column
+    return frame.with_columns(columns).value()
+
+
+@builtin("drop_na(data, ...)")
+def drop_na(data: Value, dots: LazyDots) -> List:
+    """Drop the rows with a missing value in the columns that you name, or in any.
+
+    Example:
+        airquality %>% drop_na(Ozone) %>% fill(Solar.R) %>% replace_na(list(Wind = 0)) %>% head()
+    """
+    frame = Frame.of(data, "drop_na")
+    judged = frame.with_columns(frame.pick(chosen(frame.columns, dots) or frame.names))
+    return frame.take(np.flatnonzero(~incomplete_rows(judged.value()))).value()
+
+
+def _without_na(x: Vector, replacement: Value, label: str) -> Vector:
+    if len(replacement) != 1:
+        raise RError(f"Replacement for `{label}` must be length 1, not length {len(replacement)}.")
+    gaps = np.flatnonzero(missing_cells(x))
+    fill = in_type_of(x, as_vector(replacement, "replace"))
+    return overlaid(x, gaps, fill, [label, "replace"]) if len(gaps) else x
+
+
+@builtin("replace_na(data, replace)")
+def replace_na(data: Vector, replace: Vector) -> Vector:
+    """Put a value in place of NA: in a vector, or in a table given list(column = value)."""
+    if not is_frame(data):
+        return _without_na(data, replace, "data")
+    if not isinstance(replace, List):
+        raise RError("`replace` must be a list.", hint="Write list(column = value).")
+    frame = Frame.of(data, "replace_na")
+    given = [(name, value) for name, value in replace.items() if name in frame.columns]
+    filled = {name: _without_na(frame.columns[name], value, name) for name, value in given}
+    return frame.with_columns({**frame.columns, **filled}).value()
+
+
+def _carried(x: Vector, order: Array, codes: Array) -> Vector:
+    """Each gap takes the last value before it in this order, if that is of its own group."""
+    places, groups = np.arange(len(order)), codes[order]
+    stops = ~missing_cells(x)[order] | (np.diff(groups, prepend=-1) != 0)
+    return take(x, order[np.maximum.accumulate(places * stops)][inverse(order)])
+
+
+@builtin('fill(data, ..., .by = NULL, .direction = "down")')
+def fill(
+    data: Value,
+    dots: LazyDots,
+    by: Promise | None,
+    direction: Literal["down", "up", "downup", "updown"],
+) -> List:
+    """Fill each missing value with the one above it, or with .direction = "up" the one below."""
+    frame = Frame.of(data, "fill")
+    grouping, columns = DataMask(frame, by).grouping, dict(frame.columns)
+    steps = {"down": [1], "up": [-1], "downup": [1, -1], "updown": [-1, 1]}[direction]
+    for name in chosen(columns, dots):
+        for step in steps:
+            columns[name] = _carried(columns[name], grouping.order[::step], grouping.codes)
+    return frame.with_columns(columns).value()
+
+
+def _crossed(tables: Sequence[Frame]) -> Frame:
+    """Every combination of their rows, with the first varying slowest."""
+    require_memory(math.prod(table.size for table in tables) * len(tables))
+    rows = np.indices([table.size for table in tables]).reshape(len(tables), -1)
+    parts = (table.take(part) for table, part in zip(tables, rows, strict=True))
+    return Frame.new(unique_columns(pair for part in parts for pair in part.columns.items()))
+
+
+def _as_table(code: Quoted, value: Value) -> Frame:
+    return Frame.new(unpacked(code, as_vector(value, code.label)))
+
+
+def _distinct_sorted(table: Frame) -> Frame:
+    if len(table.columns) == 1 and is_factor(x := table.columns[table.names[0]]):
+        return Frame.new({table.names[0]: all_levels(x)})
+    return Frame.new(Grouping.by(table, table.names, sort=True).keys)
+
+
+@builtin("expand_grid(...)")
+def expand_grid(dots: LazyDots) -> List:
+    """A table of every combination of the values."""
+    return _crossed([_as_table(code, code.value()) for code in quoted_dots(dots)]).value()
+
+
+@builtin("crossing(...)")
+def crossing(dots: LazyDots) -> List:
+    """As expand_grid, with the values sorted and without repeats."""
+    return _crossed([_distinct_sorted(_as_table(x, x.value())) for x in quoted_dots(dots)]).value()
+
+
+def _expanded(frame: Frame, dots: LazyDots) -> Frame:
+    mask, codes = DataMask(frame), quoted_dots(dots)
+    keys = Frame.new(mask.grouping.keys, mask.grouping.count)
+    by_group = zip(*(mask.each(code) for code in codes), strict=True)
+    tables = [
+        _crossed([keys.take(np.array([i])), *map(_distinct_sorted, map(_as_table, codes, values))])
+        for i, values in enumerate(by_group)
+    ]
+    return frame.as_tibble().rebuilt(stacked(tables).columns)
+
+
+@builtin("expand(data, ...)")
+def expand(data: Value, dots: LazyDots) -> List:
+    """Every combination of the values in some columns."""
+    return _expanded(Frame.of(data, "expand"), dots).value()
+
+
+@builtin("complete(data, ..., fill = list())")
+def complete(data: Value, dots: LazyDots, fill: List) -> Vector:
+    """Add a row for each combination of values that the table lacks."""
+    grid = _expanded(Frame.of(data, "complete"), dots)
+    joined = call("full_join", grid.value(), data, by=Character(grid.names))
+    return replace_na(as_vector(joined, "data"), fill)
+
+
+@builtin('nest(.data, ..., .by = NULL, .key = "data")')
+def nest(data: Value, dots: LazyDots, by: Promise | None, key: str) -> List:
+    """Give each group one row, with its other columns as a table inside a list column."""
+    frame = Frame.of(data, "nest").as_tibble()
+    inner = {
+        x.name or key: list(select(frame.columns, [x._replace(name=None)]))
+        for x in quoted_dots(dots)
+    }
+    outer = chosen(frame.columns, by) or list(frame.groups if not inner else ())
+    inner = inner or {key: [name for name in frame.columns if name not in outer]}
+    outer = outer or [x for x in frame.columns if not any(x in names for names in inner.values())]
+    grouping = Grouping.by(frame, outer)
+    nested = {name: List(pieces(frame, grouping, names)) for name, names in inner.items()}
+    return frame.rebuilt({**grouping.keys, **nested}).value()
+
+
+def _unnested(frame: Frame, names: Sequence[str], keep_empty: bool) -> Frame:
+    cells = {name: as_list(frame.columns[name]).tolist() for name in names}
+    sizes = [max(common_size(row), keep_empty) for row in zip(*cells.values(), strict=True)]
+    rows = np.repeat(np.arange(frame.size), sizes)
+    pairs: list[tuple[str, Vector]] = []
+    for name, column in frame.columns.items():
+        if name not in cells:
+            pairs.append((name, take(column, rows)))
+            continue
+        parts = [
+            recycled(as_vector(cell, name), size, name) if row_count(cell) else Logical.all_na(size)
+            for cell, size in zip(cells[name], sizes, strict=True)
+        ]
+        pile = concatenate(parts, [name] * len(parts))
+        pairs += Frame.of(pile).columns.items() if is_frame(pile) else [(name, pile)]
+    return frame.as_tibble().rebuilt(unique_columns(pairs))._replace(rowwise=False)
+
+
+@builtin("unnest(data, cols, keep_empty = FALSE)", "unnest_longer(data, cols, keep_empty = FALSE)")
+def unnest(data: Value, cols: Promise | None, keep_empty: bool) -> List:
+    """Spread the tables or vectors inside a list column out into rows."""
+    frame = Frame.of(data, "unnest")
+    lists = [name for name, x in frame.columns.items() if isinstance(x, List)]
+    names = [name for name in chosen(frame.columns, cols) or lists if name in lists]
+    return (_unnested(frame, names, keep_empty) if names else frame).value()
