@@ -23,8 +23,8 @@ _OBJECTS_BETWEEN_COLLECTIONS = 20_000  # at Python's usual 700, a long list is s
 
 _SELF_CONTAINED = {
     "plugin": ("rlike.console.plugins", "list, write and check plugins"),
-    "quiz": ("rlike.console.quiz", "review what is due, or study a topic"),
-    "exam": ("rlike.console.exam", "sit a mock exam, or write one out"),
+    "quiz": ("rlike.console.quiz.command", "review what is due, or study a topic"),
+    "exam": ("rlike.console.exam.command", "sit a mock exam, or write one out"),
     "progress": ("rlike.console.progress", "show mastery by topic, what is due, and exams"),
     "report": ("rlike.console.report.command", "write a file's code, output and plots as a page"),
 }

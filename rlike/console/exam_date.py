@@ -5,7 +5,7 @@ from __future__ import annotations
 from datetime import date, datetime, timedelta
 
 from rlike.console.tutoring import Refused
-from rlike.plugin.wording import counted
+from rlike.display.wording import counted
 from rlike.tutor.progress.store import Store
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from rlike.console.exam_date import exam_countdown, set_exam_date
-from rlike.console.quiz_text import bar, printable, text_width, wrapped
+from rlike.console.quiz.text import bar, printable, text_width, wrapped
 from rlike.console.tutoring import (
     Refused,
     add_bank_option,
@@ -17,7 +17,7 @@ from rlike.console.tutoring import (
     report_faults,
     write_file,
 )
-from rlike.plugin.wording import counted
+from rlike.display.wording import counted
 from rlike.tutor.exams.records import ExamSummary, exams_in, items_of
 from rlike.tutor.exams.results import results_of
 from rlike.tutor.progress.report import Report, TopicProgress, report

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
+from rlike.display.wording import listed, percent, plain
 from rlike.plugin.assessment import confusion_of, errors_of, reliance
 from rlike.plugin.fitted import FittedModel, fitted_model
-from rlike.plugin.wording import listed, percent, plain
 from rlike.runtime import Invisible, builtin, write_lines
 from rlike.values import Character, Value, as_factor, codes_of, levels_of, option, row_count
 

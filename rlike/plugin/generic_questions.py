@@ -8,12 +8,12 @@ from random import Random
 
 import numpy as np
 
+from rlike.display.wording import decimals_for, listed, percent, plain
 from rlike.plugin.assessment import confusion_of, errors_of
 from rlike.plugin.discovery import installed_plugins
 from rlike.plugin.fitted import FittedModel
 from rlike.plugin.kinds import Task
 from rlike.plugin.questions import ChoiceQuestion, ModelQuestion, NumberQuestion, TermsQuestion
-from rlike.plugin.wording import decimals_for, listed, percent, plain
 from rlike.runtime import call, current, note
 from rlike.values import codes_of, levels_of, row_labels
 from rlike.values.errors import InternalError, RError

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from rlike.plugin.wording import counted
+from rlike.display.wording import counted
 from rlike.runtime.events import Event, Note
 from rlike.tutor.banks import Fault, Library
 from rlike.tutor.engine import Tutor

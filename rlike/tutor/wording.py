@@ -6,7 +6,7 @@ import math
 import sys
 from collections.abc import Iterable
 
-from rlike.plugin import wording
+from rlike.display import wording
 
 
 def fixed(number: float, decimals: int) -> str:

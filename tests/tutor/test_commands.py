@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from rlike.console.quiz_asking import Asker
-from rlike.console.quiz_terminal import Terminal
+from rlike.console.quiz.asking import Asker
+from rlike.console.quiz.terminal import Terminal
 
 BANK = """
 [[question]]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from rlike.plugin.wording import counted
+from rlike.display.wording import counted
 from rlike.tutor.questions import Grade, Option, Question, correct, scored, unreadable
 
 

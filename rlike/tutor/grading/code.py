@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlike.plugin.wording import counted
+from rlike.display.wording import counted
 from rlike.tutor.grading.models import Outline, apply_code
 from rlike.tutor.questions import AnswerFailed, CodeKey, Grade, Question, correct, incorrect
 from rlike.tutor.sandbox import JOB_SECONDS

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from rlike.plugin.wording import counted
+from rlike.display.wording import counted
 from rlike.tutor.grading.notation import plain_signs
 from rlike.tutor.questions import Grade, Question, TermsKey, correct, incorrect, scored, unreadable
 from rlike.tutor.wording import listed

@@ -36,8 +36,8 @@ def main(argv: list[str]) -> int:
 
 
 def _run(options: Namespace, sandbox: Sandbox) -> None:
-    from rlike.console.exam_results import show_stored_results
-    from rlike.console.exam_sitting import sit
+    from rlike.console.exam.results import show_stored_results
+    from rlike.console.exam.sitting import sit
     from rlike.tutor.engine import Tutor
 
     if options.results is not None:
@@ -46,7 +46,7 @@ def _run(options: Namespace, sandbox: Sandbox) -> None:
     library = library_for(options)
     report_faults(library.faults)
     if options.export:
-        from rlike.console.exam_export import export
+        from rlike.console.exam.export import export
 
         export(library, Tutor(sandbox), options)
     else:

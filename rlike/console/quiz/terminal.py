@@ -12,7 +12,7 @@ from time import time
 from typing import TYPE_CHECKING
 
 from rlike.console.plots import Window
-from rlike.console.quiz_text import printable, question_text, text_width, time_left, wrapped
+from rlike.console.quiz.text import printable, question_text, text_width, time_left, wrapped
 from rlike.console.repl import converse, read_plainly
 from rlike.console.runner import Runner
 from rlike.console.screen import Screen

@@ -10,14 +10,14 @@ from statistics import fmean
 from textwrap import shorten
 from time import monotonic
 
-from rlike.console.exam_paper import note_if_short, paper_for
-from rlike.console.exam_results import show_results
-from rlike.console.quiz_asking import FORMS, StopQuiz, command_in
-from rlike.console.quiz_study import follow_ups_of
-from rlike.console.quiz_terminal import BOLD, CYAN, FAINT, Terminal
-from rlike.console.quiz_text import time_left
+from rlike.console.exam.paper import note_if_short, paper_for
+from rlike.console.exam.results import show_results
+from rlike.console.quiz.asking import FORMS, StopQuiz, command_in
+from rlike.console.quiz.study import follow_ups_of
+from rlike.console.quiz.terminal import BOLD, CYAN, FAINT, Terminal
+from rlike.console.quiz.text import time_left
 from rlike.console.tutoring import Refused, open_store, seed_or_fresh
-from rlike.plugin.wording import counted
+from rlike.display.wording import counted
 from rlike.tutor.banks import Library
 from rlike.tutor.engine import Tutor
 from rlike.tutor.exams.papers import CHOICE_TYPES, part_title

@@ -5,9 +5,9 @@ from __future__ import annotations
 from functools import partial
 from itertools import islice
 
-from rlike.console.quiz_asking import Asker
-from rlike.console.quiz_study import run_quiz
-from rlike.console.quiz_terminal import CYAN, Terminal
+from rlike.console.quiz.asking import Asker
+from rlike.console.quiz.study import run_quiz
+from rlike.console.quiz.terminal import CYAN, Terminal
 from rlike.console.repl import converse
 from rlike.console.runner import Runner
 from rlike.console.tutoring import library_with, open_store, seed_or_fresh

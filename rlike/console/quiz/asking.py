@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from statistics import fmean
 
-from rlike.console.quiz_terminal import CYAN, FAINT, Terminal
+from rlike.console.quiz.terminal import CYAN, FAINT, Terminal
 from rlike.tutor.attempts import Attempt, Outcome, Recorder, tries_for
 from rlike.tutor.feedback import worked_solution
 from rlike.tutor.questions import Grade, Question, correct, incorrect, scored

@@ -34,18 +34,18 @@ def main(argv: list[str]) -> int:
 
 
 def _run(tool: str | None, options: Namespace, sandbox: Sandbox) -> int:
-    from rlike.console import quiz_tools
+    from rlike.console.quiz import tools
     from rlike.tutor.engine import Tutor
 
     library, tutor = library_for(options), Tutor(sandbox)
     if tool == "check":
-        return quiz_tools.check(library, tutor, options.names, options.seeds)
+        return tools.check(library, tutor, options.names, options.seeds)
     report_faults(library.faults)
     if tool == "grade":
-        return quiz_tools.grade(library, tutor)
+        return tools.grade(library, tutor)
     if tool == "show":
-        return quiz_tools.show(quiz_tools.select(library, options.names), tutor, options)
-    from rlike.console.quiz_study import study
+        return tools.show(tools.select(library, options.names), tutor, options)
+    from rlike.console.quiz.study import study
 
     return study(library, tutor, options)
 

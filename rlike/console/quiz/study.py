@@ -10,11 +10,11 @@ from contextlib import suppress
 from functools import partial
 
 from rlike.console.exam_date import exam_countdown, set_exam_date
-from rlike.console.quiz_asking import Asker, StopQuiz
-from rlike.console.quiz_terminal import BOLD, CYAN, Terminal
-from rlike.console.quiz_tools import select
+from rlike.console.quiz.asking import Asker, StopQuiz
+from rlike.console.quiz.terminal import BOLD, CYAN, Terminal
+from rlike.console.quiz.tools import select
 from rlike.console.tutoring import Refused, open_store, seed_or_fresh
-from rlike.plugin.wording import counted
+from rlike.display.wording import counted
 from rlike.tutor.attempts import Outcome
 from rlike.tutor.banks import Fault, Library
 from rlike.tutor.engine import Tutor

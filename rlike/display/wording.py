@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 
-from rlike.display import format_number
+from rlike.display.numbers import format_number
 
 
 def plain(number: float, digits: int = 4) -> str:

@@ -20,7 +20,7 @@ def quiz(model: Value | None, n: int, seed: int | None, context: Context) -> Non
     after fit <- lm(mpg ~ wt, mtcars), run quiz(fit). For the course's topics, quit and run
     `rlike quiz`.
     """
-    from rlike.console.quiz_model import quiz_on
+    from rlike.console.quiz.own_model import quiz_on
 
     if current().restricted:
         raise RError("quiz() cannot be used here")

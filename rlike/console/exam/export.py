@@ -6,9 +6,9 @@ from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
-from rlike.console.exam_paper import note_if_short, paper_for
+from rlike.console.exam.paper import note_if_short, paper_for
 from rlike.console.tutoring import Refused, seed_or_fresh, write_file
-from rlike.plugin.wording import counted, listed
+from rlike.display.wording import counted, listed
 from rlike.tutor.banks import Fault, Library
 from rlike.tutor.engine import Tutor
 from rlike.tutor.exams.papers import Draw, redrawn

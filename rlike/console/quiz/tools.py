@@ -10,9 +10,9 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from rlike.console.quiz_text import printable, question_text, solution_text
+from rlike.console.quiz.text import printable, question_text, solution_text
 from rlike.console.tutoring import Refused, is_bank_path
-from rlike.plugin.wording import counted
+from rlike.display.wording import counted
 from rlike.tutor.banks import Fault, Library, bank_files
 from rlike.tutor.checking import faults_of, table_notes
 from rlike.tutor.engine import Tutor

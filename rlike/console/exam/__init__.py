@@ -1,0 +1,1 @@
+"""`rlike exam`: mock exams at the terminal, and on paper."""
