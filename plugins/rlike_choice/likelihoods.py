@@ -6,20 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlike.plugin.api import Array, Mask, RError
+from rlike.plugin.api import Array, Mask, RError, softmax
 from rlike_choice.newton import Point
 
 _BLOCK = 2048  # cases at a time, so that the work stays in the processor's cache
 _STRIP = 256  # BLAS splits a longer product among threads, which costs more than it saves
-
-
-def shares(utilities: Array) -> tuple[Array, Array]:
-    """Each alternative's probability, and the log of the sum of exp(utility) for each case."""
-    highest = utilities.max(axis=0)
-    chances = np.exp(utilities - highest)
-    total = chances.sum(axis=0)
-    chances /= total
-    return chances, highest + np.log(total)
 
 
 def baseline_utilities(x: Array, coefficients: Array) -> Array:
@@ -63,7 +54,8 @@ class BaselineLogit(NamedTuple):
             x, counts = self.x[start : start + _BLOCK], self.counts[:, start : start + _BLOCK]
             totals = counts.sum(axis=0)
             utilities = baseline_utilities(x, slopes)
-            chances, log_totals = shares(utilities)
+            choice = softmax(utilities)
+            chances, log_totals = choice.shares, choice.log_totals
             value += float((counts * (utilities - log_totals)).sum())
             gradient += _cross(counts[1:] - totals * chances[1:], x.T)
             # Between classes j and k the information is X' diag(n p_j (1[j = k] - p_k)) X.
@@ -88,7 +80,7 @@ class ChoiceSets(NamedTuple):
         return np.where(self.available, self.x @ coefficients, -np.inf)
 
     def probabilities(self, coefficients: Array) -> Array:
-        return shares(self.utilities(coefficients))[0]
+        return softmax(self.utilities(coefficients)).shares
 
 
 class ConditionalLogit(NamedTuple):
@@ -101,7 +93,8 @@ class ConditionalLogit(NamedTuple):
     def at(self, coefficients: Array) -> Point:
         x, picked = self.sets.x, (self.chosen, np.arange(len(self.chosen)))
         utilities = self.sets.utilities(coefficients)
-        chances, log_totals = shares(utilities)
+        choice = softmax(utilities)
+        chances, log_totals = choice.shares, choice.log_totals
         centred = x - np.einsum("ac,ack->ck", chances, x)
         spread = (centred * np.sqrt(chances * self.weights)[..., None]).reshape(-1, x.shape[2])
         value = float(self.weights @ (utilities[picked] - log_totals))

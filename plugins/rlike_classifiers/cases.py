@@ -46,6 +46,7 @@ from rlike.plugin.api import (
     make_frame,
     model_frame,
     row_count,
+    softmax,
     with_levels,
 )
 
@@ -196,8 +197,7 @@ def new_numbers(model: List, newdata: Value | None) -> tuple[Array, Character | 
 def shares(log_scores: Array) -> Array:
     """Scores on a log scale, a row for each class, as probabilities with a column for each."""
     with np.errstate(invalid="ignore"):
-        weights = np.exp(log_scores - log_scores.max(axis=0))
-        return np.asarray(weights / weights.sum(axis=0)).T
+        return softmax(log_scores).shares.T
 
 
 def checked_prior(prior: Double, count: int) -> Array:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import numpy as np
 
 from rlike.plugin.api import (
-    NULL,
     Atomic,
     Call,
     Character,
@@ -16,7 +15,6 @@ from rlike.plugin.api import (
     List,
     Look,
     RError,
-    Value,
     as_character,
     as_factor,
     as_list,
@@ -28,8 +26,8 @@ from rlike.plugin.api import (
     figure,
     levels_of,
     new_panel,
+    print_under,
     unfactor,
-    write,
     write_lines,
 )
 from rlike_classifiers.cases import kept_frame
@@ -37,22 +35,17 @@ from rlike_classifiers.cases import kept_frame
 R_PACKAGE = "MASS"
 
 
-def show(heading: str, value: Value | None, dots: Dots | None = None) -> None:
-    write(heading)
-    call("print", value or NULL, dots or Dots([], ()))
-
-
 @builtin("print.lda(x, ...)", "print.qda(x, ...)")
 def print_discriminant(x: List, dots: Dots) -> Invisible:
     """Show the priors, the class means and any linear discriminants."""
     code = x.field("call", Call)
     write_lines(["Call:", *deparse(Call(code.function, code.args, [None, *code.names[1:]]))])
-    show("\nPrior probabilities of groups:\n", x.get("prior"), dots)
-    show("\nGroup means:\n", x.get("means"), dots)
+    print_under("\nPrior probabilities of groups:\n", x.get("prior"), dots)
+    print_under("\nGroup means:\n", x.get("means"), dots)
     if x.inherits("lda"):
-        show("\nCoefficients of linear discriminants:\n", x.get("scaling"), dots)
+        print_under("\nCoefficients of linear discriminants:\n", x.get("scaling"), dots)
         if len(trace := trace_shares(x)) > 1:
-            show("\nProportion of trace:\n", call("round", trace, 4), dots)
+            print_under("\nProportion of trace:\n", call("round", trace, 4), dots)
     return Invisible(x)
 
 

@@ -28,10 +28,10 @@ from rlike.plugin.api import (
     make_frame,
     model_frame,
     note,
+    print_under,
     take_rows,
 )
 from rlike_classifiers import cases
-from rlike_classifiers.discriminant_display import show
 
 R_PACKAGE = "rlike"
 
@@ -110,7 +110,7 @@ def predict_exact_bayes(
 @builtin("print.exact_bayes(x, ...)")
 def print_exact_bayes(x: List) -> Invisible:
     """Show how many training rows of each class have each combination of the predictors."""
-    show("Exact Bayes classifier\n\nCall:\n", x.get("call"))
+    print_under("Exact Bayes classifier\n\nCall:\n", x.get("call"))
     counts, response = x.field("counts", Integer).array, cases.kept_frame(x).response_name
     labels = [f"{response}={level}" for level in x.field("levels", Character).tolist()]
     table = x.field("profiles", List).updated(
@@ -119,5 +119,5 @@ def print_exact_bayes(x: List) -> Invisible:
     heading = "\nRows with each combination of predictors"
     if len(counts) > _PROFILES_SHOWN:
         heading += f" (the first {_PROFILES_SHOWN} of {len(counts):,})"
-    show(f"{heading}:\n", call("head", table, _PROFILES_SHOWN))
+    print_under(f"{heading}:\n", call("head", table, _PROFILES_SHOWN))
     return Invisible(x)

@@ -28,13 +28,13 @@ from rlike.plugin.api import (
     missing_column,
     number,
     option,
+    print_under,
     table_of,
     warn,
     write,
     write_lines,
 )
 from rlike_classifiers import cases
-from rlike_classifiers.discriminant_display import show
 
 R_PACKAGE = "naivebayes"
 
@@ -142,11 +142,11 @@ def _rule() -> str:
 def print_multinomial(x: List) -> Invisible:
     """Show the priors and each word's probability in each class."""
     params = x.field("params", Double)
-    show(f"\n{_banner()}\n\nCall:\n", x.get("call"))
+    print_under(f"\n{_banner()}\n\nCall:\n", x.get("call"))
     write(f"{_rule()} \nLaplace smoothing: {format_number(number(x.get('laplace')))}\n")
-    show(f"{_rule()} \nA priori probabilities: \n", x.get("prior"))
+    print_under(f"{_rule()} \nA priori probabilities: \n", x.get("prior"))
     labelled = params.with_dimnames(_words(x), params.axis_labels(1), axes=["Features", "Classes"])
-    show(f"{_rule()} \n", labelled)
+    print_under(f"{_rule()} \n", labelled)
     write(f"{_rule()}\n\n")
     return Invisible(x)
 

@@ -37,10 +37,10 @@ from rlike.plugin.api import (
     make_factor,
     model_frame,
     note,
+    print_under,
     write,
 )
 from rlike_classifiers import cases
-from rlike_classifiers.discriminant_display import show
 
 R_PACKAGE = "e1071"
 
@@ -148,8 +148,8 @@ def _moments(y: Integer, x: Array, axes: list[str]) -> Double:
 @builtin("print.naiveBayes(x, ...)")
 def print_naive_bayes(x: List) -> Invisible:
     """Show the priors and each predictor's table: for a number, its mean and its sd."""
-    show("\nNaive Bayes Classifier for Discrete Predictors\n\nCall:\n", x.get("call"))
-    show("\nA-priori probabilities:\n", call("prop.table", x.get("apriori")))
+    print_under("\nNaive Bayes Classifier for Discrete Predictors\n\nCall:\n", x.get("call"))
+    print_under("\nA-priori probabilities:\n", call("prop.table", x.get("apriori")))
     write("\nConditional probabilities:\n")
     for table in x.field("tables", List).tolist():
         call("print", table)

@@ -30,10 +30,10 @@ from rlike.plugin.api import (
     listed,
     model_frame,
     padded,
+    print_under,
     write,
 )
 from rlike_clusters.inputs import as_matrix, finite_table, matching_columns, numbers, quoted_columns
-from rlike_clusters.printing import show
 
 _IMPORTANCE = ["Standard deviation", "Proportion of Variance", "Cumulative Proportion"]
 _FROM_FORMULA = "formula, data = NULL, subset, na.action, ..."
@@ -155,10 +155,10 @@ def predict(object_: List, newdata: Value | None) -> Value:
 def print_prcomp(x: List, print_x: bool, dots: Dots) -> Invisible:
     """Show the components' standard deviations and weights."""
     rows, columns = weights_of(x).array.shape
-    show(f"Standard deviations (1, .., p={len(numbers(x, 'sdev'))}):\n", x.get("sdev"), dots)
-    show(f"\nRotation (n x k) = ({rows} x {columns}):\n", weights_of(x), dots)
+    print_under(f"Standard deviations (1, .., p={len(numbers(x, 'sdev'))}):\n", x.get("sdev"), dots)
+    print_under(f"\nRotation (n x k) = ({rows} x {columns}):\n", weights_of(x), dots)
     if print_x and x.get("x"):
-        show("\nRotated variables:\n", x.get("x"), dots)
+        print_under("\nRotated variables:\n", x.get("x"), dots)
     return Invisible(x)
 
 
@@ -184,7 +184,7 @@ def print_prcomp_summary(x: List, digits: int, dots: Dots) -> Invisible:
     """Show the share of the variance that each component holds."""
     kept, total = weights_of(x).array.shape[1], len(numbers(x, "sdev"))
     which = f"first k={kept} (out of {total}) " if kept < total else ""
-    show(f"Importance of {which}components:\n", x.get("importance"), dots, digits=digits)
+    print_under(f"Importance of {which}components:\n", x.get("importance"), dots, digits=digits)
     return Invisible(x)
 
 
@@ -239,7 +239,7 @@ def print_princomp(x: List, dots: Dots) -> Invisible:
     """Show the components' standard deviations."""
     write("Call:\n")
     call("dput", x.field("call", Call))
-    show("\nStandard deviations:\n", x.get("sdev"), dots)
+    print_under("\nStandard deviations:\n", x.get("sdev"), dots)
     count = as_character(x.field("n.obs", Vector)).data[0] or "NA"
     write(f"\n {len(numbers(x, 'scale'))}  variables and  {count} observations.\n")
     return Invisible(x)
@@ -260,7 +260,7 @@ def print_princomp_summary(
 ) -> Invisible:
     """Show the share of the variance that each component holds."""
     table = Double.from_array(importance(x), _IMPORTANCE, weights_of(x).axis_labels(1))
-    show("Importance of components:\n", table, dots)
+    print_under("Importance of components:\n", table, dots)
     if loadings:
         _show_loadings(weights_of(x), digits, cutoff, dots)
     return Invisible(x)
@@ -275,7 +275,9 @@ def loadings_of(x: List) -> Value | None:
 def _show_loadings(x: Double, digits: int, cutoff: float, dots: Dots) -> None:
     texts = as_character(call("format", call("round", x.without("class"), digits)))
     blanked = np.where(np.abs(x.data) < cutoff, " " * len(texts.data[0]), texts.data)
-    show("\nLoadings:\n", Character(blanked, x.keeping("dim", "dimnames")), dots, quote=False)
+    print_under(
+        "\nLoadings:\n", Character(blanked, x.keeping("dim", "dimnames")), dots, quote=False
+    )
 
 
 @builtin("print.loadings(x, digits = 3L, cutoff = 0.1, sort = FALSE, ...)")
@@ -286,5 +288,5 @@ def print_loadings(x: Double, digits: int, cutoff: float, dots: Dots) -> Invisib
     shares = squares / len(x.array)
     rows = ["SS loadings", "Proportion Var", "Cumulative Var"]
     table = Double.from_array(np.array([squares, shares, shares.cumsum()]), rows, x.axis_labels(1))
-    show("\n", call("round", table, digits), dots)
+    print_under("\n", call("round", table, digits), dots)
     return Invisible(x)

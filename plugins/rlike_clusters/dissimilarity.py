@@ -29,6 +29,7 @@ from rlike.plugin.api import (
     is_factor,
     is_frame,
     listed,
+    print_under,
     require_room,
     row_count,
     row_distances,
@@ -39,7 +40,6 @@ from rlike.plugin.api import (
 )
 from rlike_clusters.hclust import labels_of
 from rlike_clusters.inputs import as_matrix, column_names, with_factor_codes
-from rlike_clusters.printing import show
 
 R_PACKAGE = "cluster"
 
@@ -235,7 +235,7 @@ def _describe(metric: Value | None, types: Value | None, size: Value | None) -> 
 @builtin("print.dissimilarity(x, ...)")
 def print_dissimilarity(x: Value, dots: Dots) -> Invisible:
     """Show dissimilarities as a triangle."""
-    show("Dissimilarities :\n", x.with_class("dist"), dots)
+    print_under("Dissimilarities :\n", x.with_class("dist"), dots)
     write("\n")
     _describe(x.attr("Metric"), x.attr("Types"), x.attr("Size"))
     return Invisible(x)
@@ -254,7 +254,7 @@ def summarise(object_: Double, digits: int) -> Value:
 def print_summary(x: List, dots: Dots) -> Invisible:
     """Show the quartiles of some dissimilarities."""
     count = as_character(x.field("n", Vector)).data[0]
-    show(f"{count} dissimilarities, summarized :\n", x.get("summ"), dots)
+    print_under(f"{count} dissimilarities, summarized :\n", x.get("summ"), dots)
     _describe(x.get("Metric"), x.get("Types"), x.get("Size"))
     return Invisible(x)
 
@@ -262,4 +262,4 @@ def print_summary(x: List, dots: Dots) -> Invisible:
 def show_kept_dissimilarities(model: List, dots: Dots) -> None:
     kept = model.get("diss") or NULL
     if kept is not NULL:
-        show("\n", call("summary", kept), dots)
+        print_under("\n", call("summary", kept), dots)

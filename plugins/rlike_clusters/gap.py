@@ -21,6 +21,7 @@ from rlike.plugin.api import (
     builtin,
     call,
     format_number,
+    print_under,
     require_room,
     row_count,
     row_distances,
@@ -29,7 +30,7 @@ from rlike.plugin.api import (
     write,
 )
 from rlike_clusters.inputs import as_matrix, finite_table, numbers
-from rlike_clusters.printing import call_text, show
+from rlike_clusters.printing import call_text
 
 R_PACKAGE = "cluster"
 
@@ -147,5 +148,7 @@ def print_gap(x: List, method: Rule, se_factor: float, dots: Dots) -> Invisible:
     write(f"B={numbers(x, 'B').item():.0f} simulated reference sets,")
     write(f' k = 1..{len(numbers(x, "Tab"))}; spaceH0="{space}"\n')
     count = suggested_count(x, method, se_factor)
-    show(f" --> Number of clusters (method '{method}'{factor}): {count}\n", x.get("Tab"), dots)
+    print_under(
+        f" --> Number of clusters (method '{method}'{factor}): {count}\n", x.get("Tab"), dots
+    )
     return Invisible(x)

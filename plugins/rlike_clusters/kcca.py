@@ -31,6 +31,7 @@ from rlike.plugin.api import (
     builtin,
     call,
     make_frame,
+    print_under,
     session_stream,
     warn,
     write,
@@ -45,7 +46,6 @@ from rlike_clusters.inputs import (
     with_factor_codes,
 )
 from rlike_clusters.kmeans import cluster_labels
-from rlike_clusters.printing import show
 
 R_PACKAGE = "flexclust"
 
@@ -276,7 +276,7 @@ def _show_heading(x: Value) -> None:
 def print_kcca(x: Value, dots: Dots) -> Invisible:
     """Show the clusters' sizes."""
     _show_heading(x)
-    show("\ncluster sizes:\n", call("table", slot(x, "cluster"), dnn=""), dots)
+    print_under("\ncluster sizes:\n", call("table", slot(x, "cluster"), dnn=""), dots)
     write("\n")
     return Invisible(x)
 
@@ -286,7 +286,7 @@ def print_kcca(x: Value, dots: Dots) -> Invisible:
 def summarise(object_: Value, dots: Dots) -> None:
     """Show each cluster's size, spread and separation."""
     _show_heading(object_)
-    show("\ncluster info:\n", slot(object_, "clusinfo"), dots)
+    print_under("\ncluster info:\n", slot(object_, "clusinfo"), dots)
     outcome = "convergence" if slot(object_, "converged").data[0] else "no convergence"
     write(f"\n{outcome} after {slot(object_, 'iter').data[0]} iterations\n")
     call("cat", "sum of within cluster distances:", info(object_, "distsum"), "\n")

@@ -23,6 +23,7 @@ from rlike.plugin.api import (
     Value,
     Vector,
     builtin,
+    print_under,
     session_stream,
     take_rows,
     warn,
@@ -31,7 +32,7 @@ from rlike.plugin.api import (
 )
 from rlike_clusters.inputs import distinct_rows, finite_table, numbers
 from rlike_clusters.loops import Loop
-from rlike_clusters.printing import show, show_components
+from rlike_clusters.printing import show_components
 from rlike_clusters.transfers import QUICK_SWEEPS, Fault, Solution, hartigan_wong, lloyd, macqueen
 
 Algorithm = Callable[[Array, Array, int], Solution]
@@ -191,9 +192,9 @@ def print_kmeans(x: List, dots: Dots) -> Invisible:
     """Show the clusters' sizes, means and members."""
     sizes = [str(int(size)) for size in numbers(x, "size")]
     write(f"K-means clustering with {len(sizes)} clusters of sizes {', '.join(sizes)}\n")
-    show("\nCluster means:\n", x.get("centers"), dots)
-    show("\nClustering vector:\n", x.get("cluster"), dots)
-    show("\nWithin cluster sum of squares by cluster:\n", x.get("withinss"), dots)
+    print_under("\nCluster means:\n", x.get("centers"), dots)
+    print_under("\nClustering vector:\n", x.get("cluster"), dots)
+    print_under("\nWithin cluster sum of squares by cluster:\n", x.get("withinss"), dots)
     share = (numbers(x, "betweenss") / numbers(x, "totss")).item()
     write(f" (between_SS / total_SS = {100 * share:5.1f} %)\n".replace("nan", "NaN"))
     show_components(x, dots, "\nAvailable components:\n\n")

@@ -24,6 +24,7 @@ from rlike.plugin.api import (
     call,
     codes_of,
     make_factor,
+    print_under,
     session_stream,
     take_rows,
     write,
@@ -31,7 +32,7 @@ from rlike.plugin.api import (
 from rlike_clusters.dissimilarity import Dissimilarities, show_kept_dissimilarities
 from rlike_clusters.inputs import by_first_appearance
 from rlike_clusters.kmeans import cluster_labels
-from rlike_clusters.printing import show, show_components
+from rlike_clusters.printing import show_components
 from rlike_clusters.silhouette import cluster_averages, in_order, silhouette_widths
 
 R_PACKAGE = "cluster"
@@ -187,13 +188,13 @@ def _silhouette(given: Dissimilarities, own: Array) -> Value:
 
 
 def _show_partition(x: List, dots: Dots) -> None:
-    show(
+    print_under(
         "Medoids:\n",
         call("cbind", Dots([x.field("id.med", Vector)], ("ID",)), x.get("medoids")),
         dots,
     )
-    show("Clustering vector:\n", x.get("clustering"), dots)
-    show("Objective function:\n", x.get("objective"), dots)
+    print_under("Clustering vector:\n", x.get("clustering"), dots)
+    print_under("Objective function:\n", x.get("objective"), dots)
 
 
 @builtin("print.pam(x, ...)")
@@ -214,17 +215,17 @@ def summarise(object_: List) -> Value:
 def print_summary(x: List, dots: Dots) -> Invisible:
     """Show the medoids, with each cluster's spread and silhouette."""
     _show_partition(x, dots)
-    show("\nNumerical information per cluster:\n", x.get("clusinfo"), dots)
+    print_under("\nNumerical information per cluster:\n", x.get("clusinfo"), dots)
     write("\nIsolated clusters:\n")
     codes = codes_of(x.field("isolation", Vector))
     for code, name in enumerate(_ISOLATION[1:], 1):
         clusters = Character(cluster_labels(len(codes)).data[codes == code])
-        show(f" {name}-clusters: ", clusters, dots, quote=False)
+        print_under(f" {name}-clusters: ", clusters, dots, quote=False)
     widths = x.get("silinfo") or NULL
     if isinstance(widths, List):
-        show("\nSilhouette plot information:\n", widths.get("widths"), dots)
-        show("Average silhouette width per cluster:\n", widths.get("clus.avg.widths"), dots)
-        show("Average silhouette width of total data set:\n", widths.get("avg.width"), dots)
+        print_under("\nSilhouette plot information:\n", widths.get("widths"), dots)
+        print_under("Average silhouette width per cluster:\n", widths.get("clus.avg.widths"), dots)
+        print_under("Average silhouette width of total data set:\n", widths.get("avg.width"), dots)
     show_kept_dissimilarities(x, dots)
     show_components(x, dots)
     return Invisible(x)

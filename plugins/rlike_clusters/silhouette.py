@@ -26,10 +26,10 @@ from rlike.plugin.api import (
     deparse_line,
     dist_size,
     is_text,
+    print_under,
     write,
 )
 from rlike_clusters.inputs import numbers
-from rlike_clusters.printing import show
 
 R_PACKAGE = "cluster"
 
@@ -168,6 +168,6 @@ def print_summary(x: List, dots: Dots) -> Invisible:
     source = "" if code is NULL else f"from {deparse_line(code)} "
     write(f"Silhouette of {sizes.sum()} units in {len(sizes)} clusters {source}:\n")
     averages = Double(numbers(x, "clus.avg.widths")).with_names([str(size) for size in sizes])
-    show(" Cluster sizes and average silhouette widths:\n", averages, dots)
-    show("Individual silhouette widths:\n", x.get("si.summary"), dots)
+    print_under(" Cluster sizes and average silhouette widths:\n", averages, dots)
+    print_under("Individual silhouette widths:\n", x.get("si.summary"), dots)
     return Invisible(x)

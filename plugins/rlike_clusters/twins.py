@@ -25,14 +25,16 @@ from rlike.plugin.api import (
     as_character,
     builtin,
     call,
+    deparse_line,
     format_number,
+    print_under,
     require_room,
     write,
 )
 from rlike_clusters import linkage
 from rlike_clusters.dissimilarity import Dissimilarities, show_kept_dissimilarities
 from rlike_clusters.inputs import numbers
-from rlike_clusters.printing import call_text, show, show_components
+from rlike_clusters.printing import call_text, show_components
 from rlike_clusters.tree import Tree, merge_matrix
 
 R_PACKAGE = "cluster"
@@ -234,7 +236,7 @@ def hclust_coefficient(object_: Value) -> float:
 
 
 def _show_order(x: List, dots: Dots) -> None:
-    show("Order of objects:\n", x.get("order.lab") or x.get("order"), dots, quote=False)
+    print_under("Order of objects:\n", x.get("order.lab") or x.get("order"), dots, quote=False)
 
 
 def _show_coefficient(x: List) -> None:
@@ -244,10 +246,10 @@ def _show_coefficient(x: List) -> None:
 @builtin("print.agnes(x, ...)")
 def print_agnes(x: List, dots: Dots) -> Invisible:
     """Show an agglomerative clustering in brief."""
-    write(f"Call:\t {call_text(x.get('call'))} \n")
+    write(f"Call:\t {deparse_line(x.field('call', Value))} \n")
     _show_coefficient(x)
     _show_order(x, dots)
-    show("Height (summary):\n", call("summary", x.get("height")), dots)
+    print_under("Height (summary):\n", call("summary", x.get("height")), dots)
     show_components(x, dots)
     return Invisible(x)
 
@@ -264,8 +266,8 @@ def print_agnes_summary(x: List, dots: Dots) -> Invisible:
     write(f"Object of class 'agnes' from call:\n {call_text(x.get('call'))} \n")
     _show_coefficient(x)
     _show_order(x, dots)
-    show("Merge:\n", x.get("merge"), dots)
-    show("Height:\n", x.get("height"), dots)
+    print_under("Merge:\n", x.get("merge"), dots)
+    print_under("Height:\n", x.get("height"), dots)
     show_kept_dissimilarities(x, dots)
     show_components(x, dots)
     return Invisible(x)
@@ -281,10 +283,10 @@ def summarise_diana(object_: List) -> Value:
 @builtin("print.diana(x, ...)")
 def print_diana(x: List, dots: Dots) -> Invisible:
     """Show every step of a divisive clustering."""
-    show("Merge:\n", x.get("merge"), dots)
+    print_under("Merge:\n", x.get("merge"), dots)
     _show_order(x, dots)
-    show("Height:\n", x.get("height"), dots)
-    show("Divisive coefficient:\n", x.get("dc"), dots)
+    print_under("Height:\n", x.get("height"), dots)
+    print_under("Divisive coefficient:\n", x.get("dc"), dots)
     if x.inherits("summary.diana"):
         show_kept_dissimilarities(x, dots)
     show_components(x, dots)

@@ -23,8 +23,8 @@ from rlike.plugin.api import (
     make_factor,
     make_frame,
     row_count,
+    softmax,
 )
-from rlike_choice.likelihoods import shares
 from rlike_choice.mlogit.design import Grid, Specification, choice_sets
 
 
@@ -70,7 +70,7 @@ def predict(object_: List, newdata: Value | None) -> Value:
         return call("drop", probabilities(object_, newdata))
     specification = Specification.of_model(object_)
     utilities = _utilities(object_, specification, _average_case(object_, specification))
-    return Double(shares(utilities)[0]).with_names(specification.alternatives)
+    return Double(softmax(utilities).shares).with_names(specification.alternatives)
 
 
 @builtin(
@@ -116,7 +116,7 @@ def effects(object_: List, covariate: str, type_: Literal["aa", "ar", "rr", "ra"
         for part in means
     ]
     slopes = _utilities(object_, specification, raised) - utilities
-    chances = shares(utilities)[0]
+    chances = softmax(utilities).shares
     changes = (slopes * chances)[:, None] * (np.eye(len(labels)) - chances)
     if type_[1] == "r":
         changes *= holders[0].x[:, [holders[0].columns.index(covariate)]]

@@ -31,13 +31,14 @@ from rlike.plugin.api import (
     log_likelihood,
     number,
     padded,
+    softmax,
     value_lines,
     wald_columns,
     wald_limits,
     wald_table,
     write_lines,
 )
-from rlike_choice.likelihoods import baseline_utilities, shares
+from rlike_choice.likelihoods import baseline_utilities
 from rlike_choice.newton import covariance
 
 
@@ -60,7 +61,7 @@ def probabilities(model: List, newdata: Value | None) -> Double:
     if newdata is not None:
         design = Encoding.of_model(model).encode(newdata)
         with np.errstate(invalid="ignore"):
-            chances = shares(baseline_utilities(design.x, slopes_of(model)))[0].T
+            chances = softmax(baseline_utilities(design.x, slopes_of(model))).shares.T
         return Double.from_array(chances, design.rows, classes_of(model))
     fitted = as_double(padded(model.field("fitted.values", Double), model.get("na.action")))
     if not _is_binary(model):

@@ -31,11 +31,12 @@ from rlike.plugin.api import (
     levels_of,
     model_frame,
     note,
+    softmax,
     warn,
     with_arguments,
     write_lines,
 )
-from rlike_choice.likelihoods import BaselineLogit, baseline_utilities, require_finite, shares
+from rlike_choice.likelihoods import BaselineLogit, baseline_utilities, require_finite
 from rlike_choice.newton import Point, ascent
 
 _SETTINGS = ("decay", "maxit", "trace", "MaxNWts", "abstol", "reltol")
@@ -193,7 +194,7 @@ def _model(
     frame: ModelFrame, design: Design, outcome: _Outcome, likelihood: BaselineLogit, point: Point
 ) -> List:
     slopes = point.coefficients.reshape(-1, len(design.columns))
-    chances = shares(baseline_utilities(design.x, slopes))[0]
+    chances = softmax(baseline_utilities(design.x, slopes)).shares
     if chances.min() < _CERTAIN:
         _note_separation(chances, outcome)
     shown = slice(int(outcome.is_binary), None)

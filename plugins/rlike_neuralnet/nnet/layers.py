@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from rlike.plugin.api import Array
+from rlike.plugin.api import Array, softmax
 
 Output = Literal["logistic", "linear", "entropy", "softmax"]
 """The output units. The first two are fitted by squared error, and the others by likelihood."""
@@ -48,8 +48,7 @@ class Layout(NamedTuple):
         fed = np.concatenate([x[:1], _logistic(first @ x), x[1:] if self.skip else x[:0]])
         sums = second @ fed
         if self.output == "softmax":
-            powers = np.exp(sums - sums.max(axis=0))
-            return fed, powers / powers.sum(axis=0)
+            return fed, softmax(sums).shares
         return fed, sums if self.output == "linear" else _logistic(sums)
 
 
