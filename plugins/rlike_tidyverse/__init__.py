@@ -7,10 +7,9 @@ that chooses columns; `masking` runs code that computes, once for each `Grouping
 
 from __future__ import annotations
 
-from importlib import import_module
 from types import ModuleType
 
-from rlike.plugin.api import hookimpl
+from rlike.plugin.api import hookimpl, submodules
 
 R_PACKAGE = "dplyr"
 
@@ -22,7 +21,7 @@ _MODULES = """
 
 @hookimpl
 def rlike_modules() -> list[ModuleType]:
-    return [import_module(f"{__name__}.{name}") for name in _MODULES.split()]
+    return submodules(__name__, _MODULES)
 
 
 @hookimpl

@@ -144,7 +144,7 @@ def _recoded(x: Vector, codes: list[Quoted], default: Vector | None, gap: Vector
         default = x
     if default is not None:
         cases.append(Case(others, default, ".default"))
-    elif (others & ~np.logical_or.reduce([case.applies for case in cases])).any():
+    elif (others & ~np.logical_or.reduce(np.array([case.applies for case in cases]))).any():
         warn("Unreplaced values treated as NA as `.x` is not compatible.")
     return first_that_applies(cases + _otherwise(gap, ".missing"), len(x))
 

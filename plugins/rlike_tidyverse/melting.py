@@ -129,7 +129,9 @@ def _cast(
     data: Value, formula: Call, function: Value | None, fill: Value | None, source: str | None
 ) -> tuple[Grouping, list[str], list[Vector]]:
     frame = Frame.of(data, "dcast")
-    if source is None and (source := "value") not in frame.columns:
+    if source is None and "value" in frame.columns:
+        source = "value"
+    elif source is None:
         source = frame.names[-1]
         message(f"Using {source} as value column: use value.var to override.\n")
     values = frame.column(source)

@@ -19,7 +19,7 @@ def _rounded(size: float, decimals: int) -> float:
 
 
 def _is_close(a: float, b: float) -> bool:
-    return a == b or min(a, b) > 0 and abs(math.log2(a) - math.log2(b)) <= _TOLERANCE
+    return math.isclose(a, b, rel_tol=_TOLERANCE)
 
 
 def _parts(number: float, digits: int) -> tuple[str, str]:

@@ -63,9 +63,9 @@ def type_name(x: Value) -> str:
     return _ABBREVIATIONS.get(x.classes[0], x.classes[0])
 
 
-def column_type(x: Value) -> str:
-    width = len(x) if is_frame(x) else x.dim[1] if isinstance(x, Vector) and _is_matrix(x) else None
-    return f"<{type_name(x)}{'' if width is None else f'[,{width}]'}>"
+def column_type(x: Vector) -> str:
+    widths = (len(x),) if is_frame(x) else (x.dim or ())[1:]
+    return f"<{type_name(x)}{''.join(f'[,{width}]' for width in widths)}>"
 
 
 def _is_matrix(x: Vector) -> bool:

@@ -66,7 +66,9 @@ def _grouping(x: List) -> tuple[str, str] | None:
 def _header(x: List, width: float) -> list[str]:
     rows = [("A tibble:", shape_text(x)), *filter(None, [_grouping(x)])]
     return [
-        line for label, text in rows for line in _wrapped(f"# {label:9} ", text.split(" "), width)
+        line
+        for label, text in rows
+        for line in _wrapped(f"# {label:{9 * bool(text)}} ", text.split(" "), width)
     ]
 
 
@@ -103,7 +105,8 @@ def _widths(shown: list[Pillar], room: float) -> Iterator[int]:
 
 def _body(shown: list[Pillar], margin: list[str], room: float) -> tuple[list[str], list[str]]:
     """The lines, and a footnote for each title that was cut short."""
-    blocks, footnotes = [margin], []
+    blocks = [margin]
+    footnotes: list[str] = []
     for pillar, width in zip(shown, _widths(shown, room), strict=True):
         title = pillar.title
         if display_width(title) > width:

@@ -124,9 +124,14 @@ def _report(frame: Frame, types: dict[str, List], sep: str) -> Iterator[str]:
     yield "ℹ Specify the column types or set `show_col_types = FALSE` to quiet this message."
 
 
+def _is_table_text(text: str) -> bool:
+    """A Windows path typed with single backslashes may hold a line break too."""
+    return "\n" in text and not re.match(r"[A-Za-z]:", text) and not text.endswith(".csv")
+
+
 def _source(file: Promise, encoding: str) -> Connection:
     value = file_argument(file)
-    is_text = isinstance(value, Character) and any("\n" in (x or "") for x in value.data)
+    is_text = isinstance(value, Character) and any(map(_is_table_text, filter(None, value.data)))
     if value.inherits("AsIs") or is_text:
         return input_of(None, Character([text.strip("\n") for text in as_text(value).tolist()]))
     return input_of(file, None, encoding)

@@ -207,7 +207,7 @@ def _declare_extreme(verb: str, largest: bool, doc: str) -> None:
             count, rows = size(len(rows)), rows[np.argsort(rank[rows])]
             rows = rows[~missing[rows]] if na_rm else rows
             if with_ties and 0 < count < len(rows):
-                count += np.count_nonzero(ties[rows[count:]] == ties[rows[count - 1]])
+                count += int(np.count_nonzero(ties[rows[count:]] == ties[rows[count - 1]]))
             return rows[:count]
 
         return _sliced(mask, pick)

@@ -234,7 +234,7 @@ def matches(match: list[str], ignore_case: bool, perl: bool) -> Character:
 
 
 @exported_by(PACKAGES, 'num_range(prefix, range, suffix = "", width = 0)')
-def num_range(prefix: str, range_: list[int], suffix: str, width: int) -> Character:
+def num_range(prefix: str, range_: list[int], suffix: str, width: int) -> Vector:
     """Choose numbered columns, such as x1, x2 and x3."""
     return any_of(Character([f"{prefix}{number:0{width}}{suffix}" for number in range_]))
 

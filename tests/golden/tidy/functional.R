@@ -1,0 +1,11 @@
+library(purrr); library(dplyr); library(tidyr); library(broom)
+map_dbl(mtcars[1:3], mean); map(1:2, ~ .x^2); map2_chr(c("a","b"), 1:2, paste); map_int(iris, ~ length(unique(.)))
+mtcars %>% split(.$cyl) %>% map(~ lm(mpg ~ wt, data = .x)) %>% map(summary) %>% map_dbl("r.squared")
+map_df(1:2, ~ tibble(k = .x, v = .x / 3)); reduce(1:4, `+`); accumulate(1:4, `*`); pmap_dbl(list(a = 1:2, b = 3:4), function(b, a) a - b)
+n <- mtcars %>% group_by(cyl) %>% nest() %>% mutate(fit = map(data, ~ lm(mpg ~ wt, .x)), t = map(fit, tidy)); n
+n %>% select(cyl, t) %>% unnest(t)
+mtcars %>% group_by(am) %>% do(tidy(lm(mpg ~ wt, data = .)))
+f <- function(d, g, x) d %>% group_by({{ g }}) %>% summarise("mean_{{x}}" := mean({{ x }}))
+f(mtcars, cyl, hp); v <- "wt"; mtcars %>% summarise(m = max(.data[[v]]), k = min(!!sym(v)))
+mtcars %>% group_by(cyl) %>% reframe(q = quantile(mpg, c(.25, .75)))
+mtcars %>% group_by(cyl) %>% summarise(q = quantile(mpg, .9), r = cor(mpg, wt))
