@@ -95,7 +95,9 @@ def boot_intervals(
     boot_out: List, conf: float, type_: list[str], index: int, context: Context
 ) -> List:
     """Confidence intervals from a bootstrap. `type` is any of "norm", "basic" and "perc"."""
-    if not set(type_) <= _INTERVALS.keys():
+    if not 0 < conf < 1:
+        raise RError("'conf' must be between 0 and 1")
+    if not type_ or not set(type_) <= _INTERVALS.keys():
         raise Unsupported('rlike offers type = "norm", "basic" and "perc"; name those you want')
     original, draws = boot_out.field("t0", Double), boot_out.field("t", Double).array
     if not 1 <= index <= len(original):

@@ -28,6 +28,7 @@ from rlike.plugin.api import (
     levels_of,
     note,
     quantiles,
+    require_memory,
     session_stream,
     unfactor,
     warn,
@@ -82,6 +83,7 @@ def partitions(y: Value, times: int, p: float, groups: int, stream: RandomStream
     def drawn(rows: Array) -> Array:
         return rows[stream.sample(len(rows), math.ceil(len(rows) * p))] if len(rows) > 1 else rows
 
+    require_memory(times * sum(map(len, strata.values())))
     parts = [np.sort(np.concatenate(list(map(drawn, strata.values())))) for _ in range(times)]
     return numbered("Resample", parts)
 
@@ -116,6 +118,7 @@ def repeated_folds(y: Value, k: int, times: int, stream: RandomStream) -> Splits
 
 
 def bootstraps(size: int, times: int, stream: RandomStream) -> Splits:
+    require_memory(times * size)
     return numbered("Resample", [np.sort(stream.sample(size, size, True)) for _ in range(times)])
 
 

@@ -192,6 +192,8 @@ class Scatter:
 
     def members(self, size: int, *, pooled: bool = False) -> list[tuple[Array, Look]]:
         codes = np.zeros(size, int) if self._codes is None or pooled else self._codes
+        if len(codes) != size:
+            raise RError(f"there are {len(codes)} groups for {size} points")
         return [
             (codes == i, self.look.pick(i, "col", "pch")) for i in range(codes.max(initial=0) + 1)
         ]
@@ -326,6 +328,8 @@ def qq_plot(
         sample = sample.with_names(frame.rows)
     values = as_double(sample)
     order = np.argsort(values.data, kind="stable")[: int((~values.is_na()).sum())]
+    if len(order) == 0:
+        raise RError(f"{label} has no numbers to plot")
     quantile, density = (call("match.fun", prefix + distribution) for prefix in "qd")
     formals = as_character(call("names", call("formals", quantile))).tolist()
     shape = Look({name: value for name, value in look.given.items() if name in formals[1:]}).dots()

@@ -125,7 +125,8 @@ class _Printer:
             hidden |= {"levels", "class"}
         elif is_frame(value):
             hidden.add("row.names")
-        tag = tag if tag.endswith(")") else ""  # only an attribute's own attributes name it
+        # Only an attribute's own attributes name it.
+        tag = tag if tag.endswith(")") and len(tag) <= _LONGEST_TAG else ""
         for name, attribute in value.attrs.items():
             if name not in hidden:
                 self._show_part(attribute, f'{tag}attr(,"{name}")')

@@ -123,7 +123,14 @@ class Builtin(Invocable):
         assert self.implementation is not None
         values = self.binder.bind(context)
         session.visible = True
-        result = self.implementation(*values)
+        try:
+            result = self.implementation(*values)
+        except Exception as problem:
+            from rlike.runtime.misuse import misuse_behind
+
+            if error := misuse_behind(problem, self, context):
+                raise error from problem
+            raise
         session.visible = not (type(result) is Invisible or self.binder.returns_nothing)
         if type(result) is Invisible:
             result = result.value

@@ -12,6 +12,8 @@ from rlike.values import Call, Double, Environment, Integer, Promise, RError, Va
 from rlike.values.environment import Raw
 from rlike.values.language import ArgumentNames
 
+GROUP_GENERICS = frozenset({"Math", "Ops", "Summary"})
+
 
 class Method(NamedTuple):
     function: Invocable

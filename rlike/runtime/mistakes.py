@@ -76,12 +76,12 @@ def advise(error: RError, context: Context) -> None:
     if call is None or call.span is None or isinstance(error, InternalError | Unsupported):
         return
     name, signature = deparse_line(call.function), context.function.signature
-    failure = Failure(error.message, name, signature, list(_arguments(context)), context.env)
+    failure = Failure(error.message, name, signature, list(given_arguments(context)), context.env)
     rules = _CERTAIN if error.hint or error.call is not call else _CERTAIN + _LIKELY
     error.hint = next(filter(None, (rule(failure) for rule in rules)), error.hint)
 
 
-def _arguments(context: Context) -> Iterator[Given]:
+def given_arguments(context: Context) -> Iterator[Given]:
     signature = context.function.signature
     try:
         slots = signature.match(context.args, context.names).slots
@@ -91,7 +91,7 @@ def _arguments(context: Context) -> Iterator[Given]:
     defaults = dict(zip(signature.names, signature.defaults, strict=True))
     for position, (name, arg) in enumerate(zip(context.names, context.args, strict=True)):
         formal = formals.get(position, name)
-        wants_text = name in _TEXT_ARGUMENTS or formal == "pkgs" or _is_text(defaults.get(formal))
+        wants_text = formal in _TEXT_ARGUMENTS or _is_text(defaults.get(formal or ""))
         yield Given(formal, expression_of(arg), _known_value(arg), wants_text)
 
 

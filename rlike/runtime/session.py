@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from rlike.runtime.conditions import Conditions, make_condition
+from rlike.runtime.cycles import suspect
 from rlike.runtime.events import Event, Message, Note, Text, Warned
 from rlike.runtime.packages import Catalogue, SearchPath
 from rlike.values import NULL, Call, Character, Environment, RError, Value, box, option
@@ -51,7 +52,8 @@ class Session:
         self.emit = emit
         self.base = SearchPath(catalogue)
         self.globals = Environment(self.base, "R_GlobalEnv")
-        catalogue.add("base", ".GlobalEnv", lambda: self.globals)
+        catalogue.add("base", ".GlobalEnv", lambda: current().globals)
+        suspect(self.globals)
         self.options: dict[str, Value] = {name: box(x) for name, x in _DEFAULT_OPTIONS.items()}
         self.conditions = Conditions()
         self.interactive = False
@@ -211,7 +213,10 @@ def captured_output() -> Iterator[list[str]]:
 
 def call_text(call: Value | None) -> str | None:
     """The first line of a call, as an error or a warning quotes it."""
-    return None if call is None or call is NULL else deparse(call)[0]
+    try:
+        return None if call is None or call is NULL else deparse(call)[0]
+    except RecursionError:  # its depth is what the error is about
+        return None
 
 
 def _as_r_error(problem: Exception, call: Call | None) -> RError:
@@ -224,8 +229,10 @@ def _as_r_error(problem: Exception, call: Call | None) -> RError:
     where = f" in {call.name}()" if call and call.name else ""
     plugin = _plugin_behind(problem)
     culprit, owner = (f"Plugin '{plugin}'", "that plugin") if plugin else ("rlike", "rlike")
+    # A plugin's author needs Python's words. A student does not, and RLIKE_DEBUG shows them all.
+    detail = f": {type(problem).__name__}: {problem}" if plugin else ""
     error = InternalError(
-        f"{culprit} failed{where}: {type(problem).__name__}: {problem}",
+        f"{culprit} failed{where}{detail}",
         hint=f"Check the arguments. If R accepts them, this is a bug in {owner}; please report it.",
     )
     error.__cause__ = problem

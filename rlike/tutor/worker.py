@@ -38,10 +38,10 @@ def _serve() -> None:
         _send(job(*args, **named))
     except (BankError, AnswerFailed) as error:
         _send(Raised(error))
-    except Exception as bug:
+    except Exception:
         if os.environ.get("RLIKE_DEBUG"):
             traceback.print_exc()
-        _send(Raised(Stopped(f"met a bug in rlike ({type(bug).__name__}: {bug})")))
+        _send(Raised(Stopped("met a bug in rlike")))
     faulthandler.cancel_dump_traceback_later()
 
 

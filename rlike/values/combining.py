@@ -58,9 +58,11 @@ def scalars_as_vector(results: Sequence[Raw]) -> Vector | None:
 
 
 def leaves(values: Sequence[Value]) -> Iterator[Value]:
-    for value in values:
+    pending = list(reversed(values))  # nested generators would use up the C stack
+    while pending:
+        value = pending.pop()
         if isinstance(value, List):
-            yield from leaves(value.tolist())
+            pending += reversed(value.tolist())
         else:
             yield value
 
@@ -70,15 +72,12 @@ def _as(kind: type[Vector], x: Value) -> Vector:
 
 
 def _any_names(values: Sequence[Value], recursive: bool) -> bool:
-    return any(
-        value.attrs
-        and isinstance(value, Vector)
-        and value.names_vector is not None
-        or recursive
-        and isinstance(value, List)
-        and _any_names(value.tolist(), recursive)
-        for value in values
-    )
+    for value in values:
+        if value.attrs and isinstance(value, Vector) and value.names_vector is not None:
+            return True
+        if recursive and isinstance(value, List) and _any_names(value.tolist(), recursive):
+            return True
+    return False
 
 
 def _tagged(tag: str | None, value: Value, recursive: bool) -> list[str]:

@@ -61,6 +61,8 @@ def closest(name: str, candidates: Iterable[str]) -> str | None:
     """The candidate that a student most likely meant, ignoring case; None if none is near."""
     from difflib import get_close_matches
 
-    by_folded = {candidate.casefold(): candidate for candidate in candidates if candidate != name}
+    if not name:  # NA reaches here as None
+        return None
+    by_folded = {other.casefold(): other for other in candidates if other and other != name}
     near = get_close_matches(name.casefold(), by_folded, n=1, cutoff=0.78)
     return by_folded[near[0]] if near else None

@@ -185,6 +185,8 @@ def _block(x: Vector, axes: list[Array]) -> Vector:
     block, dim = x.array.T, x.dim or ()
     for axis in sorted(range(len(axes)), key=lambda k: len(axes[k]) / max(dim[k], 1)):
         where, flipped = axes[axis], len(axes) - 1 - axis
+        if len(where) and not dim[axis]:  # only NA can be asked of an empty axis
+            block = np.insert(block, 0, x.na, flipped)
         block = block.take(where, flipped)
         if len(where) and where.min() == NO_POSITION:
             np.moveaxis(block, flipped, 0)[where == NO_POSITION] = x.na

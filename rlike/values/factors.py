@@ -6,8 +6,19 @@ import numpy as np
 
 from rlike.values.base import Value
 from rlike.values.coercion import as_character
+from rlike.values.errors import RError
 from rlike.values.grouping import group, sort_key
-from rlike.values.vectors import NA_INTEGER, NULL, Array, Character, Double, Integer, Names, Vector
+from rlike.values.vectors import (
+    NA_INTEGER,
+    NULL,
+    Array,
+    Character,
+    Double,
+    Integer,
+    List,
+    Names,
+    Vector,
+)
 
 
 def is_factor(value: Value) -> bool:
@@ -47,6 +58,8 @@ def as_factor(x: Vector) -> Integer:
     """As `as.factor` on a plain vector: the levels are the sorted values that occur."""
     if isinstance(x, Integer) and is_factor(x):
         return x
+    if isinstance(x, List):
+        raise RError("'x' must be atomic", hint="A factor is made from one column, such as d$x.")
     codes, first = group(x)
     distinct = x.like(x.data[first])
     missing = (

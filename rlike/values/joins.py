@@ -10,6 +10,7 @@ import numpy as np
 from rlike.values.combining import combine
 from rlike.values.factors import unfactor
 from rlike.values.grouping import group_rows
+from rlike.values.memory import require_memory
 from rlike.values.vectors import Array, Vector
 
 
@@ -55,6 +56,7 @@ def join(left: Array, right: Array, order: Callable[[Array], Array] = stable_ord
     if (partners == 1).all():
         return Join(left_rows, right_rows[first_partner], left_alone, right_alone)
     copies = np.repeat(partners, runs)
+    require_memory(2 * int(copies.sum()), hint="Each row has many partners. Check the key columns.")
     offsets = np.repeat(first_partner - (np.cumsum(copies) - copies), copies)
     paired = right_rows[offsets + np.arange(len(offsets))]
     return Join(np.repeat(left_rows, copies), paired, left_alone, right_alone)

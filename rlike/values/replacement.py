@@ -13,6 +13,7 @@ from rlike.values.errors import RError
 from rlike.values.extraction import cell_position, element, environment_key, subsettable, take
 from rlike.values.host import warn
 from rlike.values.language import Call
+from rlike.values.memory import require_memory
 from rlike.values.subscripts import (
     NO_POSITION,
     axis_positions,
@@ -99,6 +100,7 @@ def recycle(data: Array, length: int) -> Array:
     """Repeat or cut non-empty data to the length."""
     if len(data) >= length:
         return data[:length]
+    require_memory(length)
     return np.tile(data, -(-length // len(data)))[:length]
 
 

@@ -28,6 +28,7 @@ from rlike.plugin.api import (
     call,
     codes_of,
     generic,
+    is_frame,
     is_text,
     levels_of,
     model_frame,
@@ -243,6 +244,8 @@ def na_rpart(x: List) -> Value:
     Example:
         rpart(Ozone ~ Solar.R, airquality, na.action = function(rows) na.rpart(rows))
     """
+    if not is_frame(x):
+        raise RError("'x' must be a model frame")
     size = row_count(x)
     response, *others = (
         as_logical(call("is.na", column)).data.reshape(-1, max(size, 1)).all(axis=0)

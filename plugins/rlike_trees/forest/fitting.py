@@ -31,6 +31,7 @@ from rlike.plugin.api import (
     make_frame,
     model_frame,
     number,
+    require_memory,
     row_labels,
     warn,
     with_levels,
@@ -108,6 +109,7 @@ def random_forest(
     y, response, classes = inputs.training_response(y, size)
     if min(ntree, n_perm, 1 if maxnodes is None else maxnodes) < 1:
         raise RError("ntree, maxnodes and nPerm must be at least 1")
+    require_memory(ntree, bytes_each=1000)
     for name, given in (("weights", weights), ("strata", strata)):
         if given is not None and len(given) != size:
             raise RError(f"{name} must have one element for each of the {size} rows")

@@ -9,6 +9,7 @@ import numpy as np
 
 from rlike.runtime import builtin
 from rlike.values import Array, Double, Integer, RError, Unsupported, Value, Vector, as_integer
+from rlike.values.memory import require_memory
 from rlike.values.vectors import MAX_INTEGER
 
 _FUZZ = 1e-10
@@ -79,6 +80,7 @@ def tabulate(bin_: Value, nbins: int) -> Integer:
     if not 0 <= nbins <= MAX_INTEGER:
         raise RError("invalid 'nbin' argument")
     bins = as_integer(bin_).data
+    require_memory(nbins)
     return Integer(np.bincount(bins[(bins >= 1) & (bins <= nbins)] - 1, minlength=nbins))
 
 

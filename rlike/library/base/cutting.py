@@ -22,6 +22,7 @@ from rlike.values import (
     is_frame,
     make_factor,
 )
+from rlike.values.vectors import MAX_INTEGER
 
 
 def bin_codes(numbers: Array, breaks: Array, right: bool, include_lowest: bool) -> Array:
@@ -34,7 +35,7 @@ def bin_codes(numbers: Array, breaks: Array, right: bool, include_lowest: bool) 
 
 def _even_breaks(numbers: Array, intervals: float) -> Array:
     """Equal intervals, with the ends moved out by a thousandth to take in the extremes."""
-    if not intervals >= 2:
+    if not 2 <= intervals <= MAX_INTEGER:
         raise RError("invalid number of intervals")
     known = numbers[~np.isnan(numbers)]
     if len(known) == 0 or np.isinf(known).any():

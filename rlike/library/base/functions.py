@@ -92,23 +92,57 @@ def sys_calls() -> List | None:
     return List([frame.call for frame in current().frames]) if current().frames else None
 
 
+@builtin("sys.frames()")
+def sys_frames() -> List | None:
+    """The environments of the calls in progress, outermost first."""
+    return List.of(current().frames) if current().frames else None
+
+
+@builtin("sys.parent(n = 1)")
+def sys_parent(n: int, context: Context) -> int:
+    """The number of the frame from which the running function was called."""
+    return _frame_number(parent_frame(n, context))
+
+
 @builtin("parent.frame(n = 1)")
 def parent_frame(n: int, context: Context) -> Environment:
     """The environment from which the running function was called."""
     env = context.env
-    for _ in range(n):
+    for _ in range(min(n, len(current().frames) + 1)):
         frame = running_frame(env)
         env = frame.caller if frame else current().globals
     return env
 
 
 @builtin("match.call(definition, call, expand.dots = TRUE)")
-def match_call(definition: Invocable | None, call: Call | None, context: Context) -> Call:
+def match_call(
+    definition: Invocable | None, call: Call | None, expand_dots: bool, context: Context
+) -> Call:
     """The call to the running function, with every argument named in full."""
     if definition is not None and call is not None:
-        return matched_call(call.function, definition.signature, call.args, call.names)
-    frame = _required_frame(context.env, "match.call() was")
-    return matched_call(frame.call.function, frame.function.signature, frame.args, frame.arg_names)
+        matched = matched_call(call.function, definition.signature, call.args, call.names)
+    else:
+        frame = _required_frame(context.env, "match.call() was")
+        definition = frame.function
+        matched = matched_call(
+            frame.call.function, definition.signature, frame.args, frame.arg_names
+        )
+    return matched if expand_dots else _with_packed_dots(matched, definition.formals.names or [])
+
+
+def _with_packed_dots(matched: Call, formals: list[str]) -> Call:
+    """The arguments that no formal claims, as one list named `...`."""
+    loose = [i for i, name in enumerate(matched.names) if name not in formals]
+    if not loose:
+        return matched
+    span = slice(loose[0], loose[-1] + 1)
+    args, names = list(matched.args), list(matched.names)
+    labels = [name or "" for name in names[span]]
+    args[span], names[span] = (
+        [List(args[span]).with_names(labels if any(labels) else None)],
+        ["..."],
+    )
+    return Call(matched.function, args, names)
 
 
 @builtin("match.arg(arg, choices, several.ok = FALSE)")
@@ -148,7 +182,7 @@ def missing(x: Promise, context: Context) -> bool:
 @builtin("hasArg(name)", package="methods")
 def has_arg(name: Promise, context: Context) -> bool:
     """Whether the call has this argument, in the dots or outside them."""
-    return name_of(name.expr) in match_call(None, None, context).names
+    return name_of(name.expr) in match_call(None, None, True, context).names
 
 
 @builtin("nargs()")

@@ -249,9 +249,8 @@ def rapply(
 
     def visit(x: Value) -> Value:
         if isinstance(x, List):
-            return List.of(map(visit, x.data)).with_attrs(
-                x.attrs if how == "replace" else x.keeping("names")
-            )
+            parts = [visit(part) for part in x.data]  # map() would use up the C stack
+            return List(parts).with_attrs(x.attrs if how == "replace" else x.keeping("names"))
         if "ANY" in classes or not set(classes).isdisjoint(class_of(x)):
             return call(f, x, dots)
         return x if how == "replace" else deflt

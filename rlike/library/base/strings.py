@@ -26,6 +26,7 @@ from rlike.values import (
 from rlike.values.coercion import scalar_text
 from rlike.values.environment import Raw
 from rlike.values.extraction import SHAPE
+from rlike.values.memory import require_memory
 from rlike.values.vectors import MAX_INTEGER
 
 _SAMPLE_SIZE = 2000
@@ -292,6 +293,8 @@ def strrep(x: Value, times: Integer) -> Character:
     if ((times.data < 0) & ~times.is_na()).any():
         raise RError("invalid 'times' value")
     text = as_text(x)
+    length = sum(map(len, filter(None, text.data))) * int(times.data.max(initial=0))
+    require_memory(length, bytes_each=1)
     repeated = _map_recycled(str.__mul__, _common_length(text, times), text, times)
     return Character(repeated, text.keeping("names") if len(repeated) == len(text) else {})
 

@@ -174,7 +174,7 @@ def to_list(x: Value) -> List:
     return items.bare().with_names(items.names_vector)
 
 
-@builtin("as.null(x, ...)")
+@builtin("as.null(x, ...)", ignore=["x"])
 def as_null() -> Value:
     """NULL, whatever it is given."""
     return NULL

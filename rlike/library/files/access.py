@@ -33,6 +33,8 @@ def user_path(name: str) -> Path:
 
 
 def expand_home(name: str) -> str:
+    if current().restricted:  # the home folder would tell the user's name
+        return name
     return os.path.expanduser(name)  # noqa: PTH111 (Path would also tidy the rest)
 
 

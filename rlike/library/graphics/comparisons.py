@@ -37,6 +37,8 @@ def qqline(
     y: Double, datax: bool, distribution: Function, probs: Double, qtype: int, dots: Dots
 ) -> None:
     """Add the line through the quartiles to a Q-Q plot."""
+    if len(probs) != 2:
+        raise RError("length(probs) == 2 is not TRUE")
     sample = numbers(call("quantile", y, probs, type=qtype, na_rm=True))
     across, up = (numbers(call(distribution, probs)), sample)[:: -1 if datax else 1]
     slope = float(np.diff(up)[0] / np.diff(across)[0])

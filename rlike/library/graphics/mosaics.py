@@ -145,6 +145,8 @@ def spine_plot(x: Value, y: Value, look: Look) -> Value:
 
 
 def _draw_spines(table: Double, edges: Value | None, look: Look) -> Value:
+    if len(table.dim or ()) != 2 or len(table) == 0:
+        raise RError("a 2-way table has to be specified")
     counts = table.array[:, ::-1]  # the first level is at the top
     widths = counts.sum(axis=1) / counts.sum()
     rights = np.cumsum(widths + 0.02 * (edges is None))

@@ -51,6 +51,8 @@ def pairs(
     """
     table, names = _variables(x)
     names, look, count = texts_or(labels, names), Look.of(dots), table.shape[1]
+    if len(names) < count:
+        raise RError(f"there are {len(names)} labels for {count} columns")
     limits = {way: [axis_limits(look, way, column) for column in table.T] for way in DIRECTIONS}
     side = min(max(1.35 * count, 6.5), 12.0)
     heading = 0.4 * ("main" in look)

@@ -216,7 +216,7 @@ def matplot(x: Promise | None, y: Promise | None, type: Character, dots: Dots, a
     if len(across) != len(up):
         raise RError("'x' and 'y' must have same number of rows")
     look = Look.of(dots).otherwise(
-        type=Character(list(type.data[0])) if len(type) == 1 else type,
+        type=Character(list(type.data[0] or "n")) if len(type) == 1 else type,
         lty=Double(range(1, 6)),
         col=Double(range(1, 7)),
         pch=Character(list("1234567890abcdefghijklmnopqrstuvwxyz")),

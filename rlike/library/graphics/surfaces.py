@@ -255,5 +255,7 @@ def _project(points: Array, view: Array) -> Array:
 @builtin("trans3d(x, y, z, pmat)", package="grDevices")
 def trans3d(x: Double, y: Double, z: Double, pmat: Double) -> List:
     """Where points in space fall on a `persp` plot."""
+    if pmat.dim != (4, 4):
+        raise RError("non-conformable arguments", hint="pmat is the matrix that persp() returns.")
     across, up, _ = _project(columns(x.data, y.data, z.data), pmat.array).T
     return List.named({"x": Double(across), "y": Double(up)})

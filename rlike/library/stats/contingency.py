@@ -35,6 +35,7 @@ from rlike.values import (
     as_double,
     class_of,
     is_factor,
+    row_count,
 )
 from rlike.values.combining import combine
 from rlike.values.deparse import deparse_line
@@ -77,6 +78,8 @@ def xtabs(
     by = dict(list(frame.columns.items())[frame.terms.response is not None :])
     if not by:
         raise RError("nothing to tabulate")
+    if any(len(x) != row_count(x) for x in by.values()):
+        raise RError("all arguments must have the same length")
     use_na = "ifany" if add_na else "no"
     factors = [counted_factor(x, None if is_factor(x) else exclude, use_na) for x in by.values()]
     if drop_unused_levels_:

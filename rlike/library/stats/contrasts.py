@@ -26,6 +26,7 @@ from rlike.values import (
     make_factor,
     unfactor,
 )
+from rlike.values.memory import require_memory
 
 _FEW_LEVELS = 9  # beyond which exact fractions are slow, and nobody prints the matrix
 
@@ -57,6 +58,7 @@ def set_contrasts(x: Value, how_many: int | None, value: Value | None) -> Value:
 def _levels(n: Vector) -> list[str]:
     """A count of levels, or the levels themselves."""
     counted = len(n) == 1 and isinstance(n, Numeric) and not n.has_na()
+    require_memory(float(n.data[0]) ** 2 if counted else 0)
     labels = Integer(np.arange(int(n.data[0])) + 1) if counted else unfactor(n)
     if len(labels) < 2:
         raise RError("not enough degrees of freedom to define contrasts")

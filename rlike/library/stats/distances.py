@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import os
 
 import numpy as np
 
@@ -27,6 +26,7 @@ from rlike.values import (
     is_frame,
     warn,
 )
+from rlike.values.memory import require_memory
 from rlike.values.vectors import Numerals
 
 _METRICS = {
@@ -60,15 +60,10 @@ def dist_size(x: Value) -> int:
 
 def require_room(size: int, copies: int = 1) -> None:
     """Refuse to hold so many sets of distances between `size` rows as would exhaust the memory."""
-    needed = copies * size * (size - 1) * 4
-    # Windows has no sysconf, but there an allocation that is too large fails cleanly.
-    known = hasattr(os, "sysconf")
-    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") if known else math.inf
-    if size > _MOST_ROWS or needed > 0.8 * memory:
-        raise RError(
-            f"cannot allocate vector of size {needed / 2**30:.1f} Gb",
-            hint=f"{size} rows have too many pairs. Take a sample of them, or use kmeans().",
-        )
+    hint = f"{size} rows have too many pairs. Take a sample of them, or use kmeans()."
+    require_memory(copies * size * (size - 1) / 2, hint=hint)
+    if size > _MOST_ROWS:
+        raise RError(f"size cannot be NA nor exceed {_MOST_ROWS}", hint=hint)
 
 
 def square_form(x: Value) -> Array:

@@ -46,7 +46,7 @@ def _own_size(x: Value) -> int:
     if isinstance(x, AutomaticRowNames):
         return _block(8)
     if isinstance(x, List):
-        return _block(8 * len(x)) + sum(map(_size, x.data))
+        return _block(8 * len(x)) + sum([_size(part) for part in x.data])  # no C recursion
     if isinstance(x, Character):
         distinct = set(x.tolist()) - {None}
         return _block(8 * len(x)) + sum(_block(len(text.encode()) + 1) for text in distinct)

@@ -65,6 +65,8 @@ _LEVELS_WIDTH = 13
 _MARGIN = 5  # kept free for the dots that end a line
 _TRUNCATED = "| __truncated__"
 
+_DEEPEST_LEVEL = 1000
+
 
 class _Outline(NamedTuple):
     """The settings of `str` at one depth."""
@@ -125,7 +127,7 @@ class _Outline(NamedTuple):
         return iter("".join(pieces).splitlines() or [""])
 
     def _elements(self, items: List) -> Iterator[str]:
-        if self.level >= self.max_level:
+        if self.level >= min(self.max_level, _DEEPEST_LEVEL):
             return
         names = align(["NA" if name is None else name for name, _ in items.items()])
         for position, name in enumerate(names):

@@ -12,11 +12,13 @@ from rlike.library.base.types import is_numeric
 from rlike.runtime import Dots, builtin, call
 from rlike.values import Character, Integer, List, Vector, make_frame
 from rlike.values.frames import take_rows
+from rlike.values.memory import require_memory
 
 
 def grid_frame(names: Sequence[str], variables: Sequence[Vector]) -> List:
     """Every combination of the values, the first variable changing fastest."""
     shape = [len(values) for values in variables]
+    require_memory(math.prod(shape) * len(shape))
     places = np.indices(shape).reshape(len(shape), math.prod(shape), order="F")
     return make_frame(zip(names, map(take_rows, variables, places), strict=True))
 
