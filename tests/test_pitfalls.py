@@ -299,6 +299,7 @@ def test_a_result_that_would_be_misread_gets_one_note(r, code, words):
         "lm(mpg ~ .^2, mtcars[1:3])",
         "predict(lm(d$fare ~ d$age), d)",
         "is.null(d$age2)",
+        'account <- structure(new.env(), class = "account"); account$balance',
         'd$age2[d$age < 18] <- "child"',
         "d$name <- NULL; d$name",
         'd[d$gender == "male" & d$age > 99, ]',

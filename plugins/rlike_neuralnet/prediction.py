@@ -15,9 +15,11 @@ from rlike.plugin.api import (
     as_double,
     builtin,
     call,
+    format_number,
     has_automatic_row_names,
     is_frame,
     make_frame,
+    message,
     note,
     row_labels,
 )
@@ -58,7 +60,13 @@ def _inputs(fitted: Fitted, data: Value) -> tuple[Array, Character | None]:
             " That is why the handout's slide shows 41-62% correct. List the columns in the"
             " formula's order, and R agrees."
         )
-    return matrix, case_labels(data, wanted)
+    unlabelled = has_automatic_row_names(data) or _is_lone_column(data, wanted)
+    return matrix, None if unlabelled else row_labels(data)
+
+
+def _is_lone_column(data: Value, inputs: list[str]) -> bool:
+    """R picks a single input from a wider table as a bare vector, which loses its labels."""
+    return len(inputs) == 1 and is_frame(data) and len(data) > 1
 
 
 @builtin("predict.nn(object, newdata, rep = 1, all.units = FALSE, ...)")
@@ -68,11 +76,8 @@ def predict(object_: Value, newdata: Value | None, rep: int, all_units: bool) ->
     inputs, labels = _inputs(fitted, newdata or call("$", object_, "covariate"))
     _, *later = fitted.network.forward(fitted.weights, inputs)
     layers = [Double.from_array(values, labels, None) for values in later]
-    return (
-        List([Double.from_array(inputs, labels, fitted.inputs), *layers])
-        if all_units
-        else layers[-1]
-    )
+    names = None if newdata and _is_lone_column(newdata, fitted.inputs) else fitted.inputs
+    return List([Double.from_array(inputs, labels, names), *layers]) if all_units else layers[-1]
 
 
 @builtin("compute(x, covariate, rep = 1)")
@@ -83,7 +88,7 @@ def compute(x: Value, covariate: Value, rep: int) -> List:
 
     Example:
         net <- neuralnet(survived ~ gendernum + pclass, titanic, linear.output = FALSE)
-        compute(net, data.frame(pclass = 1, gendernum = 0))$net.result
+        compute(net, data.frame(gendernum = 0, pclass = 1))$net.result
     """
     units = predict(x, covariate, rep, all_units=True)
     assert isinstance(units, List)
@@ -91,6 +96,27 @@ def compute(x: Value, covariate: Value, rep: int) -> List:
     return List.named(
         {"neurons": List([_with_bias(layer) for layer in layers]), "net.result": outputs}
     )
+
+
+@builtin("prediction(x, list.glm = NULL)")
+def prediction(x: Value) -> List:
+    """Each distinct training case with the network's outputs, and with its mean response."""
+    inputs, response = (as_double(call("$", x, name)).array for name in ("covariate", "response"))
+    # Sorted by the last column first.
+    distinct, case = np.unique(inputs[:, ::-1], axis=0, return_inverse=True)
+    distinct, case, first = distinct[:, ::-1], case.ravel(), repetition(x, 1)
+    means = np.column_stack([np.bincount(case, y) / np.bincount(case) for y in response.T])
+    outputs = {
+        f"rep{rep}": as_double(predict(x, Double.from_array(distinct), rep, False)).array
+        for rep in range(1, len(call("$", x, "weights")) + 1)
+    }
+    message(f"Data Error:\t{format_number(((response - means[case]) ** 2).sum() / 2)};")
+    rows, columns = [str(i + 1) for i in range(len(distinct))], [*first.inputs, *first.outputs]
+    tables = {
+        name: Double.from_array(np.hstack([distinct, values]), rows, columns)
+        for name, values in {**outputs, "data": means}.items()
+    }
+    return List.named(tables)
 
 
 def _with_bias(layer: Double) -> Double:

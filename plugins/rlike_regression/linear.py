@@ -212,7 +212,13 @@ def labels_lm(object_: List) -> Character:
 
 @builtin("variable.names(object, full = FALSE, ...)")
 def variable_names(object_: List, full: bool) -> Character:
-    """The names of a regression's estimated coefficients."""
+    """The names of a regression's estimated coefficients.
+
+    Example:
+    fit <- lm(mpg ~ wt, data = mtcars)
+    variable.names(fit)
+    case.names(fit)
+    """
     model = regression(object_)
     return Character(model.names if full else model.kept_names)
 

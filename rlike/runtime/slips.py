@@ -7,17 +7,21 @@ from collections.abc import Sequence
 from functools import cache
 
 from rlike.runtime.session import current, note
-from rlike.values import Call, Value, closest, is_frame
+from rlike.values import Call, List, Value, closest, is_frame
 from rlike.values.deparse import backquote, deparse_line
 
+OFTEN_MISNAMED = frozenset(("newdata", "na.rm"))
+"""Arguments whose misspellings are looked for even in a function that has a use for `...`."""
 _PROBES = ("is.null(", "length(", "isTRUE(", "identical(")
 _OPTIONS_OF_PREDICT = ("type", "interval", "level", "se.fit", "probability", "na.action")
 
 
 def mention_absent_member(x: Value, name: str, call: Call) -> None:
     """`d$Age` is NULL when the column is `age`, and what fails is some later step."""
+    if not isinstance(x, List) or name in (x.names or []) or current().frames:
+        return
     span, owner = call.span, deparse_line(call.args[0])
-    if span is None or "*tmp*" in owner or name in (x.names or []) or current().frames:
+    if span is None or "*tmp*" in owner:
         return
     before, after = span.source.text[: span.start], span.source.text[span.end :]
     if before.rstrip().endswith(_PROBES) or after.lstrip().startswith("%||%"):

@@ -110,8 +110,8 @@ def add1(object_: List, scope: Value, sorted_: bool, trace: bool, k: float) -> V
     """The AIC of the model with each term of `scope` added in turn.
 
     Example:
-        fit <- multinom(factor(gear) ~ wt, mtcars, trace = FALSE)
-        add1(fit, ~ wt + qsec)
+        fit <- multinom(factor(pclass) ~ age, titanic, trace = FALSE)
+        add1(fit, ~ age + gender)
     """
     if not isinstance(scope, Character):
         terms = _terms(object_)
