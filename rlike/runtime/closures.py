@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from sys import getrefcount
 from typing import NamedTuple
 
 from rlike.runtime.arguments import (
@@ -14,6 +15,7 @@ from rlike.runtime.arguments import (
     expression_of,
     missing_argument,
 )
+from rlike.runtime.cycles import may_hide_a_cycle, suspect
 from rlike.runtime.session import MAX_DEPTH, TOO_DEEP, Session, current
 from rlike.runtime.signals import Return
 from rlike.values import (
@@ -237,6 +239,16 @@ class Closure(Invocable):
             finally:
                 session.depth -= 1
                 session.frames.pop()
+                if getrefcount(frame) > _UNCAPTURED and may_hide_a_cycle(frame):
+                    suspect(frame, session.globals)
+
+
+def _references_to_a_local() -> int:
+    local = object()
+    return getrefcount(local)
+
+
+_UNCAPTURED = _references_to_a_local()
 
 
 def _run_on_exit(session: Session, frame: Frame) -> None:

@@ -57,7 +57,7 @@ def _already_running(_: Environment) -> Raw:
 class Environment(Value):
     """Names and their values. Unlike other values it is shared, and changes in place."""
 
-    __slots__ = ("name", "parent", "vars")
+    __slots__ = ("__weakref__", "name", "parent", "vars")
     type_name = "environment"
 
     def __init__(self, parent: Environment | None, name: str | None = None) -> None:

@@ -14,6 +14,7 @@ from rlike.runtime import (
     evaluate,
 )
 from rlike.runtime.arguments import PackedDots, expression_of
+from rlike.runtime.cycles import suspect
 from rlike.runtime.signals import Return
 from rlike.syntax import parse_expression
 from rlike.values import (
@@ -133,7 +134,9 @@ def eval_parent(expr: Value, n: int, context: Context) -> Value | Invisible:
 @builtin("local(expr, envir)")
 def local(expr: Promise, envir: Value | None, context: Context) -> Value | Invisible:
     """Run code whose variables vanish afterwards."""
-    return eval_(expr.expr, envir or Environment(context.env), context.env)
+    scope = Environment(context.env)
+    suspect(scope, current().globals)
+    return eval_(expr.expr, envir or scope, context.env)
 
 
 @builtin("with(data, expr, ...)", generic=True)
