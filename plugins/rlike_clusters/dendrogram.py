@@ -187,7 +187,13 @@ def cut(x: Value, h: float) -> Value:
     stump = {"members": box(1), "leaf": box(True)}
     tips: dict[int, Value] = {
         id(node): Double(
-            [number], {"height": box(height_of(node)), "label": box(f"Branch {number}"), **stump}
+            [number],
+            {
+                **node.keeping("height", "midpoint"),
+                "x.member": box(_members(node)),
+                "label": box(f"Branch {number}"),
+                **stump,
+            },
         )
         for number, node in enumerate(lower, 1)
     }
@@ -215,7 +221,7 @@ def outline(object_: Value, max_level: float, digits_d: int) -> None:
             name = (
                 f'"{_label(node)}"' if isinstance(node.attr("label"), Character) else _label(node)
             )
-            lines.append(f"{stem}--leaf {name} " + f"(h= {height}  )" * (height_of(node) != 0))
+            lines.append(f"{stem}--leaf {name} " + _leaf_details(node, digits_d))
             continue
         what = f"{len(branches)} branches and {_members(node)} members at h = {height}"
         lines.append(f"{stem}--[dendrogram w/ {what}]" + " .." * (depth >= max_level))
@@ -224,3 +230,13 @@ def outline(object_: Value, max_level: float, digits_d: int) -> None:
             pending.append((last, f"{margin}  `", f"{margin}   ", depth + 1))
             pending += [(b, f"{margin}  |", f"{margin}  |", depth + 1) for b in reversed(others)]
     write_lines(lines)
+
+
+def _leaf_details(leaf: Value, digits: int) -> str:
+    """The height of a leaf, and what it keeps of a branch that was cut off."""
+    kept = ", ".join(
+        f"{name} = {format_number(as_double(value).data[0], digits)}"
+        for name, value in leaf.keeping("midpoint", "x.member").items()
+    )
+    height = f"h= {format_number(height_of(leaf), digits)}" * (height_of(leaf) != 0)
+    return f"({height} {kept} )" if height or kept else ""

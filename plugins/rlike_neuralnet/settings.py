@@ -128,7 +128,7 @@ def start_weights(
     start[is_free] = as_double(call("rnorm", count)).data
     if is_free.all():  # each class starts from the draws that R would give it
         last = network.layers(start)[-1]
-        last[:, targets.first_seen] = last.copy()
+        last[:, targets.r_order] = last.copy()
     return start
 
 

@@ -38,7 +38,7 @@ from rlike.plugin.api import (
 class Targets(NamedTuple):
     names: list[str]
     values: Array
-    first_seen: Array
+    r_order: Array
     """The outputs in the order in which R's neuralnet would have them."""
 
 
@@ -148,14 +148,14 @@ def _summands(side: Value) -> list[Value]:
 def _indicators(factor: Value) -> Targets:
     levels, codes = levels_of(factor), codes_of(as_integer(factor))
     values = np.where(codes[:, None] < 0, np.nan, codes[:, None] == np.arange(len(levels)))
-    first_seen = np.argsort(np.argmax(values == 1, axis=0)) if len(codes) else codes
-    return Targets(levels, values, first_seen)
+    return Targets(levels, values, as_integer(call("order", Character(levels))).data - 1)
 
 
 def _note_if_r_would_mislabel(targets: Targets) -> None:
-    if (np.diff(targets.first_seen) < 0).any():
+    first_rows = np.argmax(targets.values == 1, axis=0) if len(targets.values) else targets.r_order
+    if (np.diff(targets.r_order) < 0).any() or (np.diff(first_rows) < 0).any():
         note(
             f"The outputs follow the levels: {', '.join(targets.names)}. R's neuralnet orders them"
-            " as the data first shows them but labels them by level, which mixes them up. Sort the"
-            " rows by the response, and R agrees."
+            " alphabetically but labels them as the data first shows them, which mixes them up."
+            " With levels and rows both in alphabetical order, R agrees."
         )

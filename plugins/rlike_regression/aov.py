@@ -161,15 +161,15 @@ def tukey_aov(x: List, which: list[str] | None, ordered: bool, conf_level: float
         raise Unsupported("rlike cannot compare the means of a weighted aov")
     labels = model.encoding.terms.labels
     tables = {
-        labels[position]: _pairs(model, *_cell_means(model, position), ordered, conf_level)
-        for position in _factor_terms(model, which)
+        labels[position]: _pairs(model, *cell_means(model, position), ordered, conf_level)
+        for position in factor_terms(model, which)
     }
     result = List.named(tables).with_class("TukeyHSD", "multicomp")
     settings = {"orig.call": x.get("call"), "conf.level": conf_level, "ordered": ordered}
     return result.with_attrs({**result.attrs, **dict(List.named(settings).items())})
 
 
-def _factor_terms(model: Regression, which: list[str] | None) -> list[int]:
+def factor_terms(model: Regression, which: list[str] | None) -> list[int]:
     terms, factors = model.encoding.terms, model.encoding.xlevels
     numeric = [name for name in model.frame.predictors if name not in factors]
     names, labels = terms.names, terms.labels
@@ -190,7 +190,7 @@ def _factor_terms(model: Regression, which: list[str] | None) -> list[int]:
     return [position for position in chosen if position in usable]
 
 
-def _cells(model: Regression, position: int) -> tuple[Array, list[str]]:
+def cells_of(model: Regression, position: int) -> tuple[Array, list[str]]:
     """Each row's combination of the levels of a term's factors, and the combinations' names."""
     terms = model.encoding.terms
     factors = [as_factor(model.frame.columns[terms.names[v]]) for v in terms.terms[position]]
@@ -199,14 +199,17 @@ def _cells(model: Regression, position: int) -> tuple[Array, list[str]]:
     return cell_codes(factors), names
 
 
-def _cell_means(model: Regression, position: int) -> tuple[list[str], Array, Array]:
+def cell_means(
+    model: Regression, position: int, with_margins: bool = True
+) -> tuple[list[str], Array, Array]:
     """The names, means and sizes of a term's cells. The means allow for the terms before it."""
     terms, solution = model.encoding.terms, model.solution
     owners = np.array(model.design.assign)[solution.kept]
     own = set(terms.terms[position])
     parts = [number for number, term in enumerate(terms.terms, start=1) if own.issuperset(term)]
+    parts = parts if with_margins else [position + 1]
     effects = model.whitened(model.design.x) @ (solution.effects * np.isin(owners, parts))
-    codes, names = _cells(model, position)
+    codes, names = cells_of(model, position)
     sizes = np.bincount(codes, minlength=len(names))
     means = np.bincount(codes, effects, len(names)) / sizes.clip(1)
     return names, np.where(sizes, means, NA_REAL), sizes

@@ -79,13 +79,13 @@ def print_tables(x: List, digits: int) -> Invisible:
 
 
 def _print_table(table: Double, sizes: Double, digits: int) -> None:
-    rounded = as_double(call("zapsmall", table, digits))
+    rounded = as_double(call("zapsmall", table, digits if len(sizes) == 1 else 7))
     if len(sizes) == 1:
         call("print", call("format", rounded), quote=False)
     elif len(table.dim or ()) == 1:
         both = Double.from_array(np.vstack([rounded.data, sizes.data]), ["", "rep"], table.names)
-        call("print", both)
+        call("print", both, digits=digits)
     else:
-        call("print", rounded)
+        call("print", rounded, digits=digits)
         write("rep\n")
         call("print", sizes)

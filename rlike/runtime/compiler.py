@@ -364,7 +364,8 @@ def _form_of(call: Call) -> _Form | None:
     form, arities = _FORMS.get(call.name, (None, ()))
     if len(call.args) not in arities or call.name in _REDEFINED:
         return None
-    return None if any(call.names) or any(map(is_dots, call.args)) else form
+    evaluated = call.args[:1] if call.name == "$" else call.args  # x$... is a plain name
+    return None if any(call.names) or any(map(is_dots, evaluated)) else form
 
 
 def is_inline(call: Call) -> bool:

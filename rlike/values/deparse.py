@@ -147,10 +147,14 @@ class _Writer(_Page):
             self.write(")")
 
     def items(
-        self, names: Iterable[str | None], values: Iterable[Value], formal: bool = False
+        self,
+        names: Iterable[str | None],
+        values: Iterable[Value],
+        formal: bool = False,
+        depth: int | None = None,
     ) -> None:
         """A list with commas. Its lines after the first are indented."""
-        depth = self.depth
+        depth = self.depth if depth is None else depth
         for position, (name, value) in enumerate(zip(names, values, strict=False)):
             if position:
                 self.write(", ")
@@ -189,7 +193,9 @@ class _Writer(_Page):
             self.write("NULL")
         elif isinstance(x, List):
             self.write("expression(" if isinstance(x, Expression) else "list(")
-            self.items(names or [None] * len(x), x.data)
+            depth = self.depth
+            self.break_if_full(depth + 1)
+            self.items(names or [None] * len(x), x.data, depth=depth)
             self.write(")")
         elif len(x) == 0:
             self.write("numeric(0)" if isinstance(x, Double) else f"{x.type_name}(0)")

@@ -10,6 +10,7 @@ import numpy as np
 from rlike.plugin.api import (
     NULL,
     Array,
+    Call,
     Character,
     Dots,
     Double,
@@ -17,15 +18,18 @@ from rlike.plugin.api import (
     List,
     Logical,
     RError,
+    Unsupported,
     Value,
     as_double,
+    as_integer,
     builtin,
     call,
+    evaluate,
     match_choice,
     warn,
 )
 from rlike_regression.estimates import Estimates
-from rlike_regression.model import regression
+from rlike_regression.model import Regression, regression
 
 _POWERS: dict[str, Callable[[Array], Array | float]] = {
     "HC2": lambda _: 1,
@@ -98,9 +102,7 @@ def newey_west(x: Value, lag: int | None, prewhite: bool, adjust: bool) -> Doubl
     sandwich::NeweyWest(lm(Employed ~ GNP, data = longley), lag = 2, prewhite = FALSE)
     """
     model = regression(x)
-    scores = model.design.x[:, model.solution.kept]
-    scores = scores * (model.working_residuals * model.working_weights)[:, None]
-    bread = model.unscaled_covariance
+    scores, bread = _scores(model), model.unscaled_covariance
     if prewhite:  # take out a first-order autoregression, and put it back through the bread
         carry = np.linalg.lstsq(scores[:-1], scores[1:])[0]
         scores = scores[1:] - scores[:-1] @ carry
@@ -114,6 +116,47 @@ def newey_west(x: Value, lag: int | None, prewhite: bool, adjust: bool) -> Doubl
         meat += (1 - j / (lag + 1)) * (lagged + lagged.T)
     scale = model.nobs / model.df_residual if adjust else 1
     return Double.from_array(scale * bread @ meat @ bread.T, *[model.kept_names] * 2)
+
+
+def _scores(model: Regression) -> Array:
+    """Each row's pull on each coefficient."""
+    pull = model.working_residuals * model.working_weights
+    return np.asarray(model.design.x[:, model.solution.kept] * pull[:, None])
+
+
+@builtin("vcovCL(x, cluster = NULL, type = NULL, cadjust = TRUE, ...)", package="sandwich")
+def clustered_covariance(
+    x: List, cluster: Value | None, type_: Value | None, cadjust: bool
+) -> Double:
+    """The covariance of the coefficients when errors are correlated within groups.
+
+    Example:
+    sandwich::vcovCL(lm(weight ~ Time, data = ChickWeight), cluster = ~ Chick)
+    """
+    model, kind = regression(x), "HC0" if x.inherits("glm") else "HC1"
+    kind = kind if type_ is None else match_choice(type_, ["HC0", "HC1"])
+    scores = _scores(model)
+    groups = np.arange(len(scores)) if cluster is None else _groups(x, cluster)
+    if len(groups) != len(scores) or groups.min() < 0:
+        raise RError("number of observations in 'cluster' and 'estfun()' do not match")
+    totals = np.column_stack([np.bincount(groups, column) for column in scores.T])
+    if len(totals) < 2:
+        raise RError("'cluster' must have at least two groups")
+    scale = len(totals) / (len(totals) - 1) if cadjust else 1
+    scale *= (model.nobs - 1) / model.df_residual if kind == "HC1" else 1
+    shifts = totals @ model.unscaled_covariance
+    return Double.from_array(scale * shifts.T @ shifts, *[model.kept_names] * 2)
+
+
+def _groups(fit: List, cluster: Value) -> Array:
+    if cluster.inherits("formula"):
+        source = fit.field("call", Call).argument("data")
+        data = source and evaluate(source, regression(fit).encoding.terms.env)
+        table = call("model.frame", cluster, data=data)
+        if len(table) != 1:
+            raise Unsupported("rlike clusters on one variable")
+        cluster = call("[", table, call("case.names", fit), 1)
+    return as_integer(call("factor", cluster)).data - 1
 
 
 def _automatic_lag(series: Array, prewhitened: bool) -> int:

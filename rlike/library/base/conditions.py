@@ -25,6 +25,7 @@ from rlike.runtime.signals import Unwind
 from rlike.values import (
     NULL,
     Call,
+    Character,
     List,
     Logical,
     Promise,
@@ -116,9 +117,21 @@ def stopifnot(dots: LazyDots, context: Context) -> None:
         if not isinstance(value, Logical) or not value.is_true().all():
             first, *rest = deparse(promise.expr)
             verdict = "are not all TRUE" if len(value) > 1 else "is not TRUE"
-            text = name or f"{first}{' ...' * bool(rest)} {verdict}"
+            text = (
+                name
+                or _inequality(promise.expr, value)
+                or f"{first}{' ...' * bool(rest)} {verdict}"
+            )
             frame = running_frame(context.env)
             _raise(make_condition(text, frame and frame.call, "simpleError", "error"))
+
+
+def _inequality(test: Value, result: Value) -> str | None:
+    """What a failed `all.equal` found."""
+    if not (isinstance(test, Call) and test.name == "all.equal" and isinstance(result, Character)):
+        return None
+    compared = " and ".join(deparse(side)[0] for side in test.args[:2])
+    return "\n  ".join([f"{compared} are not equal:", *result.tolist()])
 
 
 def _guarded(

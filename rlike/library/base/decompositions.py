@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rlike.library.base.linear_algebra import is_symmetric, numeric_matrix, shaped_as
-from rlike.runtime import Dots, Invisible, builtin, call, write_lines
+from rlike.runtime import Dots, Invisible, builtin, call, note, write_lines
 from rlike.values import (
     NA_REAL,
     Array,
@@ -270,3 +270,13 @@ _declare_transform("qr.qy", partial(CompactQR.rotate, back=True), "Q %*% y.")
 _declare_transform("qr.qty", partial(CompactQR.rotate, back=False), "t(Q) %*% y.")
 _declare_transform("qr.fitted", partial(CompactQR.project, residual=False), "The fitted values.")
 _declare_transform("qr.resid", partial(CompactQR.project, residual=True), "The residuals.")
+
+
+@builtin("kappa(z, exact = FALSE, ...)")
+def condition_number(z: Double, exact: bool) -> float:
+    """The largest singular value over the smallest. A large one signals collinear columns."""
+    if len(z.dim or ()) != 2 or not np.isfinite(z.data).all():
+        raise RError("'z' must be a matrix of finite numbers", hint="For a model: model.matrix(m).")
+    if not exact:
+        note("This is the exact condition number. R gives a rough one unless exact = TRUE.")
+    return float(np.linalg.cond(z.array))

@@ -5,9 +5,10 @@ from __future__ import annotations
 from rlike.runtime import Context, Invisible, LazyDots, as_evaluated, builtin, current, evaluate
 from rlike.runtime.arguments import PackedDots
 from rlike.runtime.closures import Closure, Frame, Invocable, is_missing
+from rlike.runtime.converters import match_choice
 from rlike.runtime.evaluation import runner
 from rlike.runtime.lookup import dots_in, find_function
-from rlike.runtime.parameters import match_choice, matched_call
+from rlike.runtime.parameters import matched_call
 from rlike.values import (
     MISSING,
     NULL,

@@ -44,11 +44,27 @@ CLASSIC = {
         "How the clerks of 30 departments rated their workplace",
         "Chatterjee and Price, Regression Analysis by Example (1977)",
     ),
+    "BOD": (
+        "Oxygen demand in a water sample over six days",
+        "Marske (1967), by way of Bates and Watts (1988)",
+    ),
     "cars": (
         "How far 50 cars of the 1920s took to stop, by speed",
         "Ezekiel, Methods of Correlation Analysis (1930)",
     ),
+    "ChickWeight": (
+        "The growth of 50 chicks on four diets",
+        "Crowder and Hand, Analysis of Repeated Measures (1990)",
+    ),
     "chickwts": ("What 71 chicks weighed after six weeks on six feeds", "Biometrika 35 (1948)"),
+    "CO2": (
+        "Carbon dioxide uptake in 12 grass plants, chilled or not",
+        "Potvin, Lechowicz and Tardif (1990)",
+    ),
+    "esoph": (
+        "Cases of oesophageal cancer and controls, by age, alcohol and tobacco",
+        "Breslow and Day, Statistical Methods in Cancer Research (1980)",
+    ),
     "faithful": (
         "The lengths of 272 eruptions of Old Faithful, and the waits between them",
         "Härdle, Smoothing Techniques (1991), and Azzalini and Bowman (1990)",
@@ -57,15 +73,37 @@ CLASSIC = {
         "592 students counted by hair, eyes and sex",
         "Snee (1974), with the split by sex from Friendly (1992)",
     ),
+    "infert": ("A matched study of infertility in 248 women", "Trichopoulos and others (1976)"),
     "InsectSprays": ("Insects counted on plots treated with six sprays", "Beall (1942)"),
     "iris": (
         "Sepal and petal sizes of 150 irises of three species",
         "collected by Edgar Anderson (1935) and published by R. A. Fisher (1936)",
     ),
+    "islands": ("The areas of the 48 largest land masses", "the World Almanac (1975)"),
+    "LifeCycleSavings": (
+        "Savings, age and income in 50 countries in the 1960s",
+        "Belsley, Kuh and Welsch, Regression Diagnostics (1980)",
+    ),
     "longley": ("Seven collinear series on the US economy, 1947 to 1962", "Longley (1967)"),
+    "morley": (
+        "Michelson's 100 measurements of the speed of light, 1879",
+        "Michelson (1882), by way of Stigler (1977)",
+    ),
     "mtcars": (
         "Fuel economy and design of 32 cars of 1973 and 1974",
         "Motor Trend magazine (1974), by way of Henderson and Velleman (1981)",
+    ),
+    "npk": (
+        "Pea yields on 24 plots under three fertilisers",
+        "Yates (1935), by way of Venables and Ripley (2002)",
+    ),
+    "Orange": (
+        "The growth of five orange trees",
+        "Draper and Smith, Applied Regression Analysis (1998)",
+    ),
+    "OrchardSprays": (
+        "How well eight sprays repelled bees, in a Latin square",
+        "Finney, Probit Analysis (1947)",
     ),
     "PlantGrowth": (
         "Dried weights of 30 plants under a control and two treatments",
@@ -79,12 +117,22 @@ CLASSIC = {
         "Mercury's vapour pressure at 19 temperatures",
         "Weast, Handbook of Chemistry and Physics (1973)",
     ),
+    "quakes": (
+        "The place, depth and size of 1,000 earthquakes near Fiji",
+        "John Woodhouse, Harvard University's PRIM-H project",
+    ),
     "rivers": ("How many miles long 141 North American rivers are", "the World Almanac (1975)"),
     "sleep": (
         "Extra hours that ten patients slept on each of two drugs",
         "Cushny and Peebles (1905), by way of Student (1908)",
     ),
+    "stackloss": (
+        "21 days of a plant that oxidises ammonia",
+        "Brownlee, Statistical Theory and Methodology (1960)",
+    ),
     "state.abb": ("The two-letter codes of the 50 US states", _CENSUS),
+    "state.area": ("The area of each US state", _CENSUS),
+    "state.division": ("The census division of each US state", _CENSUS),
     "state.name": ("The names of the 50 US states", _CENSUS),
     "state.region": ("The region of each US state", _CENSUS),
     "state.x77": ("Eight figures on each US state in the 1970s", _CENSUS),
@@ -111,6 +159,15 @@ CLASSIC = {
     "USArrests": (
         "Arrests for violent crime per 100,000 people in each US state, 1973",
         f"the World Almanac (1975), by way of {_MCNEIL}",
+    ),
+    "USJudgeRatings": ("Lawyers' ratings of 43 judges", "the New Haven Register (1977)"),
+    "USPersonalExpenditure": (
+        "US personal spending in five categories, 1940 to 1960",
+        "the World Almanac (1962)",
+    ),
+    "VADeaths": (
+        "Death rates in Virginia in 1940, by age, sex and place",
+        "Molyneaux, Gilliam and Florant (1947)",
     ),
     "warpbreaks": (
         "Breaks in the yarn on 54 looms, by wool and tension",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
@@ -26,6 +26,9 @@ from rlike.values import (
     warn,
 )
 from rlike.values.deparse import deparse_line
+
+if TYPE_CHECKING:
+    from scipy.interpolate import PPoly
 
 Method = Literal["linear", "constant"]
 _ARGUMENTS = "yleft, yright, rule = 1, f = 0, ties = mean, na.rm = TRUE"
@@ -69,10 +72,7 @@ def _curve(x: Value, y: Value | None, method: str, context: Context) -> Curve:
         given = context.given(name)
         return as_double(given).data if given and len(given) else np.full(1, default)
 
-    across, up = _coordinates(x, y)
-    known = ~(np.isnan(across) | np.isnan(up) & bool(setting("na.rm", 1)[0]))
-    order = np.argsort(across[known], kind="stable")
-    across, up = _without_ties(across[known][order], up[known][order], context)
+    across, up = _sorted_points(x, y, context, bool(setting("na.rm", 1)[0]))
     if len(across) < 2 and method == "linear":
         raise RError("need at least two non-NA values to interpolate")
     if len(across) == 0:
@@ -80,6 +80,15 @@ def _curve(x: Value, y: Value | None, method: str, context: Context) -> Curve:
     left, right = np.where(setting("rule", 1)[[0, -1]] == 2, up[[0, -1]], NA_REAL)
     outside = setting("yleft", left)[0], setting("yright", right)[0]
     return Curve(across, up, outside, setting("f", 0)[0] if method == "constant" else None)
+
+
+def _sorted_points(
+    x: Value, y: Value | None, context: Context, na_rm: bool = True
+) -> tuple[Array, Array]:
+    across, up = _coordinates(x, y)
+    known = ~(np.isnan(across) | np.isnan(up) & na_rm)
+    order = np.argsort(across[known], kind="stable")
+    return _without_ties(across[known][order], up[known][order], context)
 
 
 def _coordinates(x: Value, y: Value | None) -> tuple[Array, Array]:
@@ -127,6 +136,102 @@ def approxfun(x: Value, y: Value | None, method: Method, context: Context) -> Va
     return _curve(x, y, method, context).as_function()
 
 
+def _spline(x: Value, y: Value | None, method: str, context: Context) -> PPoly:
+    from scipy.interpolate import CubicSpline
+
+    across, up = _sorted_points(x, y, context)
+    if len(across) < 2:
+        raise RError("need at least two non-NA values to interpolate")
+    if method == "natural":
+        spline = CubicSpline(across, up, bc_type="natural")
+        # Beyond the points it goes straight on.
+        for end, step in ((across[0], -1), (across[-1], 1)):
+            start = min(end, end + step)
+            line = [0, 0, spline(end, 1), spline(end) + (start - end) * spline(end, 1)]
+            spline.extend(np.reshape(line, (4, 1)), [end + step])
+        return spline
+    if len(across) <= 4:
+        return CubicSpline(across, up)
+    return _with_cubic_ends(across, up)
+
+
+def _with_cubic_ends(x: Array, y: Array) -> PPoly:
+    """Forsythe, Malcolm and Moler's spline: at each end, the third derivative of four points."""
+    from scipy.interpolate import PPoly, make_interp_spline
+
+    ends = [[(3, 6 * np.polyfit(x[s] - x[s][0], y[s], 3)[0])] for s in (np.s_[:4], np.s_[-4:])]
+    return PPoly.from_spline(make_interp_spline(x, y, bc_type=ends))
+
+
+@builtin(
+    'spline(x, y = NULL, n = 3 * length(x), method = "fmm", xmin, xmax, xout, ties = mean)',
+    ignore=["ties"],
+)
+def spline(
+    x: Value,
+    y: Value | None,
+    n: int,
+    method: Literal["fmm", "natural"],
+    xmin: float | None,
+    xmax: float | None,
+    xout: Double | None,
+    context: Context,
+) -> Value:
+    """Points on a smooth curve through the given ones, at xout or at n evenly spaced places."""
+    across = _coordinates(x, y)[0]
+    ends = np.nanmin(across) if xmin is None else xmin, np.nanmax(across) if xmax is None else xmax
+    places = np.linspace(*ends, max(n, 0)) if xout is None else xout.data
+    return List.named({"x": Double(places), "y": Double(_spline(x, y, method, context)(places))})
+
+
+@builtin('splinefun(x, y = NULL, method = "fmm", ties = mean)', ignore=["ties"])
+def splinefun(
+    x: Value, y: Value | None, method: Literal["fmm", "natural"], context: Context
+) -> Value:
+    """A function for the smooth curve through some points."""
+    curve = _spline(x, y, method, context)
+
+    def evaluate(x: Double, deriv: int) -> Value:
+        return Double(curve(x.data, deriv))
+
+    return Builtin("curve(x, deriv = 0L)", evaluate)
+
+
+@builtin('stepfun(x, y, f = as.numeric(right), ties = "ordered", right = FALSE)', ignore=["right"])
+def stepfun(x: Double, y: Double, f: float, context: Context) -> Value:
+    """A function that jumps at each x, from one y to the next, as tax rates do."""
+    if len(x) == 0 or len(y) != len(x) + 1:
+        raise RError("'y' must be one longer than 'x'")
+    if (np.diff(x.data) < 0).any():
+        raise RError("stepfun: 'x' must be ordered increasingly")
+    right = as_double(context.given("right") or NULL).data.any()
+    curve = Curve(x.data, y.data[:-1] if right else y.data[1:], (y.data[0], y.data[-1]), f)
+    function = curve.as_function(levels=y).with_class("stepfun", "function")
+    return function.with_attr("call", context.written_call)
+
+
+@builtin('print.stepfun(x, digits = getOption("digits") - 2, ...)')
+def print_stepfun(x: Function, digits: int) -> Invisible:
+    """Show the first and last steps of a step function."""
+    levels = _kept(x, "levels")
+    _write_steps("Step function", x, digits)
+    write(f"{len(levels)} plateau levels = {_ends(levels, digits)}\n")
+    return Invisible(x)
+
+
+def _write_steps(title: str, x: Function, digits: int) -> None:
+    steps = _kept(x, "x")
+    write(f"{title}\nCall: {deparse_line(x.attr('call') or NULL)}\n")
+    write(f" x[1:{len(steps)}] = {_ends(steps, digits)}\n")
+
+
+def _ends(steps: Array, digits: int) -> str:
+    shown = [f"{step:{digits + 1}.{digits}g}" for step in (*steps[:3], *steps[3:][-2:])]
+    if len(steps) > 5:
+        shown.insert(3, " ...")
+    return ", ".join(shown)
+
+
 @builtin("ecdf(x)")
 def ecdf(x: Value, context: Context) -> Value:
     """A function that gives the share of x at or below a value."""
@@ -164,12 +269,7 @@ def ecdf_quantile(x: Function, dots: Dots) -> Value:
 @builtin('print.ecdf(x, digits = getOption("digits") - 2, ...)')
 def print_ecdf(x: Function, digits: int) -> Invisible:
     """Show the first and last steps of an empirical distribution."""
-    steps = _kept(x, "x")
-    shown = [f"{step:{digits + 1}.{digits}g}" for step in (*steps[:3], *steps[3:][-2:])]
-    if len(steps) > 5:
-        shown.insert(3, " ...")
-    write(f"Empirical CDF \nCall: {deparse_line(x.attr('call') or NULL)}\n")
-    write(f" x[1:{len(steps)}] = {', '.join(shown)}\n")
+    _write_steps("Empirical CDF ", x, digits)
     return Invisible(x)
 
 

@@ -20,7 +20,19 @@ from rlike.library.stats.htest import (
 from rlike.library.stats.mean_tests import t_p_value
 from rlike.library.stats.samples import variance
 from rlike.runtime import Dots, Invisible, builtin, call, constant, write
-from rlike.values import NA_REAL, Array, Character, Double, List, Promise, RError, Symbol, Value
+from rlike.values import (
+    NA_REAL,
+    Array,
+    Character,
+    Double,
+    List,
+    Promise,
+    RError,
+    Symbol,
+    Value,
+    as_double,
+    as_list,
+)
 
 Adjustment = Literal["holm", "hochberg", "hommel", "bonferroni", "BH", "BY", "fdr", "none"]
 
@@ -109,6 +121,34 @@ def pairwise_wilcox_test(
     compare = _Comparison("wilcox.test", dots, paired=paired)
     result = _pairwise(grouped(x.value(), g.value()), compare, p_adjust_method, "", label(x, g))
     return result.updated({"method": compare.method})
+
+
+@builtin("pairwise.prop.test(x, n, p.adjust.method = NULL, ...)")
+def pairwise_prop_test(
+    x: Promise, n: Promise | None, p_adjust_method: Adjustment, dots: Dots
+) -> Value:
+    """A test for each pair of proportions, with the p-values adjusted for their number."""
+    counts = as_double(x.value())
+    if n is None:
+        if counts.array.shape[1:] != (2,):
+            raise RError("'x' must have 2 columns")
+        rows, names = counts.array, counts.axis_labels(0)
+    else:
+        trials = as_double(n.value()).data
+        if len(trials) != len(counts):
+            raise RError("'x' and 'n' must have the same length")
+        rows, names = np.column_stack([counts.data, trials - counts.data]), counts.names_vector
+
+    def compare(a: Array, b: Array) -> float:
+        result = as_list(call("prop.test", Double.from_array(np.array([a, b])), dots))
+        return float(result.field("p.value", Double).data[0])
+
+    levels = names.tolist() if names else [str(i + 1) for i in range(len(rows))]
+    data = label(x) + (f" out of {label(n)}" if n else "")
+    title = "Pairwise comparison of proportions"
+    return _pairwise(
+        Groups(samples=list(rows), levels=levels), compare, p_adjust_method, title, data
+    )
 
 
 class _Comparison:

@@ -241,6 +241,15 @@ def optim(
     return result.updated({"hessian": problem.hessian(best)}) if hessian else result
 
 
+@builtin("optimHess(par, fn, gr = NULL, ..., control = list())")
+def optim_hessian(
+    par: Double, fn: Function, gr: Function | None, dots: Dots, control: List
+) -> Value:
+    """The second derivatives of a function, by differences."""
+    problem = _Problem(par, fn, gr, dots, _control(control, len(par)))
+    return problem.hessian(par.data / problem.control.parscale)
+
+
 _Outcome = tuple[Array, list[int | None], int, str | None]
 
 

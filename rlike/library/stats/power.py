@@ -97,6 +97,35 @@ def power_prop_test(
     return _result(solved, alternative, _EACH_GROUP, "Two-sample comparison of proportions")
 
 
+@builtin(
+    "power.anova.test(groups = NULL, n = NULL, between.var = NULL, within.var = NULL,"
+    " sig.level = 0.05, power = NULL)"
+)
+def power_anova_test(
+    groups: Double | None,
+    n: Double | None,
+    between_var: Double | None,
+    within_var: Double | None,
+    sig_level: Double | None,
+    power: Double | None,
+) -> Value:
+    """The power of a one-way analysis of variance, or whichever argument is left as NULL."""
+
+    def power_of(groups: float, n: float, between: float, within: float, level: float) -> float:
+        df = groups - 1, (n - 1) * groups
+        miss = special.ncfdtr(*df, df[0] * n * between / within, special.fdtri(*df, 1 - level))
+        return float(1 - np.nan_to_num(miss))  # NaN is far in the tail
+
+    variances = (between_var, within_var)
+    scale = next((float(x.data[0]) for x in variances if x is not None and len(x)), 1.0)
+    variance = scale * 1e-7, scale * 1e7
+    searches = [(2, 100, 1), (2, 1e5, 1), (*variance, 1), (*variance, -1), (1e-10, 1 - 1e-10, 1)]
+    known = {"groups": groups, "n": n, "between.var": between_var, "within.var": within_var}
+    solved = _solved({**known, "sig.level": sig_level, "power": power}, power_of, searches, 2**-13)
+    title = "Balanced one-way analysis of variance"
+    return _result(solved, None, "n is number in each group", title)
+
+
 def _solved(
     known: dict[str, Double | None],
     power_of: Callable[..., float],
@@ -129,8 +158,12 @@ def _solved(
     return {**known, unknown[0]: Double([find_root(shortfall, lower, upper, tolerance).x])}
 
 
-def _result(solved: dict[str, Double | None], sides: str, note: str | None, title: str) -> Value:
+def _result(
+    solved: dict[str, Double | None], sides: str | None, note: str | None, title: str
+) -> Value:
     fields = {**solved, "alternative": sides, "note": note, "method": f"{title} power calculation"}
+    if sides is None:
+        del fields["alternative"]
     return List.named(fields).with_class("power.htest")
 
 

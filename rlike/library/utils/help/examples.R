@@ -1354,3 +1354,5 @@ adist("Boston", "Bostn")
 agrep("Boston", c("Bostn", "Paris"))
 agrepl("Boston", c("Bostn", "Paris"))
 URLdecode(URLencode("a b"))
+##
+kappa(model.matrix(~ wt + disp, mtcars), exact = TRUE)

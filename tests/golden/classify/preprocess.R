@@ -1,0 +1,5 @@
+library(caret); pp <- preProcess(airquality, method = c("medianImpute", "range")); pp; head(predict(pp, airquality))
+dv <- dummyVars(~ ., warpbreaks, fullRank = TRUE); head(predict(dv, warpbreaks), 3)
+nearZeroVar(mtcars); findCorrelation(cor(mtcars), 0.85, names = TRUE)
+set.seed(1); d <- downSample(mtcars[1:2], factor(mtcars$am)); table(d$Class)
+sensitivity(factor(c(1, 0, 1, 1)), factor(c(1, 0, 0, 1)), positive = "1")

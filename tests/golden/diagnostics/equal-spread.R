@@ -1,0 +1,7 @@
+library(car); library(lmtest); library(sandwich)
+leveneTest(len ~ supp, ToothGrowth, center = mean); leveneTest(ToothGrowth$len, factor(ToothGrowth$dose)); leveneTest(aov(weight ~ feed, chickwts))
+m <- lm(mpg ~ wt + hp, mtcars)
+gqtest(m, fraction = 4, order.by = ~wt, data = mtcars, alternative = "two.sided"); gqtest(m, fraction = .2, point = .4, alternative = "less"); gqtest(lm(dist ~ speed, cars[-1, ]))
+NeweyWest(m); NeweyWest(m, prewhite = FALSE); NeweyWest(m, lag = 2, prewhite = FALSE, adjust = TRUE)
+summary(influence.measures(lm(height ~ 1, women))); dummy.coef(lm(breaks ~ wool * tension, warpbreaks)); dummy.coef(lm(len ~ supp + dose, ToothGrowth))
+vcovCL(lm(weight ~ Time, ChickWeight), cluster = ~ Chick); vcovCL(glm(am ~ wt, binomial, mtcars), mtcars$carb); head(case.names(m), 2)

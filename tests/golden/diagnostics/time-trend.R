@@ -1,0 +1,6 @@
+library(lmtest); library(sandwich)
+m <- lm(Employed ~ GNP + Population, longley)
+dwtest(m); bgtest(m, order = 2); bptest(m, ~ GNP + I(GNP^2), data = longley); resettest(m, power = 2)
+coeftest(m, vcov. = vcovHC(m, type = "HC1")); gqtest(m)
+e <- resid(m); coef(lm(e[-1] ~ 0 + e[-16]))
+coeftest(m, vcov. = NeweyWest(m, lag = 1, prewhite = FALSE))

@@ -1,0 +1,7 @@
+pasteall <- function(..., sep = "-") paste(..., sep = sep); pasteall("a", 1:2)
+cnt <- function(...) c(n = ...length(), first = ..1); cnt(5, 6)
+nm <- function(...) sapply(substitute(list(...))[-1], deparse); nm(a + b, mean(x))
+opts <- function(...) modifyList(list(col = "red", lwd = 1), list(...)); str(opts(lwd = 2, pch = 19))
+tab <- function(...) data.frame(...); tab(x = 1:2, `y z` = c("a", "b"))
+w <- function(f, ...) f(...); w(seq, 2, 11, by = 3); w(round, 2.567, 1)
+g <- function(...) match.call(expand.dots = FALSE)$...; g(1, k = z)

@@ -1,0 +1,6 @@
+tg <- transform(ToothGrowth, dose = ordered(dose))
+summary(lm(len ~ supp * dose, tg))
+tg$dose <- factor(tg$dose, ordered = FALSE); contrasts(tg$dose) <- cbind(lowVsRest = c(-2, 1, 1), midVsHigh = c(0, -1, 1))
+coef(summary(lm(len ~ dose, tg)))
+options(contrasts = c("contr.sum", "contr.poly")); f <- lm(breaks ~ wool * tension, warpbreaks[-1, ]); car::Anova(f, type = "III")
+dummy.coef(lm(breaks ~ wool + tension, warpbreaks))
