@@ -40,8 +40,6 @@ from rlike.plugin.api import (
 
 OUTCOME = ".outcome"
 
-Grid = dict[str, Vector]
-
 
 class Problem(NamedTuple):
     x: List

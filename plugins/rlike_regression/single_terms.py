@@ -84,7 +84,7 @@ def add1_lm(object_: List, scope: Value | None, scale: float, test: Value, k: fl
         raise RError("no terms in scope", hint="List the candidates: add1(m, ~ . + x1 + x2).")
     model, name = regression(object_), chosen_test(test, _TESTS)
     terms = model.encoding.terms
-    labels = scope.tolist() if isinstance(scope, Character) else addable(terms, scope)
+    labels = scope.tolist() if isinstance(scope, Character) else terms.addable(scope)
     if not labels:
         raise RError("no terms in scope for adding to object")
     frame = frame_for(object_, update_formula(terms.formula, _dot_plus(labels)))
@@ -107,18 +107,6 @@ def add1_lm(object_: List, scope: Value | None, scale: float, test: Value, k: fl
 
 def _dot_plus(labels: Sequence[str]) -> Value:
     return Character([" + ".join(["~ .", *labels])])
-
-
-def addable(terms: Terms, scope: Value) -> list[str]:
-    """The terms of `scope` that the model lacks, less interactions whose parts it lacks too."""
-    upper = terms_of(update_formula(terms.formula, scope))
-    present = set(terms.keys)
-    new = {
-        key: label
-        for key, label in zip(upper.keys, upper.labels, strict=True)
-        if key not in present
-    }
-    return [label for key, label in new.items() if not any(other < key for other in new)]
 
 
 def _to_drop(terms: Terms, scope: Value | None) -> list[int]:

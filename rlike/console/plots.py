@@ -6,7 +6,6 @@ import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from io import BytesIO
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -90,11 +89,9 @@ class Window:
 
 
 def _png(page: Figure, dpi: float) -> bytes:
-    from rlike.graphics.sheet import render
+    from rlike.graphics.sheet import png_bytes
 
-    image = BytesIO()
-    render(page, image, "png", dpi=dpi)
-    return image.getvalue()
+    return png_bytes(page, dpi=dpi)
 
 
 def _new_file(folder: Path, image: bytes) -> Path:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from io import BytesIO
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from matplotlib import rc_context
@@ -37,3 +38,9 @@ def render(page: Figure, file: BinaryIO | PdfPages, format: str, **options: Any)
         page.savefig(file, format=format, **options)  # type: ignore[arg-type]
     except (ValueError, OverflowError, MemoryError, RuntimeError) as problem:
         raise RError(f"cannot draw the plot: {problem}") from problem
+
+
+def png_bytes(page: Figure, **options: Any) -> bytes:
+    image = BytesIO()
+    render(page, image, "png", **options)
+    return image.getvalue()

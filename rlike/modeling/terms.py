@@ -104,6 +104,13 @@ class Terms(NamedTuple):
         sets = list(map(frozenset, self.terms))
         return [i for i, term in enumerate(sets) if not any(term < other for other in sets)]
 
+    def addable(self, scope: Value) -> list[str]:
+        """The terms of `scope` that these lack, less interactions whose parts they lack too."""
+        upper, present = terms_of(update_formula(self.formula, scope)), set(self.keys)
+        offered = zip(upper.keys, upper.labels, strict=True)
+        new = {key: label for key, label in offered if key not in present}
+        return [label for key, label in new.items() if not any(other < key for other in new)]
+
     def simplified(self, kept: Iterable[int] | None = None) -> Call:
         """The formula as a plain sum of its terms, or of those at the `kept` positions."""
         terms = self.terms if kept is None else [self.terms[i] for i in kept]

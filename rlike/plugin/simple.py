@@ -14,8 +14,9 @@ from rlike.plugin.kinds import Capability, Example, ModelKind, Training, formula
 from rlike.runtime import Context, evaluate
 from rlike.runtime.arguments import missing_argument
 from rlike.runtime.builtins import Builtin
+from rlike.runtime.converters import converter
 from rlike.runtime.packages import Export
-from rlike.runtime.parameters import converter, python_name
+from rlike.runtime.parameters import python_name
 from rlike.values import MISSING, List, Promise, RError, Value
 from rlike.values.conversion import to_python
 from rlike.values.deparse import deparse_line

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from types import NoneType, UnionType
-from typing import Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
+from typing import Any, NamedTuple, Union, get_args, get_origin, get_type_hints
 
 from rlike.runtime.arguments import (
     ABSENT,
@@ -19,9 +19,9 @@ from rlike.runtime.arguments import (
     value_of,
 )
 from rlike.runtime.closures import Definition, Dispatch, Invocable, is_missing
+from rlike.runtime.converters import converter
 from rlike.runtime.dispatch import next_method
 from rlike.runtime.evaluation import Dots, LazyDots, deferred
-from rlike.runtime.lookup import visible_function
 from rlike.runtime.session import current
 from rlike.runtime.slips import OFTEN_MISNAMED, mention_stray_arguments
 from rlike.values import (
@@ -29,26 +29,16 @@ from rlike.values import (
     NULL,
     Atomic,
     Call,
-    Character,
-    Double,
     Environment,
-    Function,
-    Integer,
-    List,
-    Logical,
     Promise,
     RError,
     Symbol,
     Unsupported,
     Value,
-    Vector,
     box,
-    coerce,
-    unfactor,
 )
-from rlike.values.deparse import deparse_line
 from rlike.values.identity import identical
-from rlike.values.language import ArgumentNames, is_call_to, name_of
+from rlike.values.language import ArgumentNames, is_call_to
 from rlike.values.vectors import Scalar
 
 _UNCHANGING = Scalar | Atomic | None
@@ -111,37 +101,6 @@ def matched_call(
         elif slot != ABSENT and args[slot] is not MISSING:
             pairs.append((formal, args[slot]))
     return Call(head, [expression_of(arg) for _, arg in pairs], [name for name, _ in pairs])
-
-
-def match_choice(value: Value, choices: Sequence[str], what: str = "arg") -> str:
-    """As `match.arg`: an abbreviation will do, and the whole list of choices means the first."""
-    if value is NULL:
-        return choices[0]
-    if not isinstance(value, Character):
-        raise RError(f"'{what}' must be NULL or a character vector")
-    if len(value) != 1:
-        if len(value) == 0 or not set(choices) & set(value.tolist()):
-            raise RError(f"'{what}' must be of length 1")
-        return str(value.data[0]) if value.data[0] in choices else choices[0]
-    text = value.data[0] or "NA"
-    fits = [choice for choice in choices if choice.startswith(text)]
-    if text in choices or len(fits) == 1:
-        return text if text in choices else fits[0]
-    quoted = ", ".join(f"“{choice}”" for choice in choices)
-    raise RError(f"'{what}' should be {'one of ' if len(choices) > 1 else ''}{quoted}")
-
-
-def as_function(value: Value, env: Environment) -> Invocable:
-    """As `match.fun`: a function, or the name of one."""
-    if isinstance(value, Invocable):
-        return value
-    name = name_of(value)
-    if name is None:
-        raise RError(f"'{deparse_line(value)[:60]}' is not a function, character or symbol")
-    found = visible_function(name, env)
-    if found is None:
-        raise RError(f"object '{name}' of mode 'function' was not found")
-    return found
 
 
 class Binder:
@@ -296,51 +255,3 @@ def _dots(
         if args[i] is MISSING:
             raise RError(f"argument {i + 1} is empty", hint="There is a comma too many.")
     return Dots([value_of(args[i]) for i in extra], names)
-
-
-_SCALARS: dict[type, type[Vector]] = {bool: Logical, int: Double, float: Double, str: Character}
-
-
-def converter(kinds: tuple[Any, ...], formal: str) -> Callable[[Value, Environment], object]:
-    kind = kinds[0]
-    invalid = f"invalid '{formal}' argument"
-
-    def elements(value: Value, scalar: type) -> list[Any]:
-        if not isinstance(value, Vector):
-            raise RError(invalid)
-        vector = coerce(unfactor(value) if scalar is str else value, _SCALARS[scalar])
-        # A number may be NA, but not because it was text such as "a".
-        if vector.has_na() and (scalar is not float or not value.has_na()):
-            raise RError(invalid)
-        try:
-            return [scalar(item) for item in vector.tolist()]
-        except OverflowError:
-            raise RError(invalid) from None
-
-    def single(value: Value, _: Environment) -> object:
-        if kind is int and type(value) is Double and len(value) == 1 and abs(value.data[0]) < 1e18:
-            return int(value.data[0])
-        if len(value) != 1:
-            raise RError(invalid, hint=f"'{formal}' takes one value, and was given {len(value)}.")
-        return elements(value, kind)[0]
-
-    def checked(value: Value, _: Environment) -> object:
-        if not isinstance(value, kinds):
-            raise RError(f"invalid '{formal}' argument of type '{value.type_name}'")
-        return value
-
-    if len(kinds) > 1:
-        return checked
-    if kind in _SCALARS:
-        return single
-    if get_origin(kind) is list:
-        return lambda value, _: elements(value, get_args(kind)[0])
-    if get_origin(kind) is Literal:
-        return lambda value, _: match_choice(value, get_args(kind))
-    if issubclass(kind, Function):
-        return as_function
-    if kind is Character:
-        return lambda x, _: coerce(unfactor(x) if isinstance(x, Vector) else x, Character)
-    if kind in (Logical, Integer, Double, List):
-        return lambda value, _: value if isinstance(value, kind) else coerce(value, kind)
-    return checked

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -108,8 +107,6 @@ def describe(error: RError) -> str:
 
 
 def _png(figure: Figure) -> bytes:
-    from rlike.graphics.sheet import render
+    from rlike.graphics.sheet import png_bytes
 
-    image = BytesIO()
-    render(figure, image, "png")
-    return image.getvalue()
+    return png_bytes(figure)

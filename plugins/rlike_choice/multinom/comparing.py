@@ -115,20 +115,10 @@ def add1(object_: List, scope: Value, sorted_: bool, trace: bool, k: float) -> V
     """
     if not isinstance(scope, Character):
         terms = _terms(object_)
-        scope = Character(_addable(terms, terms_of(update_formula(terms.formula, scope))))
+        scope = Character(terms.addable(scope))
     if len(scope) == 0:
         raise RError("no terms in 'scope' for adding to object")
     return _neighbours(object_, "+", scope.tolist(), sorted_, trace, k)
-
-
-def _addable(current: Terms, upper: Terms) -> list[str]:
-    """The new terms, except an interaction that contains another of them."""
-    new = {
-        key: label
-        for key, label in zip(upper.keys, upper.labels, strict=True)
-        if key not in current.keys
-    }
-    return [label for key, label in new.items() if not any(other < key for other in new)]
 
 
 def _neighbours(

@@ -41,7 +41,6 @@ from rlike.plugin.api import (
 )
 from rlike_regression.model import regression
 from rlike_regression.selection.scope import Scope, changed, model_terms, refitted
-from rlike_regression.single_terms import addable
 
 Direction = Literal["both", "backward", "forward"]
 Table = dict[str, dict[str, float]]
@@ -130,7 +129,7 @@ class Search:
         if redundant := [change for change, row in table.items() if row["Df"] == 0]:
             return redundant[-1]
         if self.direction != "backward" and self.scope.upper is not None:
-            additions = self._table(stage, "+", addable(stage.terms, self.scope.upper.formula))
+            additions = self._table(stage, "+", stage.terms.addable(self.scope.upper.formula))
             table |= {c: row for c, row in additions.items() if c not in table and row["Df"] != 0}
         if not table:
             return None

@@ -28,6 +28,7 @@ from rlike.plugin.api import (
     builtin,
     call,
     codes_of,
+    is_factor,
     make_frame,
     model_frame,
     number,
@@ -110,13 +111,7 @@ def random_forest(
     if min(ntree, n_perm, 1 if maxnodes is None else maxnodes) < 1:
         raise RError("ntree, maxnodes and nPerm must be at least 1")
     require_memory(ntree, bytes_each=1000)
-    for name, given in (("weights", weights), ("strata", strata)):
-        if given is not None and len(given) != size:
-            raise RError(f"{name} must have one element for each of the {size} rows")
-    if sampsize is not None and len(sampsize) > 1 and not classes:
-        raise RError("sampsize should be of length one")
-    sampsize = sampsize or Double([size if replace else math.ceil(0.632 * size)])
-    sampler = Sampler.of(sampsize, strata or y, weights.data if weights else None, replace)
+    sampler = _sampler(y, sampsize, strata, weights, replace)
     shares = np.ones(len(classes)) / max(len(classes), 1)
     shares = checked_cutoff(cutoff, classes) if cutoff and classes else shares
     criterion = Criterion(
@@ -142,11 +137,8 @@ def random_forest(
         [one.tree for one in grown], predictors.names, levels, predictors.labels, shares
     )
 
-    nearness = test = None
-    if proximity:
-        leaves = np.array([leaves_reached(tree, predictors.x.T, levels) for tree in forest.trees])
-        seen = np.array([one.drawn > 0 for one in grown]) & oob_prox
-        nearness = proximities(np.where(seen, -1, leaves), rows)
+    nearness = _nearness(forest, grown, predictors.x.T, rows, oob_prox) if proximity else None
+    test = None
     if xtest is not None and cases is not None:
         truth = None if ytest is None else _test_response(ytest, classes)
         labels = row_labels(inputs.as_table(xtest))
@@ -175,6 +167,29 @@ def random_forest(
         "inbag": Integer.from_array(drawn, rows, None) if keep_inbag else None,
     }
     return List.named(parts).with_attr("predictors", table).with_class("randomForest")
+
+
+def _sampler(
+    y: Vector, sampsize: Double | None, strata: Vector | None, weights: Double | None, replace: bool
+) -> Sampler:
+    size = len(y)
+    for name, given in (("weights", weights), ("strata", strata)):
+        if given is not None and len(given) != size:
+            raise RError(f"{name} must have one element for each of the {size} rows")
+    if sampsize is not None and len(sampsize) > 1 and not is_factor(y):
+        raise RError("sampsize should be of length one")
+    sampsize = sampsize or Double([size if replace else math.ceil(0.632 * size)])
+    return Sampler.of(sampsize, strata or y, weights.data if weights else None, replace)
+
+
+def _nearness(
+    forest: Forest, grown: list[Grown], cases: Array, rows: Character, out_of_bag: bool
+) -> Value:
+    from rlike_trees.forest.growing import leaves_reached
+
+    leaves = np.array([leaves_reached(tree, cases, forest.levels) for tree in forest.trees])
+    seen = np.array([one.drawn > 0 for one in grown]) & out_of_bag
+    return proximities(np.where(seen, -1, leaves), rows)
 
 
 def _followed(growing: Iterable[Grown], score: Score, trace: int, keep_draws: bool) -> list[Grown]:
