@@ -72,16 +72,19 @@ def shell_order(codes: Array) -> Array:
     count, gaps = len(codes), [1]
     while gaps[-1] <= count // 9:
         gaps.append(3 * gaps[-1] + 1)
-    order, padding = np.arange(count), int(codes.max(initial=0)) + 1
+    # One integer holds a row's code, its place in the pass if there is room, and its number.
+    bits, padding = count.bit_length(), int(codes.max(initial=0)) + 1
+    has_room = padding << 2 * bits < 2**63
+    shift, low = bits * (1 + has_room), (1 << bits) - 1
+    rows = np.full(count + gaps[-1], padding << shift)
+    rows[:count] = codes << shift | np.arange(count)
     for gap in reversed(gaps):
         depth = -(-count // gap)
-        bits = depth.bit_length()
-        keys = np.full(depth * gap, padding, np.int32 if padding << bits < 2**30 else np.int64)
-        keys[:count] = codes[order]
-        chains = np.ascontiguousarray(keys.reshape(depth, gap).T)
-        chains <<= bits
-        chains |= np.arange(depth, dtype=chains.dtype)  # ties keep their places
-        chains.sort(axis=1)
-        chains &= (1 << bits) - 1
-        order = order[(chains.T * gap + np.arange(gap)).ravel()[:count]]
-    return order
+        grid = rows[: depth * gap].reshape(depth, gap)
+        if has_room:  # the place makes numpy's quick sort a stable one
+            grid &= ~(low << bits)
+            grid |= np.arange(depth)[:, None] << bits
+            grid.sort(axis=0)
+        else:
+            grid[:] = np.take_along_axis(grid, np.argsort(grid >> bits, 0, kind="stable"), 0)
+    return rows[:count] & low
