@@ -21,7 +21,6 @@ from rlike.plugin.api import (
     Symbol,
     Value,
     Vector,
-    as_list,
     builtin,
     call,
     evaluate,
@@ -93,7 +92,12 @@ def _picked(helper: str, dots: LazyDots) -> Columns:
 
 @builtin("pick(...)", "cur_data(...)")
 def pick(dots: LazyDots) -> List:
-    """Inside a verb, some of the current group's columns as a table."""
+    """Inside a verb, some of the current group's columns as a table.
+
+    Example:
+        mutate(head(women), total = rowSums(pick(height, weight)), columns = ncol(cur_data()))
+        filter(women, if_any(everything(), ~ .x > 150), if_all(everything(), ~ .x > 70))
+    """
     return Frame.new(_picked("pick", dots)).value()
 
 
@@ -130,7 +134,13 @@ def vars_(dots: LazyDots) -> List:
 
 @builtin("funs(...)")
 def funs(dots: LazyDots) -> List:
-    """The older way to list functions, in which the dot is the column: funs(mean, sd(.))."""
+    """The older way to list functions, in which the dot is the column: funs(mean, sd(.)).
+
+    Example:
+        summarise_all(women, funs(mean, sd))
+        filter_all(women, all_vars(. > 70))
+        filter_all(women, any_vars(. > 150))
+    """
     codes = quoted_dots(dots)
     functions = [
         lambda_of(code.expr, code.env) if isinstance(code.expr, Call) else as_mapper(code.value())
@@ -225,13 +235,20 @@ _VERBS: dict[str, Callable[[_Scoped], Frame]] = {
     "arrange": lambda job: arranged(job.frame, job.codes()),
     "group_by": lambda job: grouped(job.frame, job.codes()),
 }
+_SAMPLE_FUNCTIONS = {
+    "summarise": "mean",
+    "summarize": "mean",
+    "select": "toupper",
+    "rename": "toupper",
+    "filter": "all_vars(. > 70)",
+}
 _SPARING_GROUPS = ("mutate", "transmute", "summarise", "summarize")
 
 
 def _listed_columns(columns: Columns, wanted: Value, env: Environment) -> list[str]:
-    if not wanted.inherits("quosures"):
+    if not isinstance(wanted, List):
         return list(select(columns, [Quoted(wanted, env)]))
-    formulas = [item for item in as_list(wanted).tolist() if isinstance(item, Call)]
+    formulas = [item for item in wanted.tolist() if isinstance(item, Call)]
     return list(select(columns, [Quoted(f.args[-1], formula_environment(f)) for f in formulas]))
 
 
@@ -250,7 +267,12 @@ def _declare_scoped(
 ) -> None:
     action = ".vars_predicate" if verb == "filter" else ".funs"
     formals = ", ".join(filter(None, [".tbl", formal, f"{action} = NULL", "..."]))
-    doc = f"The older way to {verb} many columns at once. Newer code uses across or where."
+    choice = {"all": "", "at": "vars(height), ", "if": "is.numeric, "}[suffix]
+    doc = f"""The older way to {verb} many columns at once. Newer code uses across or where.
+
+    Example:
+        {verb}_{suffix}(women, {choice}{_SAMPLE_FUNCTIONS.get(verb, "round")})
+    """
 
     @builtin(f"{verb}_{suffix}({formals})", ignore=[action, formal or action], doc=doc)
     def scoped(tbl: Value, dots: Dots, context: Context) -> List:

@@ -57,7 +57,13 @@ def select_columns(data: Value, dots: LazyDots) -> List:
 
 @builtin("rename(.data, ...)")
 def rename(data: Value, dots: LazyDots) -> List:
-    """Rename columns, written as new = old."""
+    """Rename columns, written as new = old.
+
+    Example:
+        d <- head(iris, 2)
+        d %>% rename(kind = Species) %>% relocate(kind) %>% rename_with(toupper)
+        d %>% transmute(area = Petal.Length * Petal.Width) %>% pull(area)
+    """
     frame, choices = Frame.of(data, "rename"), quoted_dots(dots)
     for expr, env, name in choices:
         old = name_of(expr)

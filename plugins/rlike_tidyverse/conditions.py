@@ -151,7 +151,16 @@ def _recoded(x: Vector, codes: list[Quoted], default: Vector | None, gap: Vector
 
 @builtin("recode(.x, ..., .default = NULL, .missing = NULL)")
 def recode(x: Vector, dots: LazyDots, default: Vector | None, missing: Vector | None) -> Vector:
-    """Replace values, each written as old = "new"."""
+    """Replace values, each written as old = "new".
+
+    Example:
+        x <- c("m", "f", "?")
+        recode(x, m = "male", f = "female")
+        recode_factor(x, m = "male", f = "female")
+        case_match(x, c("m", "f") ~ "known", .default = "unknown")
+        recode_values(x, "m" ~ 1, "f" ~ 2)
+        coalesce(na_if(x, "?"), "unknown")
+    """
     if not is_factor(x):
         return _recoded(x, quoted_dots(dots), default, missing)
     levels = _recoded(Character(levels_of(x)), quoted_dots(dots), default, None)
@@ -205,5 +214,9 @@ def between(x: Value, left: Value, right: Value) -> Value:
 
 @builtin("near(x, y, tol = .Machine$double.eps^0.5)")
 def near(x: Value, y: Value, tol: float) -> Value:
-    """Whether numbers are equal but for rounding error."""
+    """Whether numbers are equal but for rounding error.
+
+    Example:
+        near(0.1 + 0.2, 0.3)
+    """
     return call("<", call("abs", call("-", x, y)), tol)

@@ -85,7 +85,15 @@ def fct_reorder(f: Vector, x: Vector, fun: Function, dots: Dots, desc: bool) -> 
 
 @builtin("fct_infreq(f)")
 def fct_infreq(f: Vector) -> Vector:
-    """Order the levels from the commonest down."""
+    """Order the levels from the commonest down.
+
+    Example:
+        f <- as_factor(c("b", "c", "c", "a"))
+        list(fct_infreq(f), fct_inorder(f), fct_rev(f), fct_relevel(f, "a"), fct_drop(f[1:2]))
+        list(fct_recode(f, top = "a"), fct_collapse(f, rest = c("b", "c")))
+        list(fct_lump_n(f, 1), fct_lump(f, 1), fct_lump_min(f, 2))
+        fct_count(f)
+    """
     f = _factor(f)
     return _in_order(f, np.argsort(-_counts(f), kind="stable"))
 

@@ -55,7 +55,19 @@ NaMatches = Literal["na", "never"]
 
 @builtin("join_by(...)")
 def join_by(dots: LazyDots) -> Character:
-    """Say which columns a join matches: join_by(id), or join_by(id == customer)."""
+    """Say which columns a join matches: join_by(id), or join_by(id == customer).
+
+    Example:
+        orders <- tibble(customer = c(1, 3), amount = c(25, 40))
+        people <- tibble(id = 1:2, name = c("Ana", "Bo"))
+        key <- join_by(customer == id)
+        inner_join(orders, people, key)
+        right_join(orders, people, key)
+        full_join(orders, people, key)
+        semi_join(orders, people, key)
+        anti_join(orders, people, key)
+        cross_join(orders, people)
+    """
     pairs = []
     for code in quoted_dots(dots):
         if code.name:
@@ -280,7 +292,13 @@ def _as_rows(value: Value, number: int) -> Frame:
 
 @builtin("bind_rows(..., .id = NULL)")
 def bind_rows(dots: Dots, id_: str | None) -> List:
-    """Stack tables, matching their columns by name. .id names a column for each row's source."""
+    """Stack tables, matching their columns by name. .id names a column for each row's source.
+
+    Example:
+        bind_rows(tibble(a = 1), tibble(a = 2, b = "x"))
+        bind_cols(tibble(a = 1:2), b = 3:4)
+        union_all(tibble(a = 1), tibble(a = 1))
+    """
     tables = list(_tables(dots.items()))
     if not tables:
         return Frame.new({}).value()

@@ -122,7 +122,19 @@ _FINISHES: dict[str, tuple[Finish, str]] = {
 }
 
 
+_SAMPLE_BODIES = {
+    "chr": 'paste("item", .x)',
+    "lgl": ".x > 1",
+    "_df": "data.frame(k = .x)",
+    "dfr": "data.frame(k = .x)",
+    "dfc": "set_names(data.frame(.x), letters[.x])",
+    "alk": "print(.x)",
+}
+
+
 def _declare_map(name: str, formals: str, arguments: Arguments, finish: Finish, doc: str) -> None:
+    inputs = {".x": "1:2", ".x, .y": "1:2, 3:4", ".l": "list(1:2, 3:4)"}[formals]
+    doc += f"\n\nExample:\n    {name}({inputs}, ~ {_SAMPLE_BODIES.get(name[-3:], '.x * 10')})"
     source = ", .id = NULL" * (finish is _as_table)
 
     @builtin(f"{name}({formals}, .f, ...{source})", ignore=[".x", ".y", ".l", ".id"], doc=doc)
@@ -163,7 +175,16 @@ def _sequence(x: Value, init: Value | None) -> list[Value]:
 
 @builtin("reduce(.x, .f, ..., .init)")
 def reduce_elements(x: Value, f: Value, dots: Dots, init: Value | None) -> Value:
-    """Combine the elements two at a time, from the left."""
+    """Combine the elements two at a time, from the left.
+
+    Example:
+        reduce(1:4, `+`)
+        accumulate(1:4, `+`)
+        names(keep(iris, is.factor))
+        names(discard(iris, is.factor))
+        pluck(set_names(list(1, 2), c("a", "b")), "b")
+        list_rbind(list(head(women, 1), tail(women, 1)))
+    """
     items, mapper = _sequence(x, init), as_mapper(f)
     if not items:
         raise RError("Must supply `.init` when `.x` is empty.")

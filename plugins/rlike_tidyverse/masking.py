@@ -160,7 +160,12 @@ def group_size() -> int:
 
 @builtin("cur_group_id()")
 def cur_group_id() -> int:
-    """The number of the current group."""
+    """The number of the current group.
+
+    Example:
+        summarise(mtcars, id = cur_group_id(), key = cur_group()$cyl, .by = cyl)
+        summarise(mtcars, across(1:2, ~ cur_column()))
+    """
     return current_mask("cur_group_id").group + 1
 
 

@@ -187,7 +187,12 @@ def acast(
     fill: Value | None,
     value_var: str | None,
 ) -> Vector:
-    """As dcast, giving a matrix."""
+    """As dcast, giving a matrix.
+
+    Example:
+        acast(mtcars, cyl ~ am, mean, value.var = "mpg")
+        reshape::cast(mtcars, cyl ~ am, mean, value.var = "mpg")
+    """
     function = _with_arguments(fun_aggregate, dots)
     down, names, columns = _cast(data, formula, function, fill, value_var)
     block = np.column_stack([column.data for column in columns])

@@ -192,7 +192,13 @@ _declare_type("datetime", 'format = ""')
 
 @builtin('locale(decimal_mark = ".", grouping_mark = ",", encoding = "", tz = "UTC")')
 def locale(decimal_mark: str, grouping_mark: str, encoding: str) -> List:
-    """How a file writes its numbers, and its encoding."""
+    """How a file writes its numbers, and its encoding.
+
+    Example:
+        parse_double("1,5", locale = locale(decimal_mark = ","))
+        list(parse_integer("7"), parse_logical("T"), parse_guess("2.5"), parse_character(" a"))
+        list(parse_factor("S"), parse_date("2024-01-31"), parse_datetime("2024-01-31 09:00"))
+    """
     mark = "," if grouping_mark == "." else decimal_mark
     return List.named({"decimal_mark": mark, "encoding": encoding}).with_class("locale")
 
@@ -208,7 +214,17 @@ def specification(types: Sequence[tuple[str, Value]], default: Value) -> List:
 
 @builtin('cols(..., .default = "?")')
 def cols(dots: Dots, default: Value) -> List:
-    """For col_types: the types of some columns, as in cols(id = col_character())."""
+    """For col_types: the types of some columns, as in cols(id = col_character()).
+
+    Example:
+        text <- I("id,n,cost,ok,size,day,at,x\\n007,1,$5,T,S,2024-01-31,2024-01-31 09:00,2.5")
+        d <- read_csv(text, col_types = cols(
+          col_character(), col_integer(), col_number(), col_logical(), col_factor(), col_date(),
+          col_datetime(), col_double()
+        ))
+        spec(d)
+        read_csv(text, col_types = cols_only(n = col_guess(), x = col_skip()))
+    """
     return specification(dots.to_list().items(), default)
 
 

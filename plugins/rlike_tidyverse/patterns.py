@@ -105,7 +105,16 @@ def str_which(string: Value, pattern: Value, negate: bool) -> Integer:
 
 @builtin("str_subset(string, pattern, negate = FALSE)")
 def str_subset(string: Value, pattern: Value, negate: bool) -> Vector:
-    """The strings that contain a pattern."""
+    """The strings that contain a pattern.
+
+    Example:
+        x <- c("Tea 2.50", "jam 4")
+        str_subset(x, regex("tea", ignore_case = TRUE))
+        str_which(x, fixed("."))
+        cbind(str_starts(x, "T"), str_ends(x, "4"), str_count(x, "[0-9]"), str_locate(x, "a"))
+        str_extract_all(x, "[0-9]+")
+        str_match(x, "(.*) (.*)")
+    """
     return take(as_text(string), str_which(string, pattern, negate).data - 1)
 
 
@@ -213,7 +222,14 @@ def str_replace_all(string: Value, pattern: Vector, replacement: Value | None) -
 
 @builtin("str_remove(string, pattern)")
 def str_remove(string: Value, pattern: Value) -> Character:
-    """Remove the first match in each string."""
+    """Remove the first match in each string.
+
+    Example:
+        x <- "red, green, blue"
+        c(str_remove(x, ","), str_remove_all(x, ","), str_replace_all(x, ",", ";"))
+        c(str_split_1(x, ", "), str_split_i(x, ", ", 2), word(x, -1))
+        str_split_fixed(x, ", ", 2)
+    """
     return _replaced(string, pattern, Character([""]), 1)
 
 

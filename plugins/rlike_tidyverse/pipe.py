@@ -89,7 +89,14 @@ def assignment_pipe(lhs: Promise, rhs: Promise) -> Invisible:
 
 @builtin("`%T>%`(lhs, rhs)")
 def tee_pipe(lhs: Promise, rhs: Promise) -> Value:
-    """Pipe a value into a function, such as print, and pass on the value itself."""
+    """Pipe a value into a function, such as print, and pass on the value itself.
+
+    Example:
+        x <- c(4, 9)
+        x %<>% sqrt()
+        x %T>% print() %>% sum()
+        mtcars %$% cor(mpg, wt)
+    """
     _piped(lhs, rhs)
     return lhs.value()
 

@@ -255,7 +255,12 @@ def gather(
     convert: bool,
     factor_key: bool,
 ) -> List:
-    """The older form of pivot_longer: stack columns into a `key` and a `value`."""
+    """The older form of pivot_longer: stack columns into a `key` and a `value`.
+
+    Example:
+        long <- gather(tibble(id = 1:2, a = 3:4, b = 5:6), key, value, -id)
+        spread(long, key, value)
+    """
     frame, key_name, value_name = Frame.of(data, "gather"), column_name(key), column_name(value)
     names = chosen(frame.columns, dots) if dots.promises else frame.names
     ids = [name for name in frame.columns if name not in names]

@@ -195,7 +195,13 @@ def column_name(promise: Promise) -> str:
 
 @exported_by(_PACKAGES, "sym(x)")
 def sym(x: str) -> Symbol:
-    """Turn text into a column's name, to be put into a verb with !!."""
+    """Turn text into a column's name, to be put into a verb with !!.
+
+    Example:
+        summarise(mtcars, mean(!!sym("mpg")), .by = c(!!!syms("cyl")))
+        average <- function(d, x) summarise(d, mean(!!enquo(x)), max(!!ensym(x)))
+        summarise(mtcars, !!quo(min(wt)), !!expr(max(wt)))
+    """
     return Symbol(x)
 
 

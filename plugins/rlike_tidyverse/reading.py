@@ -260,5 +260,14 @@ _declare_writer("write_excel_csv", ",", "\ufeff")
 
 @builtin('format_csv(x, na = "NA", col_names = TRUE)')
 def format_csv(x: Value, na: str, col_names: bool) -> str:
-    """The text that write_csv would write."""
+    """The text that write_csv would write.
+
+    Example:
+        cat(format_csv(head(women)))
+        file <- tempfile()
+        write_csv(women, file)
+        write_csv2(women, file)
+        write_tsv(women, file)
+        write_excel_csv(women, file)
+    """
     return _delimited(x, ",", na, col_names)

@@ -129,7 +129,15 @@ def _sliced(mask: DataMask, pick: Callable[[Array], Array]) -> List:
 
 @builtin("slice(.data, ..., .by = NULL, .preserve = FALSE)")
 def slice_rows(data: Value, dots: LazyDots, by: Promise | None) -> List:
-    """Keep rows by their numbers, or drop them with negative numbers."""
+    """Keep rows by their numbers, or drop them with negative numbers.
+
+    Example:
+        slice(mtcars, 2:3)
+        mtcars %>% slice_head(n = 5) %>% slice_tail(n = 2)
+        mtcars %>% slice_max(mpg, n = 5) %>% slice_min(wt, n = 2)
+        mtcars %>% top_n(9, hp) %>% filter_out(am == 1) %>% distinct(gear)
+        mtcars %>% sample_frac(0.5) %>% sample_n(8) %>% slice_sample(n = 2)
+    """
     mask = DataMask(Frame.of(data, "slice"), by)
     by_group = zip(*(mask.each(code) for code in quoted_dots(dots)), strict=True)
 

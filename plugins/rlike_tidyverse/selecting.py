@@ -241,7 +241,15 @@ def num_range(prefix: str, range_: list[int], suffix: str, width: int) -> Vector
 
 @exported_by(PACKAGES, "everything()")
 def everything() -> Character:
-    """Choose all the columns."""
+    """Choose all the columns.
+
+    Example:
+        d <- head(iris, 2)
+        dplyr::select(d, last_col(), everything())
+        dplyr::select(d, ends_with("Width"), contains("Petal"), matches("^Sp"))
+        dplyr::select(d, all_of("Species"), any_of("Age"), one_of("Petal.Width"))
+        dplyr::select(anscombe, num_range("x", 1:2))
+    """
     return Character(list(_offered("everything")))
 
 

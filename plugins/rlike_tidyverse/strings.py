@@ -57,7 +57,14 @@ _declare_change("str_squish", lambda x: " ".join(x.split()), "Trim text, and shr
 
 @builtin('str_trim(string, side = "both")')
 def str_trim(string: Value, side: Literal["both", "left", "right"]) -> Character:
-    """Remove blanks from the ends of each string."""
+    """Remove blanks from the ends of each string.
+
+    Example:
+        x <- "  green   TEA "
+        c(str_trim(x), str_squish(x), str_sub(x, 3, 7), str_trunc(x, 8), str_wrap(x, 6))
+        c(str_to_upper(x), str_to_lower(x), str_to_title(x), str_to_sentence("green TEA"))
+        str_length(x)
+    """
     trim = {"both": str.strip, "left": str.lstrip, "right": str.rstrip}[side]
     return Character(each_string(as_text(string), trim))
 
@@ -113,7 +120,14 @@ def str_wrap(string: Value, width: int) -> Character:
 
 @builtin('str_c(..., sep = "", collapse = NULL)')
 def str_c(dots: Dots, sep: str, collapse: str | None) -> Character:
-    """Join strings, as paste0 does, except that NA gives NA."""
+    """Join strings, as paste0 does, except that NA gives NA.
+
+    Example:
+        x <- str_sort(str_replace_na(c("b", NA, "a")))
+        c(str_c(x, 1:3, sep = "-"), str_flatten(x, ", "), str_dup("a", 2), str_pad(7, 3, pad = "0"))
+        str_glue("{length(x)} items")
+        glue::glue("The first is {x[1]}")
+    """
     parts = [as_text(value) for value in dots.values if value is not NULL]
     joined = _each(lambda *texts: sep.join(texts), *parts)
     return joined if collapse is None else str_flatten(joined, collapse, None, False)

@@ -217,7 +217,15 @@ def count(
 
 @builtin("tally(x, wt = NULL, sort = FALSE, name = NULL)")
 def tally(x: Value, wt: Promise | None, sort: bool, name: str | None) -> List:
-    """Count the rows of each group."""
+    """Count the rows of each group.
+
+    Example:
+        by_cyl <- group_by(mtcars, cyl)
+        tally(by_cyl)
+        by_cyl %>% add_tally() %>% ungroup() %>% add_count(am, name = "same_am")
+        reframe(by_cyl, ends = range(mpg))
+        head(women) %>% rowwise() %>% mutate(larger = max(c_across(everything())))
+    """
     frame = Frame.of(x, "tally")
     code = _counting(frame, wt, name)
     counts = regrouped(frame, summarised(frame, [code]), "drop_last")
@@ -255,7 +263,13 @@ def group_sizes(x: Value) -> Integer:
 
 @builtin("group_keys(.tbl)")
 def group_keys(tbl: Value) -> List:
-    """A row for each group, with the values that define it."""
+    """A row for each group, with the values that define it.
+
+    Example:
+        by_cyl <- group_by(mtcars, cyl)
+        group_keys(by_cyl)
+        list(group_vars(by_cyl), n_groups(by_cyl), group_size(by_cyl), is_grouped_df(by_cyl))
+    """
     grouping = Grouping.of(Frame.of(tbl, "group_keys"))
     return Frame.new(grouping.keys, grouping.count).value()
 
@@ -294,7 +308,15 @@ def _mapped(frame: Frame, grouping: Grouping, function: Value, dots: Dots) -> li
 
 @builtin("group_map(.data, .f, ...)")
 def group_map(data: Value, f: Value, dots: Dots) -> List:
-    """Call a function on each group's rows (.x) and keys (.y), giving a list."""
+    """Call a function on each group's rows (.x) and keys (.y), giving a list.
+
+    Example:
+        by_am <- group_by(mtcars, am)
+        group_map(by_am, ~ coef(lm(mpg ~ wt, .x)))
+        group_modify(by_am, ~ head(.x, 1))
+        do(by_am, head(., 1))
+        length(group_split(by_am))
+    """
     frame = Frame.of(data, "group_map")
     return List(_mapped(frame, Grouping.of(frame), f, dots))
 

@@ -92,7 +92,13 @@ def tibble(dots: LazyDots) -> List:
 
 @exported_by(PACKAGES, "tribble(...)")
 def tribble(dots: LazyDots) -> List:
-    """Type a tibble row by row, after a header such as ~name, ~age."""
+    """Type a tibble row by row, after a header such as ~name, ~age.
+
+    Example:
+        d <- tribble(~item, ~price, "tea", 3, "jam", 4.5)
+        d %>% add_row(item = "egg", price = 1) %>% tibble::add_column(stock = 1:3)
+        tibble::enframe(tibble::deframe(d))
+    """
     values = [code.value() for code in quoted_dots(dots)]
     names = [label_of(x.args[0]) for x in values if isinstance(x, Call) and x.name == "~"]
     cells = [as_vector(x, "...") for x in values[len(names) :]]
@@ -118,7 +124,12 @@ def simplified(cells: list[Vector], name: str) -> Vector:
     ),
 )
 def as_tibble(x: Vector, name_repair: NameRepair, rownames: Character | None) -> List:
-    """Turn a data frame, matrix, list or table into a tibble. rownames = "name" keeps those."""
+    """Turn a data frame, matrix, list or table into a tibble. rownames = "name" keeps those.
+
+    Example:
+        as_tibble(mtcars, rownames = "car")
+        tibble::is_tibble(tbl_df(as_data_frame(women)))  # the older names
+    """
     if x.inherits("table"):
         table = Frame.of(call("as.data.frame", x, responseName="n", stringsAsFactors=False))
         return table.as_tibble().value()
@@ -194,7 +205,13 @@ def _with_first_column(data: Value, name: str, column: Vector, verb: str) -> Lis
 
 @builtin('rownames_to_column(.data, var = "rowname")')
 def rownames_to_column(data: Value, var: str) -> List:
-    """Turn the row names into the first column."""
+    """Turn the row names into the first column.
+
+    Example:
+        d <- rownames_to_column(head(mtcars), "car")
+        has_rownames(column_to_rownames(d, "car"))
+        rowid_to_column(remove_rownames(head(mtcars)))
+    """
     return _with_first_column(data, var, Character(row_labels(data).data), "rownames_to_column")
 
 
@@ -269,6 +286,10 @@ def deframe(x: Value) -> Vector:
 
 @builtin("view(x, title = NULL)", ignore=["title"])
 def view(x: Promise) -> Invisible:
-    """Look through a table, as View does."""
+    """Look through a table, as View does.
+
+    Example:
+        if (interactive()) view(iris)
+    """
     call("View", x)
     return Invisible(x.value())

@@ -132,7 +132,12 @@ def separate(
 def extract(
     data: Value, col: Promise, into: Character, regex: str, remove: bool, convert: bool
 ) -> List:
-    """Make a column from each bracketed group of a regular expression."""
+    """Make a column from each bracketed group of a regular expression.
+
+    Example:
+        extract(tibble(code = "A-12"), code, c("row", "seat"), "(.)-(.*)")
+        separate_rows(tibble(tags = "red,blue"), tags)
+    """
     frame, pattern = Frame.of(data, "extract"), compile_pattern(regex, perl=True)
     if pattern.groups != len(into):
         raise RError(f"`regex` should define {len(into)} groups; {pattern.groups} found.")
@@ -278,7 +283,15 @@ def expand(data: Value, dots: LazyDots) -> List:
 
 @builtin("complete(data, ..., fill = list())")
 def complete(data: Value, dots: LazyDots, fill: List) -> Vector:
-    """Add a row for each combination of values that the table lacks."""
+    """Add a row for each combination of values that the table lacks.
+
+    Example:
+        d <- tibble(year = 1:2, shop = c("a", "b"), sales = 5:6)
+        complete(d, year, shop, fill = list(sales = 0))
+        expand(d, year, shop)
+        expand_grid(a = 1:2, b = 2:1)
+        crossing(a = 1:2, b = 2:1)
+    """
     grid = _expanded(Frame.of(data, "complete"), dots)
     joined = call("full_join", grid.value(), data, by=Character(grid.names))
     return replace_na(as_vector(joined, "data"), fill)
@@ -286,7 +299,12 @@ def complete(data: Value, dots: LazyDots, fill: List) -> Vector:
 
 @builtin('nest(.data, ..., .by = NULL, .key = "data")')
 def nest(data: Value, dots: LazyDots, by: Promise | None, key: str) -> List:
-    """Give each group one row, with its other columns as a table inside a list column."""
+    """Give each group one row, with its other columns as a table inside a list column.
+
+    Example:
+        unnest(nest(iris, .by = Species), data)
+        unnest_longer(tibble(x = list(1:2, 3)), x)
+    """
     frame = Frame.of(data, "nest").as_tibble()
     inner = {
         x.name or key: list(select(frame.columns, [x._replace(name=None)]))

@@ -62,7 +62,12 @@ _PICKING = "order_by = NULL, default = NULL, na_rm = FALSE"
 
 @builtin(f"nth(x, n, {_PICKING})")
 def nth(x: Vector, n: int, order_by: Vector | None, default: Vector | None, na_rm: bool) -> Value:
-    """The nth value. A negative n counts from the end."""
+    """The nth value. A negative n counts from the end.
+
+    Example:
+        x <- c(30, 10, 20, 20)
+        c(first(x), nth(x, 2), last(x), n_distinct(x))
+    """
     order = _order(x, order_by)
     order = order[~incomplete_rows(x)[order]] if na_rm else order
     row = order[n - (n > 0)] if 0 < abs(n) <= len(order) else -1
@@ -132,7 +137,13 @@ _declare_rank(
 
 @builtin("row_number(x)")
 def row_number(x: Vector | None) -> Vector:
-    """Each row's number in its group; or the ranks of x, with ties in order of appearance."""
+    """Each row's number in its group; or the ranks of x, with ties in order of appearance.
+
+    Example:
+        x <- c(30, 10, 20, 20)
+        cbind(row_number(x), min_rank(x), dense_rank(x), percent_rank(x), cume_dist(x), ntile(x, 2))
+        cbind(cummean(x), cumany(x < 20), cumall(x > 10), consecutive_id(x))
+    """
     if x is None:
         return Integer(np.arange(1, len(current_mask("row_number").rows) + 1))
     return _ranked(x, lambda dense: np.arange(1, len(dense) + 1))
