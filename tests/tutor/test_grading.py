@@ -207,6 +207,12 @@ def test_curved_equations(ask):
     assert grade("pnorm(2 - 0.5 x)").verdict == "incorrect"
 
 
+def test_odds_do_not_pass_for_a_probability_that_is_small_near_zero(ask):
+    grade = ask("formula", "'1 / (1 + exp(6.127 - 0.037 * income))'")
+    assert grade("exp(-6.127 + 0.037 income)").verdict == "incorrect"
+    assert grade("exp(-6.1273 + 0.0371 income) / (1 + exp(-6.1273 + 0.0371 income))").score == 1
+
+
 def test_model_formulas(ask):
     grade = ask("formula", "y ~ (a + b + c)^2")
     assert grade("y ~ c*b + b*a + a:c").score == grade("a*b*c - a:b:c").score == 1

@@ -26,7 +26,8 @@ from rlike.tutor.wording import listed
 from rlike.tutor.workspace import Workspace, students_turn
 from rlike.values import Array, Double, Environment, Integer, RError, closest
 
-_POINTS = 60
+# Near 0 a small coefficient hides the shape: for an income in thousands, odds pass for probability.
+_SCALES = np.repeat([1.0, 10.0, 100.0, 1000.0], [60, 8, 8, 8])
 _FUNCTIONS = {
     **{name: name for name in "exp log sqrt tanh abs max min pmax pmin plogis pnorm".split()},
     "ln": "log",
@@ -40,7 +41,9 @@ _NUMBER = rf"(?:(?:{_THOUSANDS}|\d+)\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 
 
 def grade_equation(question: Question, key: EquationKey, answer: str) -> Grade:
-    points = np.random.default_rng(0).uniform(-2, 2, (_POINTS, len(key.variables)))
+    points = np.random.default_rng(0).uniform(-2, 2, (len(_SCALES), len(key.variables)))
+    if key.coefficients is None:
+        points *= _SCALES[:, None]
     with blaming("its equation"):
         wanted = _values(question.answer, key.variables, points)
     with students_turn():
@@ -123,9 +126,10 @@ def _values(equation: str, variables: Sequence[str], points: Array) -> Array:
 
 
 def _agree(given: Array, wanted: Array, template: Template) -> bool:
-    defined = np.isfinite(wanted)
-    slack = template.tolerance or 5 * 10.0**-template.decimals
-    return bool(np.allclose(given[defined], wanted[defined], rtol=slack, atol=slack))
+    """A rounded coefficient's error grows with the point, and far out `exp` may overflow."""
+    slack = (template.tolerance or 5 * 10.0**-template.decimals) * _SCALES
+    compared = np.isfinite(wanted) & (np.isfinite(given) | (_SCALES == 1))
+    return bool(np.isclose(given, wanted, rtol=slack, atol=slack)[compared].all())
 
 
 def _compare_coefficients(
