@@ -39,13 +39,13 @@ from rlike.graphics.devices import page_size
 from rlike.graphics.labels import label_texts
 from rlike.graphics.marks import line_types
 from rlike.graphics.panels import LETTER_WIDTH, panel_points
-from rlike.library.base.decompositions import CompactQR
+from rlike.library.base.arrays.decompositions import CompactQR
+from rlike.library.base.arrays.tables import count_table
 from rlike.library.base.factors import cell_codes
-from rlike.library.base.naming import numbered_repeats, repaired_names
-from rlike.library.base.patterns import compile_pattern
 from rlike.library.base.sorting import in_code_point_order, ordering
-from rlike.library.base.strings import as_text, each_string
-from rlike.library.base.tables import count_table
+from rlike.library.base.text.naming import numbered_repeats, repaired_names
+from rlike.library.base.text.patterns import compile_pattern
+from rlike.library.base.text.strings import as_text, each_string
 from rlike.library.files.access import write_bytes
 from rlike.library.files.cells import Cells, Notation
 from rlike.library.files.connections import Connection, write_text
@@ -62,9 +62,9 @@ from rlike.library.stats.distances import (
     row_distances,
     square_form,
 )
-from rlike.library.stats.htest import htest
+from rlike.library.stats.inference.htest import htest
+from rlike.library.stats.probability.random_stream import RandomStream, session_stream
 from rlike.library.stats.quantiles import quantiles
-from rlike.library.stats.random_stream import RandomStream, session_stream
 from rlike.library.stats.row_maxima import random_argmax
 from rlike.library.stats.samples import Table, is_numeric, midranks, numbers_of, table_of
 from rlike.modeling import (

@@ -110,7 +110,7 @@ class Builtin(Invocable):
         try:
             return session.within(call or session.call, self._run, (session, context))
         except RError as error:
-            from rlike.runtime.mistakes import advise
+            from rlike.runtime.hints.mistakes import advise
 
             advise(error, context)
             raise
@@ -126,7 +126,7 @@ class Builtin(Invocable):
         try:
             result = self.implementation(*values)
         except Exception as problem:
-            from rlike.runtime.misuse import misuse_behind
+            from rlike.runtime.hints.misuse import misuse_behind
 
             if error := misuse_behind(problem, self, context):
                 raise error from problem

@@ -24,7 +24,7 @@ def load(env: Environment, symbol: Symbol) -> Raw:
         elif scope.holds(name):
             found = scope.vars[name]
         else:
-            from rlike.runtime.unknown_names import object_not_found
+            from rlike.runtime.hints.unknown_names import object_not_found
 
             raise object_not_found(symbol, env)
     return found.force() if isinstance(found, Promise) else found
@@ -81,6 +81,6 @@ def _unattached_function(symbol: Symbol, env: Environment, *, quietly: bool = Fa
             if not quietly:
                 note(f"In R, {symbol.name}() needs library({package}) first.", about=package)
             return found
-    from rlike.runtime.unknown_names import function_not_found
+    from rlike.runtime.hints.unknown_names import function_not_found
 
     raise function_not_found(symbol, env)

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, cast
 
 from rlike.runtime.closures import Invocable
+from rlike.runtime.hints.slips import mention_absent_member
 from rlike.runtime.session import current
-from rlike.runtime.slips import mention_absent_member
 from rlike.values import (
     MISSING,
     NO_ATTRIBUTES,

@@ -22,8 +22,8 @@ from rlike.runtime.closures import Definition, Dispatch, Invocable, is_missing
 from rlike.runtime.converters import converter
 from rlike.runtime.dispatch import next_method
 from rlike.runtime.evaluation import Dots, LazyDots, deferred
+from rlike.runtime.hints.slips import OFTEN_MISNAMED, mention_stray_arguments
 from rlike.runtime.session import current
-from rlike.runtime.slips import OFTEN_MISNAMED, mention_stray_arguments
 from rlike.values import (
     MISSING,
     NULL,

@@ -158,7 +158,7 @@ def _data_files(folder: Path) -> list[DataFile]:
     paths = sorted(folder.glob("[!.]*.[cC][sS][vV]"))
     if not paths:
         return []
-    from rlike.library.base.naming import syntactic_names
+    from rlike.library.base.text.naming import syntactic_names
 
     names = syntactic_names([path.stem for path in paths], unique=True)
     return list(map(DataFile, names, map(str, paths)))

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rlike.library.stats.distances import row_distances
+from rlike.library.stats.probability.random_stream import RandomStream
 from rlike.library.stats.quantiles import quantiles
-from rlike.library.stats.random_stream import RandomStream
 
 seeds = st.integers(-(2**31) + 1, 2**31 - 1)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlike.library.base.reductions import precise_mean
+from rlike.library.base.numbers.reductions import precise_mean
 from rlike.runtime import builtin, call
 from rlike.values import (
     NULL,

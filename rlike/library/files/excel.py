@@ -7,7 +7,7 @@ from datetime import date, datetime, time, timedelta
 from io import BytesIO
 from typing import TYPE_CHECKING, NamedTuple
 
-from rlike.library.base.naming import repaired_names
+from rlike.library.base.text.naming import repaired_names
 from rlike.library.files.access import user_path
 from rlike.library.files.cells import Notation
 from rlike.library.files.missing import hint_for

@@ -11,7 +11,7 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rlike.library.base.patterns import compile_pattern
+from rlike.library.base.text.patterns import compile_pattern
 from rlike.library.files.access import check_allowed, expand_home, replace_file, user_path
 from rlike.library.files.connections import spelled
 from rlike.library.files.missing import misspelt_path, where_to_look

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from io import BytesIO
 from typing import NamedTuple
 
-from rlike.library.base.naming import syntactic_names
+from rlike.library.base.text.naming import syntactic_names
 from rlike.library.files.cells import NO_VALUE, Cells, Notation
 from rlike.library.files.fields import Dialect
 from rlike.library.files.grid import Grid, Shape, read_grid

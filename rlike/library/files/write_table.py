@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from rlike.library.base.strings import as_text
+from rlike.library.base.text.strings import as_text
 from rlike.library.files.connections import spelled, write_text
 from rlike.runtime import Context, builtin, call, note
 from rlike.values import (

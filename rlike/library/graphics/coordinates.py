@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from rlike.graphics import Look, new_panel
 from rlike.graphics.labels import label_texts
 from rlike.graphics.panels import DIRECTIONS, axis_of
-from rlike.library.base.language import data_environment
+from rlike.library.base.language.code import data_environment
 from rlike.modeling import ModelFrame, model_frame
 from rlike.runtime import Dots, LazyDots, call, evaluate
 from rlike.values import (

@@ -10,7 +10,7 @@ import numpy as np
 from rlike.graphics import Look, current_panel, draw_rectangles, draw_text, new_panel
 from rlike.graphics.labels import label_texts
 from rlike.graphics.marks import FILL
-from rlike.library.base.cutting import bin_codes
+from rlike.library.base.numbers.cutting import bin_codes
 from rlike.library.graphics.coordinates import labelled, numbers, written
 from rlike.runtime import Dots, Invisible, builtin, call, match_choice
 from rlike.values import (

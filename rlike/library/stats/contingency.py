@@ -7,17 +7,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rlike.library.base.factors import cell_codes
-from rlike.library.base.frames.making import to_frame
-from rlike.library.base.matrices import axis_numbers
-from rlike.library.base.splitting import group_sums
-from rlike.library.base.tables import (
+from rlike.library.base.arrays.matrices import axis_numbers
+from rlike.library.base.arrays.tables import (
     as_cross_table,
     axis_names,
     count_table,
     counted_factor,
     table_shape,
 )
+from rlike.library.base.factors import cell_codes
+from rlike.library.base.frames.making import to_frame
+from rlike.library.base.splitting import group_sums
 from rlike.runtime import Context, as_function, builtin, call, write_lines
 from rlike.values import (
     Array,

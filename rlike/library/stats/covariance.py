@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from rlike.library.base.reductions import precise_mean, precise_sum
+from rlike.library.base.numbers.reductions import precise_mean, precise_sum
 from rlike.library.stats.samples import (
     Table,
     midranks,

@@ -9,9 +9,9 @@ from typing import Literal
 import numpy as np
 
 from rlike.display import pad, widest
+from rlike.library.base.arrays.matrices import axis_numbers, permuted
+from rlike.library.base.arrays.tables import axis_names, axis_texts
 from rlike.library.base.factors import spelled
-from rlike.library.base.matrices import axis_numbers, permuted
-from rlike.library.base.tables import axis_names, axis_texts
 from rlike.runtime import Dots, Invisible, LazyDots, builtin, call, write_lines
 from rlike.values import (
     Call,

@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from rlike.display import format_numbers
-from rlike.library.base.reductions import precise_sum
+from rlike.library.base.numbers.reductions import precise_sum
 from rlike.library.stats.quantiles import quantiles
 from rlike.library.stats.samples import numbers_of, why_not_numeric, without_na
 from rlike.runtime import builtin, call

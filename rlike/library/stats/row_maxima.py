@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from rlike.library.stats.random_stream import session_stream
+from rlike.library.stats.probability.random_stream import session_stream
 from rlike.values import Array
 
 _NEAR_TIE = 1e-5

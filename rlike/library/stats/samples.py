@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlike.library.base.reductions import precise_mean, precise_sum
+from rlike.library.base.numbers.reductions import precise_mean, precise_sum
 from rlike.runtime import call
 from rlike.values import (
     NA_REAL,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rlike.library.base.patterns import compile_pattern
+from rlike.library.base.text.patterns import compile_pattern
 from rlike.library.files.access import write_bytes
 from rlike.runtime import builtin, current, write_lines
 from rlike.values import Call, RError, Value

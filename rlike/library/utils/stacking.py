@@ -6,7 +6,7 @@ import numpy as np
 
 from rlike.library.base.factors import in_given_order
 from rlike.library.base.frames.verbs import selected_columns
-from rlike.library.base.language import data_environment
+from rlike.library.base.language.code import data_environment
 from rlike.runtime import Context, builtin, call, evaluate
 from rlike.values import (
     Call,

@@ -19,8 +19,8 @@ from rlike.display import (
 )
 from rlike.display.marks import Marks
 from rlike.display.text import count_of
-from rlike.library.base.environments import as_environment
-from rlike.library.base.formatting import checked_digits
+from rlike.library.base.language.environments import as_environment
+from rlike.library.base.output.formatting import checked_digits
 from rlike.runtime import (
     Context,
     Dots,

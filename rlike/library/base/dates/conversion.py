@@ -15,7 +15,7 @@ from rlike.library.base.dates.moments import (
 )
 from rlike.library.base.dates.reading import read_by_trial, read_moments
 from rlike.library.base.dates.zones import DAY
-from rlike.library.base.strings import as_text
+from rlike.library.base.text.strings import as_text
 from rlike.runtime import Context, Dots, builtin, call, note
 from rlike.values import (
     Character,

@@ -11,7 +11,7 @@ import numpy as np
 from rlike.library.base.dates.moments import Moments, wall_seconds
 from rlike.library.base.dates.writing import MONTHS, WEEKDAYS, format_tokens
 from rlike.library.base.dates.zones import DAY, from_wall
-from rlike.library.base.strings import each_string
+from rlike.library.base.text.strings import each_string
 from rlike.runtime import note
 from rlike.values import NA_REAL, Array, Character, Mask, RError, Unsupported
 from rlike.values.grouping import group

@@ -9,7 +9,7 @@ from rlike.library.base.factors import spelled
 from rlike.library.base.frames.empty_selections import mention_unmet
 from rlike.library.base.frames.labels import column_hint
 from rlike.runtime import Context, Subscripts, builtin, call, note
-from rlike.runtime.slips import mention_absent_member
+from rlike.runtime.hints.slips import mention_absent_member
 from rlike.values import (
     MISSING,
     NULL,

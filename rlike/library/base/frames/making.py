@@ -12,7 +12,7 @@ import numpy as np
 from rlike.display.text import count_of
 from rlike.library.base.factors import spelled, to_factor
 from rlike.library.base.frames.labels import as_row_names, column_hint, repeated_labels
-from rlike.library.base.naming import syntactic_names
+from rlike.library.base.text.naming import syntactic_names
 from rlike.runtime import Context, Dots, LazyDots, builtin, call
 from rlike.values import (
     NULL,

@@ -7,7 +7,7 @@ import numpy as np
 from rlike.display.text import count_of
 from rlike.library.base.frames.extraction import class_last
 from rlike.library.base.frames.making import as_column, stretched
-from rlike.library.base.operators import indices_and_value, member_name
+from rlike.library.base.language.operators import indices_and_value, member_name
 from rlike.runtime import Dots, Subscripts, builtin, call
 from rlike.values import (
     MISSING,

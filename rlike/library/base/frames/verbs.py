@@ -10,7 +10,7 @@ from rlike.library.base.frames.extraction import class_last
 from rlike.library.base.frames.making import Ingredient, build_frame, to_frame
 from rlike.library.base.frames.matrices import frame_as_matrix
 from rlike.library.base.frames.replacement import replace_block
-from rlike.library.base.language import data_environment
+from rlike.library.base.language.code import data_environment
 from rlike.library.base.matching import repeats
 from rlike.library.base.splitting import grouping_values
 from rlike.runtime import Context, Dots, LazyDots, builtin, call, evaluate

@@ -10,9 +10,9 @@ from rlike.library.index import library_exports
 from rlike.library.utils.help.arguments import argument_lines
 from rlike.library.utils.help.examples import Example, Examples, description_of
 from rlike.runtime import builtin, current, note, write, write_lines
+from rlike.runtime.hints.unknown_names import lacking
 from rlike.runtime.packages import DEFAULT_PACKAGES, OWN_PACKAGE, Export
 from rlike.runtime.toplevel import evaluate_and_show
-from rlike.runtime.unknown_names import lacking
 from rlike.syntax import parse
 from rlike.values import Call, Environment, Promise, RError, Value, as_character, closest, option
 from rlike.values.deparse import backquote, deparse_line

@@ -1,0 +1,223 @@
+"""Matrix products, linear equations, determinants and norms."""
+
+from __future__ import annotations
+
+import sys
+
+import numpy as np
+
+from rlike.library.base.arrays.matrices import as_matrix, shape_of, transpose
+from rlike.runtime import Dots, builtin, call, generic
+from rlike.values import (
+    NA_REAL,
+    Array,
+    Character,
+    Double,
+    List,
+    Logical,
+    Numeric,
+    RError,
+    Value,
+    as_double,
+    as_list,
+    is_frame,
+)
+from rlike.values.memory import require_memory
+
+
+def numeric_matrix(x: Value, complaint: str) -> Double:
+    """As `as.matrix`, for a function that needs numbers."""
+    matrix = as_matrix(x)
+    if not isinstance(matrix, Numeric):
+        raise RError(complaint)
+    return as_double(matrix)
+
+
+def _factor(x: Value) -> Double:
+    if not isinstance(x, Numeric):
+        hint = "Turn the data frame into a matrix first, with as.matrix()." if is_frame(x) else None
+        raise RError("requires numeric/complex matrix/vector arguments", hint=hint)
+    return as_double(x)
+
+
+def _as_row(x: Double) -> Double:
+    return x if x.is_matrix else Double.from_array(x.data[None, :])
+
+
+def _as_column(x: Double) -> Double:
+    return x if x.is_matrix else Double.from_array(x.data[:, None])
+
+
+def _product(*readings: tuple[Double, Double]) -> Double:
+    """Multiply the first pair that conforms, since a vector may be a row or a column."""
+    for x, y in readings:
+        if x.array.shape[1] == y.array.shape[0]:
+            titles = [
+                (side.dimnames and side.dimnames.names or ["", ""])[k]
+                for k, side in enumerate((x, y))
+            ]
+            require_memory(x.array.shape[0] * y.array.shape[1])
+            cells = Double.from_array((y.array.T @ x.array.T).T)
+            return cells.with_dimnames(
+                x.axis_labels(0), y.axis_labels(1), axes=titles if any(titles) else None
+            )
+    columns, rows = readings[0][0].array.shape[1], readings[0][1].array.shape[0]
+    hint = f"The first has {columns} columns, so the second needs {columns} rows, but has {rows}."
+    raise RError("non-conformable arguments", hint=hint)
+
+
+def _flipped(x: Double) -> Double:
+    if not x.is_matrix:
+        return x
+    return as_double(transpose(x))
+
+
+@builtin("`%*%`(x, y)", generic=True)
+def matrix_product(x: Value, y: Value) -> Double:
+    """Multiply two matrices."""
+    left, right = _factor(x), _factor(y)
+    readings = [(_as_row(left), _as_column(right)), (_as_row(left), _as_row(right))]
+    if right.is_matrix:
+        readings.append((_as_column(left), right))
+    return _product(*readings)
+
+
+@builtin("crossprod(x, y = NULL, ...)")
+def cross_product(x: Value, y: Value | None) -> Double:
+    """t(x) %*% y, or t(x) %*% x."""
+    return matrix_product(_as_row(_flipped(_factor(x))), y or x)
+
+
+@builtin("tcrossprod(x, y = NULL, ...)")
+def transposed_cross_product(x: Value, y: Value | None) -> Double:
+    """x %*% t(y), or x %*% t(x)."""
+    left, right = _factor(x), _flipped(_factor(y or x))
+    if left.is_matrix or right.is_matrix:
+        return matrix_product(left, right)
+    return _product((_as_column(left), _as_row(right)))
+
+
+_SINGULAR = "Some column is a combination of the others, so the matrix has no inverse."
+
+
+def _inverse(a: Array, tol: float) -> Array:
+    try:
+        inverse = np.linalg.inv(a)
+    except np.linalg.LinAlgError:
+        from scipy.linalg.lapack import dgetrf
+
+        zero = dgetrf(a)[2]
+        message = f"Lapack routine dgesv: system is exactly singular: U[{zero},{zero}] = 0"
+        raise RError(message, hint=_SINGULAR) from None
+    conditioning = 1 / (np.linalg.norm(a, 1) * np.linalg.norm(inverse, 1))
+    if conditioning < tol:
+        raise RError(
+            f"system is computationally singular: reciprocal condition number = {conditioning:g}",
+            hint=_SINGULAR,
+        )
+    return inverse
+
+
+@builtin(f"solve(a, b, tol = {sys.float_info.epsilon}, ...)", generic=True)
+def solve(a: Value, b: Value | None, tol: float) -> Double:
+    """Solve a %*% x = b; without b, invert a."""
+    matrix = numeric_matrix(a, "'a' must be a numeric matrix")
+    rows, columns = matrix.array.shape
+    if rows == 0:
+        raise RError("'a' is 0-diml")
+    if rows != columns:
+        raise RError(f"'a' ({rows} x {columns}) must be square")
+    unknowns = matrix.axis_labels(1)
+    if b is None:
+        return Double.from_array(_inverse(matrix.array, tol), unknowns, matrix.axis_labels(0))
+    sides = numeric_matrix(b, "'b' must be a numeric matrix")
+    height, width = sides.array.shape
+    if height != rows:
+        raise RError(f"'b' ({height} x {width}) must be compatible with 'a' ({rows} x {rows})")
+    _inverse(matrix.array, tol)
+    return shaped_as(b, np.linalg.solve(matrix.array, sides.array), unknowns, sides.axis_labels(1))
+
+
+def shaped_as(
+    given: Value, solution: Array, rows: Character | None, columns: Character | None
+) -> Double:
+    """A solution as a matrix if the right-hand side was one, and else as a vector."""
+    if len(shape_of(given)) == 2:
+        return Double.from_array(solution, rows, columns)
+    return Double(solution[:, 0]).with_names(rows)
+
+
+@generic("determinant(x, logarithm = TRUE, ...)")
+@builtin("determinant.matrix(x, logarithm = TRUE, ...)")
+def determinant(x: Value, logarithm: bool) -> List:
+    """The size of the determinant, as a logarithm, and its sign."""
+    sign, size = _log_determinant(x)
+    modulus = Double([size if logarithm else np.exp(size)], {"logarithm": Logical([logarithm])})
+    return List.named({"modulus": modulus, "sign": sign}).with_class("det")
+
+
+def _log_determinant(x: Value) -> tuple[int, float]:
+    matrix = numeric_matrix(x, "'a' must be a numeric matrix")
+    if len(set(matrix.array.shape)) != 1:
+        raise RError("'x' must be a square matrix")
+    if matrix.has_na():
+        return 1, NA_REAL
+    sign, size = np.linalg.slogdet(matrix.array)
+    return -1 if sign < 0 else 1, float(size)
+
+
+@builtin("det(x, ...)")
+def det(x: Value) -> float:
+    """The determinant of a square matrix."""
+    modulus, sign = (as_double(part).data[0] for part in as_list(call("determinant", x)).data)
+    return float(sign * np.exp(modulus))
+
+
+def _solve_triangle(matrix: Value, x: Value, k: int, upper: bool, transposed: bool) -> Double:
+    triangle, sides = (numeric_matrix(side, "invalid 'k' argument").array for side in (matrix, x))
+    if not 0 < k <= min(*triangle.shape, len(sides)):
+        raise RError("invalid 'k' argument")
+    triangle = (np.triu if upper else np.tril)(triangle[:k, :k])
+    for zero in np.flatnonzero(triangle.diagonal() == 0):
+        raise RError(f"singular matrix in 'backsolve'. First zero in diagonal [{zero + 1}]")
+    return shaped_as(
+        x, np.linalg.solve(triangle.T if transposed else triangle, sides[:k]), None, None
+    )
+
+
+@builtin("backsolve(r, x, k = NCOL(r), upper.tri = TRUE, transpose = FALSE)")
+def back_solve(r: Value, x: Value, k: int, upper_tri: bool, transpose: bool) -> Double:
+    """Solve equations whose matrix is upper triangular."""
+    return _solve_triangle(r, x, k, upper_tri, transpose)
+
+
+@builtin("forwardsolve(l, x, k = NCOL(l), upper.tri = FALSE, transpose = FALSE)")
+def forward_solve(l_: Value, x: Value, k: int, upper_tri: bool, transpose: bool) -> Double:
+    """Solve equations whose matrix is lower triangular."""
+    return _solve_triangle(l_, x, k, upper_tri, transpose)
+
+
+@builtin('norm(x, type = "O")')
+def norm(x: Value, type_: str) -> float:
+    """The size of a matrix: "O" or "I" for the largest column or row sum, "F", "M" or "2"."""
+    kind = type_[:1].upper()
+    if kind != "2" and (is_frame(x) or len(shape_of(x)) != 2):
+        raise RError("'A' must be a numeric matrix", hint='For a vector, use type = "2".')
+    matrix = numeric_matrix(x, "'A' must be a numeric matrix")
+    if matrix.has_na() or len(matrix) == 0:
+        return NA_REAL if len(matrix) else 0.0
+    if kind == "M":
+        return float(np.abs(matrix.data).max())
+    orders = {"O": 1, "1": 1, "I": np.inf, "F": None, "E": None, "2": 2}
+    if kind not in orders:
+        raise RError(f"argument type[1]='{type_}' must be one of 'M','1','O','I','F' or 'E'")
+    return float(np.linalg.norm(matrix.array, orders[kind]))
+
+
+@builtin(f"isSymmetric(object, tol = {100 * sys.float_info.epsilon}, ...)", generic=True)
+def is_symmetric(object_: Value, tol: float, dots: Dots) -> bool:
+    """Whether a matrix equals its transpose, names included."""
+    if len(shape := shape_of(object_)) != 2 or shape[0] != shape[1]:
+        return False
+    verdict = call("all.equal", object_, call("t", object_), dots, tolerance=tol)
+    return isinstance(verdict, Logical)

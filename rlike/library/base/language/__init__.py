@@ -1,0 +1,1 @@
+"""The language itself: code, functions, environments, dispatch, conditions and packages."""

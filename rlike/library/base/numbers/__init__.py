@@ -1,0 +1,1 @@
+"""Calculating with numbers, making them, and putting them in bins."""

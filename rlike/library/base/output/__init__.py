@@ -1,0 +1,1 @@
+"""Printing, formatting and summarising. The layouts themselves are in `rlike.display`."""

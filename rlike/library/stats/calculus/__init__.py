@@ -1,0 +1,1 @@
+"""Minimising, solving, differentiating and interpolating functions."""

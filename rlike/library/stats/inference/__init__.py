@@ -1,0 +1,1 @@
+"""Hypothesis tests, and their power. `htest` holds what they share."""

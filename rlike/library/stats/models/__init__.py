@@ -1,0 +1,1 @@
+"""The R functions that all models share. The models themselves are plugins."""

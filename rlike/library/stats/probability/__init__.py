@@ -1,0 +1,1 @@
+"""Distributions and random numbers. `distributions` declares the R functions."""

@@ -1,0 +1,129 @@
+"""Sampling with unequal probabilities, draw for draw as R does it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+
+from rlike.library.stats.probability.random_stream import (
+    RandomStream,
+    candidate_indices,
+    draw_starts,
+    in_blocks,
+    index_width,
+)
+from rlike.values import Array
+
+_ALIAS_FROM = 200
+"""With more than this many items that are not improbable, R turns to Walker's method."""
+_WORTH_COMPILING = 200_000
+
+
+def weighted_sample(stream: RandomStream, weights: Array, size: int, replace: bool) -> Array:
+    """As `sample.int(length(weights), size, replace, weights) - 1`."""
+    p = weights / weights.cumsum()[-1]
+    if replace and np.count_nonzero(len(p) * p > 0.1) > _ALIAS_FROM:
+        return _by_alias(stream, p, size)
+    order = _descending_order(p)
+    if replace or size < 2:
+        return np.asarray(order[p[order].cumsum()[:-1].searchsorted(stream.uniform(size))])
+    return _without_replacement(stream.uniform(size), p, order)
+
+
+def _without_replacement(uniforms: Array, p: Array, order: Array) -> Array:
+    remaining, cumulative, total = order.tolist(), p[order].cumsum()[:-1], 1.0
+    drawn = []
+    for u in uniforms.tolist():
+        place = cumulative.searchsorted(u * total)
+        drawn.append(remaining.pop(place))
+        mass = p[drawn[-1]]
+        np.subtract(cumulative[place + 1 :], mass, out=cumulative[place:-1])
+        cumulative, total = cumulative[:-1], total - mass
+    return np.array(drawn, np.int64)
+
+
+def _descending_order(p: Array) -> Array:
+    order = (-p).argsort()
+    ranked = p[order]
+    if not (ranked[1:] == ranked[:-1]).any():
+        return order
+    heap = np.arange(len(p))
+    if len(p) < _WORTH_COMPILING:
+        _heap_sort(p.tolist(), heap.data)
+    else:
+        _compiled_heap_sort()(p, heap)
+    return heap
+
+
+@cache
+def _compiled_heap_sort() -> Callable[[Array, Array], None]:
+    from rlike.kernels import kernel
+
+    return kernel()(_heap_sort)
+
+
+def _heap_sort(keys: list[float] | Array, heap: memoryview | Array) -> None:
+    """Sort downward by Williams's heapsort, because the draws depend on where it leaves ties."""
+    count = len(heap)
+    for step in range(count + count // 2 - 1, 0, -1):
+        if step >= count:  # build the heap
+            hole, end, item = step - count, count, heap[step - count]
+        else:  # move its top to the end
+            hole, end, item = 0, step, heap[step]
+            heap[step] = heap[0]
+        key = keys[item]
+        while 2 * hole + 1 < end:
+            child = 2 * hole + 1
+            if child + 1 < end and keys[heap[child]] > keys[heap[child + 1]]:
+                child += 1
+            if key <= keys[heap[child]]:
+                break
+            heap[hole], hole = heap[child], child
+        heap[hole] = item
+
+
+def _by_alias(stream: RandomStream, p: Array, size: int) -> Array:
+    """Walker (1977): pick a cell evenly, then either its own item or its alias."""
+    share, alias = _alias_table(p)
+    if stream.rounding:
+        cells, coins = np.divmod(stream.uniform(size) * len(p), 1)
+        cells = cells.astype(np.int64)
+        return np.where(coins < share[cells], cells, alias[cells])
+
+    def draw(wanted: int) -> Array:
+        cells, coins = _cells_and_coins(stream, len(p), wanted)
+        return np.where(coins < share[cells], cells, alias[cells])
+
+    return in_blocks(size, draw, np.int64)
+
+
+def _alias_table(p: Array) -> tuple[Array, Array]:
+    """Top up each underfull cell from an overfull one, which may then be underfull in its turn."""
+    scaled = p * len(p)
+    underfull = np.flatnonzero(scaled < 1).tolist()
+    overfull = np.flatnonzero(scaled >= 1).tolist()[::-1]
+    queue, share, alias = underfull + overfull, scaled.tolist(), list(range(len(p)))
+    donor = len(underfull)
+    for cell in queue[:-1] if underfull else ():
+        if donor == len(queue):
+            break
+        alias[cell] = queue[donor]
+        share[queue[donor]] += share[cell] - 1
+        donor += share[queue[donor]] < 1
+    return np.array(share), np.array(alias)
+
+
+def _cells_and_coins(stream: RandomStream, n: int, wanted: int) -> tuple[Array, Array]:
+    """Up to `wanted` positions below `n`, each with the uniform that follows it in the stream."""
+    width = index_width(n)
+    reach = wanted * (2 * width + 1)
+    u = stream.peek(reach + width + 1)
+    candidates = candidate_indices([u[i : reach + i] for i in range(width)], n)
+    fits = candidates < n
+    tries = draw_starts(width + fits)
+    taken = tries[fits[tries]][:wanted]
+    last = taken[-1] if len(taken) == wanted else tries[-1]
+    stream.skip(int(last + width + fits[last]))
+    return candidates[taken], u[taken + width]

@@ -1,0 +1,1 @@
+"""What to tell a student whose call has failed, or has quietly done nothing."""
