@@ -9,11 +9,14 @@ import numpy as np
 from rlike.plugin.api import (
     NULL,
     Array,
+    Dots,
     Double,
     List,
     RError,
     Value,
+    as_list,
     builtin,
+    call,
     chi_square_p,
     deparse_line,
     htest,
@@ -49,6 +52,28 @@ def pbgtest(x: Value, order: int | None) -> List:
         p_value=chi_square_p(statistic, order),
         data_name=formula_text(model),
         alternative="serial correlation in idiosyncratic errors",
+    )
+
+
+@builtin("pdwtest(x, ...)")
+def pdwtest(x: Value, dots: Dots) -> List:
+    """The Durbin-Watson test of serial correlation, on the transformed regression.
+
+    Example:
+        pdwtest(plm(inv ~ value + capital, Grunfeld))
+    """
+    model = as_model(x)
+    predictors, y = Problem.of_model(model).regression(
+        model.field("coefficients", Double).names or []
+    )
+    data = List.named({"y": Double(y), "x": Double.from_array(predictors)})
+    test = as_list(call("dwtest", call("lm", call("as.formula", "y ~ 0 + x"), data), dots))
+    return test.updated(
+        {
+            "method": "Durbin-Watson test for serial correlation in panel models",
+            "alternative": "serial correlation in idiosyncratic errors",
+            "data.name": formula_text(model),
+        }
     )
 
 

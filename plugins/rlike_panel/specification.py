@@ -17,6 +17,7 @@ from rlike.plugin.api import (
     List,
     Promise,
     RError,
+    Unsupported,
     Value,
     as_list,
     builtin,
@@ -82,6 +83,42 @@ def pftest(x: Promise, z: Value | None, dots: LazyDots) -> List:
     )
 
 
+@builtin('pooltest(x, data, model = "within", ...)')
+def pooltest(x: Promise, data: Value, model: Literal["within", "pooling"], dots: LazyDots) -> List:
+    """Chow's test of whether every individual has the same coefficients.
+
+    Example:
+        pooltest(inv ~ value + capital, data = Grunfeld, model = "within")
+    """
+    if not isinstance(x.value(), Call):
+        raise Unsupported("rlike's pooltest() takes a formula and data, not fitted models")
+    within, pooled = _pair(x, data, "pooling", dots)
+    if effect_of(within) != "individual":
+        raise Unsupported("rlike's pooltest() compares individuals, not periods")
+    common = within if model == "within" else pooled
+    problem = Problem.of_model(pooled)
+    predictors, y = problem.regression(pooled.field("coefficients", Double).names or [])
+    squares, df2, codes = 0.0, len(y), problem.panel.individual.codes
+    for rows in (codes == code for code in np.unique(codes)):
+        own = least_squares(predictors[rows], y[rows])
+        squares += float(
+            ((y[rows] - linear_predictor(predictors[rows], own.coefficients)) ** 2).sum()
+        )
+        df2 -= own.rank
+    df1 = int(number(common.get("df.residual"))) - df2
+    if min(df1, df2) < 1:
+        raise RError("insufficient number of observations for at least one individual")
+    statistic = (deviance(common) - squares) / df1 / (squares / df2)
+    return htest(
+        statistic={"F": statistic},
+        parameter={"df1": df1, "df2": df2},
+        p_value=f_p_value(statistic, df1, df2),
+        data_name=deparse_line(x.expr),
+        alternative="unstability",
+        method="F statistic",
+    )
+
+
 @builtin('phtest(x, x2, ..., method = "chisq", vcov = NULL)')
 def phtest(x: Promise, x2: Value | None, dots: LazyDots) -> List:
     """Hausman's test, of a within model against a random-effects one.
@@ -107,7 +144,7 @@ def phtest(x: Promise, x2: Value | None, dots: LazyDots) -> List:
         p_value=chi_square_p(statistic, len(shared)),
         parameter={"df": len(shared)},
         method="Hausman Test",
-        data_name=deparse_line(first.get("formula") or x.expr),
+        data_name=formula_text(first),
         alternative="one model is inconsistent",
     )
 
