@@ -16,17 +16,25 @@ from zlib import crc32
 
 from rlike.cache import cached_bytes
 from rlike.runtime.declarations import exports_of
-from rlike.runtime.packages import Catalogue, Export
+from rlike.runtime.packages import Catalogue, Export, Loader
 from rlike.values import Value
 
 _ROOT = Path(__file__).parent
 
 
 def add_library(catalogue: Catalogue) -> None:
+    for package, name, load in _loaders():
+        catalogue.add(package, name, load)
+
+
+@cache  # also keeps a process whose modules are out of date from writing the index again
+def _loaders() -> list[tuple[str, str, Loader]]:
     stamp = crc32(repr([(module, *_stamp(file)) for module, file in _modules()]).encode())
     index = cached_bytes(f"library-{crc32(bytes(_ROOT)):x}", f"{stamp:x}", _build_index)
-    for package, name, module in marshal.loads(index):
-        catalogue.add(package, name, partial(_load, module, package, name))
+    return [
+        (package, name, partial(_load, module, package, name))
+        for package, name, module in marshal.loads(index)
+    ]
 
 
 def library_exports() -> dict[tuple[str, str], tuple[str, Export]]:
