@@ -9,6 +9,7 @@ from rlike.library.base.text.strings import as_text
 from rlike.library.files.connections import spelled, write_text
 from rlike.runtime import Context, builtin, call, note
 from rlike.values import (
+    Atomic,
     Character,
     Double,
     List,
@@ -26,10 +27,12 @@ from rlike.values import (
     warn,
 )
 from rlike.values.frames import columns_of
+from rlike.values.vectors import Numerals
 
 R_PACKAGE = "utils"
 
 _FIXED_BY_CSV = ("append", "col.names", "sep", "dec", "qmethod")
+_ROWS_A_BLOCK = 20_000
 
 
 class _Style(NamedTuple):
@@ -41,13 +44,12 @@ class _Style(NamedTuple):
         return ['"' + text.replace('"', self.inner_quote) + '"' for text in texts]
 
     def cells(self, column: Vector, quote: bool) -> list[str]:
-        text = as_text(column)
-        cells = spelled(text)
+        cells = spelled(as_text(column))
         if quote:
             cells = self.quoted(cells)
-        elif self.dec != "." and isinstance(column, Double) and not column.classes:
+        elif self.dec != "." and isinstance(column, Double):
             cells = [cell.replace(".", self.dec) for cell in cells]
-        for row in (column.is_na() | text.is_na()).nonzero()[0].tolist():
+        for row in column.is_na().nonzero()[0].tolist():
             cells[row] = self.na
         return cells
 
@@ -85,12 +87,12 @@ def write_table(
     style = _Style(na, dec, '""' if qmethod == "double" else '\\"')
     quoted = _quoted_columns(quote, table)
     label = list if _is(quote, False) else style.quoted
-    columns = [style.cells(column, i in quoted) for i, column in enumerate(table.columns)]
+    columns = [(_plain(column), i in quoted) for i, column in enumerate(table.columns)]
     rows = _labels(row_names, table.rows, "row.names")
     header = _labels(col_names, Character(table.names), "col.names")
     if rows is not None:
-        columns.insert(0, label(rows))
-    lines = [sep.join(row) for row in zip(*columns, strict=True)]
+        columns.insert(0, (rows, not _is(quote, False)))
+    lines = list(_blocks_of_lines(columns, style, sep, eol))
     if header is not None:
         corner = isinstance(col_names, Logical) and col_names.has_na()
         if corner and rows is None:
@@ -99,8 +101,32 @@ def write_table(
             warn("appending column names to file")
         if rows is not None and not corner:
             _note_shifted_header(file, sep)
-        lines.insert(0, sep.join(label([""] * corner + header)))
+        lines.insert(0, sep.join(label([""] * corner + spelled(header))))
     write_text(eol.join([*lines, ""]), file, append, file_encoding)
+
+
+def _plain(column: Vector) -> Vector:
+    """Numbers as they are, and anything else as text, since a class may format it as a whole."""
+    if isinstance(column, Atomic) and not column.classes:
+        return column
+    text = as_text(column)
+    return Character.masked(text.data, column.is_na())
+
+
+def _blocks_of_lines(
+    columns: list[tuple[Vector, bool]], style: _Style, sep: str, eol: str
+) -> Iterator[str]:
+    """A block at a time, because the cells of a long table take many times its memory."""
+    for start in range(0, len(columns[0][0]) if columns else 0, _ROWS_A_BLOCK):
+        rows = slice(start, start + _ROWS_A_BLOCK)
+        cells = [style.cells(_rows_of(column, rows), quote) for column, quote in columns]
+        yield eol.join(map(sep.join, zip(*cells, strict=True)))
+
+
+def _rows_of(column: Vector, rows: slice) -> Vector:
+    if isinstance(column, Numerals):
+        return Numerals(column.numbers[rows])
+    return column.like(column.data[rows])
 
 
 def _declare_csv(name: str, sep: str, dec: str, doc: str) -> None:
@@ -180,12 +206,12 @@ def _quoted_columns(quote: Vector, table: _Table) -> set[int]:
     return {int(number) - 1 for number in quote.data}
 
 
-def _labels(choice: Vector, own: Character, what: str) -> list[str] | None:
+def _labels(choice: Vector, own: Character, what: str) -> Character | None:
     if isinstance(choice, Logical):
-        return None if _is(choice, False) else spelled(own)
+        return None if _is(choice, False) else own
     if len(choice) != len(own):
         raise RError(f"invalid '{what}' specification")
-    return spelled(as_text(choice))
+    return as_text(choice)
 
 
 def _note_shifted_header(file: Value, sep: str) -> None:
