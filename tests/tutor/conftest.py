@@ -82,7 +82,7 @@ def shared_sandbox(monkeypatch, sandbox):
     """Commands use the worker that is already running, which saves each half a second."""
     borrowed = Mock(run=sandbox.run)
     for command in ("quiz", "exam"):
-        monkeypatch.setattr(f"rlike.console.{command}.Sandbox", lambda: borrowed)
+        monkeypatch.setattr(f"rlike.console.{command}.command.Sandbox", lambda: borrowed)
 
 
 @pytest.fixture
