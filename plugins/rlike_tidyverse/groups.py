@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from rlike.plugin.api import (
+    NA_INTEGER,
     Array,
     Integer,
     Vector,
@@ -43,6 +44,8 @@ class Grouping:
         if not names:
             return cls(np.zeros(frame.size, np.int64), 1, {})
         columns = frame.pick(names)
+        if sort and len(names) == 1 and (tallied := _tallied(names[0], columns[names[0]])):
+            return tallied
         keys = flat_keys(list(columns.values()))
         codes, first = group_rows(keys)
         if sort:
@@ -65,6 +68,24 @@ class Grouping:
 
     def keys_at(self, groups: Array) -> Columns:
         return {name: take(key, groups) for name, key in self.keys.items()}
+
+
+def _tallied(name: str, key: Vector) -> Grouping | None:
+    """Sorted groups straight from a count, for a factor or a short range of whole numbers."""
+    if not isinstance(key, Integer) or key.dim or len(key) == 0:
+        return None
+    low = int(key.data.min())
+    if low == NA_INTEGER or int(key.data.max()) - low > len(key):
+        return None
+    offsets = key.data - low
+    counts = np.bincount(offsets)
+    present = np.flatnonzero(counts)
+    codes = offsets if len(present) == len(counts) else (np.cumsum(counts > 0) - 1)[offsets]
+    grouping = Grouping(
+        codes, len(present), {name: Integer(present + low, key.without("names").attrs)}
+    )
+    grouping.sizes = counts[present]
+    return grouping
 
 
 def inverse(order: Array) -> Array:

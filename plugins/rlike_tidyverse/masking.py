@@ -45,8 +45,9 @@ class DataMask:
         self.frame = frame
         self.grouping = Grouping.by(frame, names) if names else Grouping.of(frame)
         self.columns = dict(frame.columns)
-        """Each column whole, or as its first group's part if it is one of `summaries`."""
+        """Each column whole. For one of `summaries`, only a sample of its type."""
         self.summaries: dict[str, Callable[[int], Vector]] = {}
+        self._split: dict[Vector, list[Array]] = {}
         self.group = 0
         self.current_column: str | None = None
 
@@ -70,9 +71,16 @@ class DataMask:
         if name in self.summaries:
             column = self.summaries[name](self.group)
         else:
-            column = self.columns[name] if self.is_whole else take(self.columns[name], self.rows)
+            column = self.columns[name] if self.is_whole else self._taken(self.columns[name])
         is_cell = self.frame.rowwise and isinstance(column, List) and not is_frame(column)
         return column.item(0) if is_cell and len(column) else column
+
+    def _taken(self, column: Vector) -> Vector:
+        if column.attrs or self.grouping.count == 0:
+            return take(column, self.rows)
+        if column not in self._split:
+            self._split[column] = [column.data.take(rows) for rows in self.grouping.rows]
+        return column.like(self._split[column][self.group])
 
     def each(self, code: Quoted) -> list[Value]:
         """The code's value in each group. With no groups it runs once, to learn the type."""
@@ -84,10 +92,6 @@ class DataMask:
                     promise.result = None
                 values.append(evaluate(code.expr, Environment(scope)))
             return values
-
-    def whole(self, code: Quoted) -> Value:
-        """The code's value on all the rows at once."""
-        return DataMask(self.frame.with_columns(self.columns).grouped_by(())).each(code)[0]
 
     def column(self, code: Quoted) -> Vector:
         """A value for each row."""
@@ -106,7 +110,7 @@ class DataMask:
     @contextmanager
     def _scope(self, code: Quoted) -> Iterator[tuple[Environment, list[Promise]]]:
         scope, pronoun = Environment(code.env), Environment(None)
-        promises = {x: Promise(Symbol(x), scope, partial(self._load, x)) for x in self.columns}
+        promises = {x: Promise(Symbol(x), code.env, partial(self._load, x)) for x in self.columns}
         pronoun.vars.update(promises)
         scope.vars.update({**promises, ".data": pronoun, ".env": code.env})
         running = current().state(_Running)

@@ -40,6 +40,8 @@ from rlike_tidyverse.vectors import described
 
 PACKAGES = ("dplyr", "tidyr", "tidyselect")
 
+_COMPARISONS = ("==", "!=", "<", ">", "<=", ">=", "%in%")
+
 Selection = dict[str, str]
 """The chosen columns in order, each with the name that it is to have."""
 
@@ -104,6 +106,11 @@ class _Selector:
             return self._symbol(expr, env)
         if not isinstance(expr, Call):
             return self._value(expr)
+        if expr.name in _COMPARISONS and label_of(expr.args[0]) in self.columns:
+            raise RError(
+                f"object '{label_of(expr.args[0])}' not found",
+                hint="A selection chooses columns. To choose rows by a condition, use filter().",
+            )
         if expr.name == "c":
             if any(isinstance(arg, Symbol) and arg.name == "..." for arg in expr.args):
                 return self._value(evaluate(Call(_FORWARD, expr.args, expr.names), env))

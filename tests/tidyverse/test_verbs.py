@@ -58,3 +58,7 @@ def test_forcats_orders_and_merges_levels(r):
     assert r.value("levels(fct_lump_n(f, 1))") == ["c", "Other"]
     assert r.value("levels(fct_reorder(f, c(1, 2, 2, 3, 2, 1)))") == ["b", "c", "a"]
     assert r.value('levels(fct_recode(f, x = "a", x = "b"))') == ["x", "c"]
+
+
+def test_a_condition_in_select_points_to_filter(r):
+    assert "filter()" in r.error('select(iris, Species == "setosa")').hint
