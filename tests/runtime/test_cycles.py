@@ -3,7 +3,14 @@ import gc
 import pytest
 
 from rlike import Interpreter
+from rlike.runtime import cycles
 from rlike.values import Environment
+
+
+@pytest.fixture(autouse=True)
+def no_earlier_suspects(monkeypatch):
+    """How long a search waits depends on what is alive, and so on the tests that ran before."""
+    monkeypatch.setattr(cycles, "_suspects", cycles._Suspects())
 
 
 def alive(test):
@@ -22,8 +29,9 @@ def alive(test):
     ],
 )
 def test_a_function_that_keeps_a_model_in_a_local_frees_it(r, body):
-    r.run(f"f <- function() {{ {body} }}; for (i in 1:600) f()")
-    assert alive(lambda env: "marked" in env.vars) < 300
+    before = alive(lambda env: "marked" in env.vars)
+    r.run(f"f <- function() {{ {body} }}; for (i in 1:100) f()")
+    assert alive(lambda env: "marked" in env.vars) < before + 20
 
 
 def test_dropped_interpreters_are_freed():
