@@ -84,18 +84,7 @@ def training_response(y: Vector, size: int) -> tuple[Vector, Array, list[str]]:
         note("The response is text, so rlike classifies. R would stop: wrap it in factor().")
         y = as_factor(y)
     if not is_factor(y):
-        numbers = as_double(y.bare()).data
-        if np.isinf(numbers).any():
-            raise RError(
-                "NA/NaN/Inf in foreign function call (arg 2)", hint="The response has Inf."
-            )
-        if len(np.unique(numbers)) <= 5:
-            warn(
-                "The response has five or fewer unique values."
-                "  Are you sure you want to do regression?"
-            )
-            note("To classify, make the response a factor, as in factor(y) ~ x.")
-        return y, numbers.copy(), []
+        return y, _numeric_response(y), []
     codes, classes = codes_of(y), levels_of(y)
     if len(classes) < 2:
         hint = f"Every row's response is {classes[0]}."
@@ -105,6 +94,18 @@ def training_response(y: Vector, size: int) -> tuple[Vector, Array, list[str]]:
             hint = f"No row is {name}. Remove unused levels with droplevels()."
             raise RError("Can't have empty classes in y.", hint=hint)
     return y, codes.astype(float), classes
+
+
+def _numeric_response(y: Vector) -> Array:
+    numbers = as_double(y.bare()).data
+    if np.isinf(numbers).any():
+        raise RError("NA/NaN/Inf in foreign function call (arg 2)", hint="The response has Inf.")
+    if len(np.unique(numbers)) <= 5:
+        warn(
+            "The response has five or fewer unique values.  Are you sure you want to do regression?"
+        )
+        note("To classify, make the response a factor, as in factor(y) ~ x.")
+    return numbers.copy()
 
 
 def new_cases(newdata: Value, names: list[str], labels: Mapping[str, Sequence[str]]) -> Array:
