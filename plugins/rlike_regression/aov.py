@@ -31,6 +31,7 @@ from rlike.plugin.api import (
     as_list,
     builtin,
     call,
+    call_lines,
     cell_codes,
     deparse_line,
     dropped_rows_text,
@@ -50,7 +51,6 @@ from rlike.plugin.api import (
     zap_small,
 )
 from rlike_regression.anova import sources_of
-from rlike_regression.layout import call_lines
 from rlike_regression.linear import fit_linear
 from rlike_regression.model import Regression
 

@@ -25,6 +25,7 @@ from rlike.plugin.api import (
     as_list,
     builtin,
     call,
+    call_lines,
     deparse_line,
     design_matrix,
     format_number,
@@ -48,7 +49,7 @@ from rlike_regression.irls import (
     fit_glm,
     working_residuals,
 )
-from rlike_regression.layout import call_lines, dropped_lines, estimate_lines, present, significant
+from rlike_regression.layout import dropped_lines, estimate_lines, present, significant
 from rlike_regression.links import EPSILON
 from rlike_regression.model import GeneralisedRegression
 from rlike_regression.responses import outcome_of

@@ -25,6 +25,7 @@ from rlike.plugin.api import (
     as_double,
     builtin,
     call,
+    call_lines,
     f_p_value,
     format_numbers,
     generic,
@@ -34,7 +35,7 @@ from rlike.plugin.api import (
     write,
     write_lines,
 )
-from rlike_regression.layout import call_lines, present
+from rlike_regression.layout import present
 from rlike_regression.links import EPSILON
 from rlike_regression.model import ResidualType, regression
 

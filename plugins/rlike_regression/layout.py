@@ -17,7 +17,6 @@ from rlike.plugin.api import (
     Style,
     as_character,
     coefficient_lines,
-    deparse,
     dropped_rows_text,
     format_number,
     format_numbers,
@@ -31,10 +30,6 @@ _QUARTILES = ["Min", "1Q", "Median", "3Q", "Max"]
 def present(parts: Mapping[str, object]) -> List:
     """A list of the components that are not None."""
     return List.named({name: part for name, part in parts.items() if part is not None})
-
-
-def call_lines(model: List) -> list[str]:
-    return deparse(model.get("call") or NULL)
 
 
 def significant(number: float, digits: int) -> str:

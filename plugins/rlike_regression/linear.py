@@ -24,6 +24,7 @@ from rlike.plugin.api import (
     Value,
     builtin,
     call,
+    call_lines,
     design_matrix,
     least_squares,
     linear_predictor,
@@ -38,7 +39,7 @@ from rlike.plugin.api import (
 from rlike_regression.checks import require_finite, require_full_rank, require_rows
 from rlike_regression.decomposition import Decomposition
 from rlike_regression.families import normal_log_likelihood
-from rlike_regression.layout import call_lines, estimate_lines, present
+from rlike_regression.layout import estimate_lines, present
 from rlike_regression.model import regression
 from rlike_regression.responses import numeric_response
 

@@ -20,6 +20,7 @@ from rlike.plugin.api import (
     align,
     as_double,
     builtin,
+    call_lines,
     f_p_value,
     format_number,
     format_numbers,
@@ -32,7 +33,6 @@ from rlike.plugin.api import (
     zap_small,
 )
 from rlike_regression.layout import (
-    call_lines,
     coefficient_test_lines,
     correlation_lines,
     dropped_lines,

@@ -68,10 +68,6 @@ def column_type(x: Vector) -> str:
     return f"<{type_name(x)}{''.join(f'[,{width}]' for width in widths)}>"
 
 
-def _is_matrix(x: Vector) -> bool:
-    return len(x.dim or ()) == 2
-
-
 def shape_text(x: Vector) -> str:
     extents = (row_count(x), len(x)) if is_frame(x) else x.dim or (len(x),)
     return " × ".join(f"{extent:,}" for extent in extents)
@@ -122,7 +118,7 @@ def pillars(title: str, x: Vector) -> Iterator[Pillar]:
     if isinstance(x, List) and is_frame(x):
         for i, (name, column) in enumerate(zip(x.names or (), x.data, strict=False)):
             yield from pillars(f"{title * (i == 0)}${backquote(name)}", column)
-    elif _is_matrix(x):
+    elif x.is_matrix:
         names = x.axis_labels(1)
         for i, data in enumerate(x.array.T):
             label = escape(names.data[i], '"') if names else i + 1

@@ -19,10 +19,11 @@ from rlike.plugin.api import (
     backquote,
     builtin,
     call,
+    counted,
     display_width,
     escape,
-    is_factor,
     is_frame,
+    is_text,
     levels_of,
     option,
     row_count,
@@ -49,10 +50,6 @@ R_PACKAGE = "tibble"
 _FOOTER_LINES = 7
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _NO_WIDTH_SPACE = "\u200b"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _grouping(x: List) -> tuple[str, str] | None:
@@ -125,11 +122,11 @@ def _listing(heading: str, items: list[str], width: float) -> list[str]:
 def _footer(
     more_rows: int, footnotes: list[str], hidden: list[str], more: str, width: float
 ) -> list[str]:
-    lines = [f"# ℹ {_counted(more_rows, 'more row')}"] if more_rows else []
+    lines = [f"# ℹ {counted(more_rows, 'more row')}"] if more_rows else []
     if footnotes:
         lines += _listing(f"abbreviated name{'s' * (len(footnotes) > 1)}:", footnotes, width)
     if hidden:
-        lines += _listing(f"{_counted(len(hidden), f'{more}variable')}:", hidden, width)
+        lines += _listing(f"{counted(len(hidden), f'{more}variable')}:", hidden, width)
     if len(lines) > _FOOTER_LINES:
         last = lines[_FOOTER_LINES - 1]
         if display_width(last) + 2 >= width:
@@ -169,11 +166,11 @@ def _glimpsed(x: Value) -> list[str]:
         return [f"<{x.type_name}>"]
     if is_frame(x):
         return [f"<{x.classes[0]}[{row_count(x)} x {len(x)}]>"]
-    if len(x.dim or ()) == 2:
+    if x.is_matrix:
         return [f"<matrix[{' x '.join(map(str, x.dim or ()))}]>"]
     if isinstance(x, List):
         return [_glimpsed_item(item) for item in x.data]
-    if isinstance(x, Character) or is_factor(x):
+    if is_text(x):
         quote = '"' * (isinstance(x, Character) or any("," in level for level in levels_of(x)))
         return ["NA" if text is None else escape(text, quote) for text in unfactor(x).tolist()]
     return [text.strip() for text in formatted(x)]

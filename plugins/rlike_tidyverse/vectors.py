@@ -29,6 +29,7 @@ from rlike.plugin.api import (
     in_code_point_order,
     is_factor,
     is_frame,
+    is_text,
     levels_of,
     make_factor,
     match,
@@ -92,7 +93,7 @@ def is_unspecified(x: Vector) -> bool:
 
 
 def _family(x: Vector) -> str:
-    if isinstance(x, Character) or is_factor(x):
+    if is_text(x):
         return "text"
     if is_frame(x):
         return "frame"
@@ -131,7 +132,7 @@ def concatenate(parts: Sequence[Vector], labels: Sequence[str] | None = None) ->
         return stacked([Frame.of(part) for part in parts]).value()
     if all(map(is_factor, parts)):
         return _joined_factors(parts)
-    if len(model.dim or ()) == 2:
+    if model.is_matrix:
         block = np.concatenate([part.array for part in parts])
         return common_kind(parts).from_array(block, None, model.axis_labels(1))
     return _joined([unfactor(part) for part in parts], unfactor(model))

@@ -24,6 +24,7 @@ from rlike.values import (
     as_integer,
     row_count,
 )
+from rlike.values.deparse import deparse
 from rlike.values.frames import take_rows
 
 _FRAME_ARGUMENTS = ("data", "subset", "weights", "na.action", "offset")
@@ -43,6 +44,11 @@ def call_of(model: Value) -> Call:
     if not isinstance(found, Call):
         raise RError("need an object with call component", hint="Is this a fitted model?")
     return found
+
+
+def call_lines(model: List) -> list[str]:
+    """The recorded call of a model or a summary, as its print method shows it."""
+    return deparse(model.get("call") or NULL)
 
 
 def with_arguments(original: Call, changes: Mapping[str, Value]) -> Call:

@@ -112,6 +112,7 @@ from rlike.modeling.least_squares import (
     linear_predictor,
     unscaled_covariance,
 )
+from rlike.modeling.models import call_lines
 from rlike.modeling.significance import normal_cdf, normal_quantile
 from rlike.modeling.softmax import softmax
 from rlike.modeling.wald import wald_columns, wald_limits, wald_table
@@ -245,10 +246,10 @@ __all__ = [  # noqa: RUF022
     "named_lines", "number_text", "percent", "plain", "value_lines", "widest", "wrap", "zap_small",
 
     # Formulas and designs
-    "INTERCEPT", "Design", "Encoding", "ModelFrame", "Terms", "as_formula", "contrast_matrix",
-    "design_matrix", "frame_for", "free_names", "joined", "make_formula", "missing_column",
-    "model_frame", "response_of", "terms_of", "training_design", "training_frame", "update_formula",
-    "with_levels",
+    "INTERCEPT", "Design", "Encoding", "ModelFrame", "Terms", "as_formula", "call_lines",
+    "contrast_matrix", "design_matrix", "frame_for", "free_names", "joined", "make_formula",
+    "missing_column", "model_frame", "response_of", "terms_of", "training_design", "training_frame",
+    "update_formula", "with_levels",
 
     # Model results
     "anova_lines", "anova_table", "augmented", "broom_table", "call_of", "chosen_positions",

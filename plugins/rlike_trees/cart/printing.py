@@ -18,7 +18,7 @@ from rlike.plugin.api import (
     as_double,
     builtin,
     call,
-    deparse,
+    call_lines,
     dropped_rows_text,
     format_number,
     format_numbers,
@@ -95,7 +95,7 @@ def printcp(x: List, digits: int) -> Invisible:
     tree = tree_of(x)
     root, used = tree.root, {tree.name_of(node.splits[0]) for node in tree.nodes if node.splits}
     write_lines(["", f"{'Classification' if tree.classes else 'Regression'} tree:"])
-    write_lines([*deparse(x.get("call") or NULL), ""])
+    write_lines([*call_lines(x), ""])
     write_lines(["Variables actually used in tree construction:"])
     call("print", call("sort", Character(list(used))), quote=False)
     risk, mean = (format_number(value, digits) for value in (root.risk, root.risk / root.count))
@@ -120,7 +120,7 @@ def cp_table_of(model: List) -> Double:
 def summary_rpart(object_: List, cp: float, digits: int) -> Invisible:
     """Print the cp table, the importance of each predictor, and every node in detail."""
     tree = tree_of(object_)
-    write_lines(["Call:", *deparse(object_.get("call") or NULL), f"  {_size(object_, tree)}", ""])
+    write_lines(["Call:", *call_lines(object_), f"  {_size(object_, tree)}", ""])
     call("print", cp_table_of(object_), digits=digits)
     importance = as_double(object_.get("variable.importance") or NULL)
     if len(importance):

@@ -19,7 +19,7 @@ from rlike.plugin.api import (
     as_factor,
     builtin,
     call,
-    deparse,
+    call_lines,
     format_number,
     generic,
     make_frame,
@@ -33,7 +33,7 @@ from rlike_trees.forest.model import classes_of, forest_of, require_forest
 def print_forest(x: List) -> Invisible:
     """Print a forest's settings and its out-of-bag error."""
     classes, test = classes_of(x), x.get("test")
-    write_lines(["", "Call:", f" {' '.join(deparse(x.get('call') or NULL))} "])
+    write_lines(["", "Call:", f" {' '.join(call_lines(x))} "])
     _line("Type of random forest", "classification" if classes else "regression")
     _line("Number of trees", format_number(number(x.get("ntree"))))
     _line("No. of variables tried at each split", format_number(number(x.get("mtry"))))

@@ -145,7 +145,7 @@ def spine_plot(x: Value, y: Value, look: Look) -> Value:
 
 
 def _draw_spines(table: Double, edges: Value | None, look: Look) -> Value:
-    if len(table.dim or ()) != 2 or len(table) == 0:
+    if not table.is_matrix or len(table) == 0:
         raise RError("a 2-way table has to be specified")
     counts = table.array[:, ::-1]  # the first level is at the top
     widths = counts.sum(axis=1) / counts.sum()

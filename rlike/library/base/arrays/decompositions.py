@@ -275,7 +275,7 @@ _declare_transform("qr.resid", partial(CompactQR.project, residual=True), "The r
 @builtin("kappa(z, exact = FALSE, ...)")
 def condition_number(z: Double, exact: bool) -> float:
     """The largest singular value over the smallest. A large one signals collinear columns."""
-    if len(z.dim or ()) != 2 or not np.isfinite(z.data).all():
+    if not z.is_matrix or not np.isfinite(z.data).all():
         raise RError("'z' must be a matrix of finite numbers", hint="For a model: model.matrix(m).")
     if not exact:
         note("This is the exact condition number. R gives a rough one unless exact = TRUE.")
