@@ -48,7 +48,7 @@ def match(x: Vector, table: Vector) -> Array:
     if issubclass(kind, List):
         kind = Character
     x, table = coerce(x, kind), coerce(table, kind)
-    if kind is Character and len(table) < _MANY_TEXTS:
+    if kind is Character:
         positions = dict(zip(table.data[::-1].tolist(), range(len(table) - 1, -1, -1), strict=True))
         return np.fromiter(map(positions.get, x.data.tolist(), repeat(-1)), np.int64, len(x))
     codes, count = _sparse_codes(kind(np.concatenate([table.data, x.data])))

@@ -76,7 +76,8 @@ class Criterion(NamedTuple):
     def at(self, weights: Array) -> tuple[float, Callable[[], Array]]:
         """The value, and a way to get the gradient, which a rejected step does not need."""
         fed, outputs = self.layout.forward(weights, self.x)
-        value = (self._errors(outputs) @ self.case_weights).sum() + self.decay @ weights**2
+        errors = np.einsum("ij,j->", self._errors(outputs), self.case_weights)  # BLAS would thread
+        value = errors + self.decay @ weights**2
         return float(value), lambda: self._gradient(weights, fed, outputs)
 
     def _errors(self, outputs: Array) -> Array:

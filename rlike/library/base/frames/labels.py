@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+import numpy as np
 
 from rlike.display.text import count_of, first_few
 from rlike.library.base.factors import texts_of
@@ -24,6 +24,7 @@ from rlike.values import (
 from rlike.values.attributes import as_labels
 from rlike.values.collation import collated
 from rlike.values.frames import AutomaticRowNames, has_automatic_row_names
+from rlike.values.grouping import group
 
 
 def column_hint(name: str | None, frame: Vector) -> str:
@@ -40,8 +41,8 @@ def as_row_names(value: Vector) -> Vector:
 
 
 def repeated_labels(labels: Vector) -> list[str]:
-    counts = Counter(labels.tolist())
-    return [str(label) for label, count in counts.items() if count > 1]
+    codes, first = group(labels)
+    return list(map(str, labels.data[first[np.bincount(codes) > 1]].tolist()))
 
 
 def chosen_row_labels(frame: Value) -> Character | None:

@@ -53,7 +53,7 @@ def _descending_order(p: Array) -> Array:
     if len(p) < _WORTH_COMPILING:
         _heap_sort(p.tolist(), heap.data)
     else:
-        _compiled_heap_sort()(p, heap)
+        _compiled_heap_sort()(p.copy(), heap)
     return heap
 
 
@@ -68,20 +68,17 @@ def _heap_sort(keys: list[float] | Array, heap: memoryview | Array) -> None:
     """Sort downward by Williams's heapsort, because the draws depend on where it leaves ties."""
     count = len(heap)
     for step in range(count + count // 2 - 1, 0, -1):
-        if step >= count:  # build the heap
-            hole, end, item = step - count, count, heap[step - count]
-        else:  # move its top to the end
-            hole, end, item = 0, step, heap[step]
-            heap[step] = heap[0]
-        key = keys[item]
+        is_building = step >= count
+        hole, end, source = (step - count, count, step - count) if is_building else (0, step, step)
+        key, item = keys[source], heap[source]
+        keys[source], heap[source] = keys[hole], heap[hole]  # once built, the top goes to the end
         while 2 * hole + 1 < end:
             child = 2 * hole + 1
-            if child + 1 < end and keys[heap[child]] > keys[heap[child + 1]]:
-                child += 1
-            if key <= keys[heap[child]]:
+            child += child + 1 < end and keys[child] > keys[child + 1]
+            if key <= keys[child]:
                 break
-            heap[hole], hole = heap[child], child
-        heap[hole] = item
+            keys[hole], heap[hole], hole = keys[child], heap[child], child
+        keys[hole], heap[hole] = key, item
 
 
 def _by_alias(stream: RandomStream, p: Array, size: int) -> Array:
