@@ -244,6 +244,7 @@ def print_dissimilarity(x: Value, dots: Dots) -> Invisible:
 @builtin('summary.dissimilarity(object, digits = max(3, getOption("digits") - 2), ...)')
 def summarise(object_: Double, digits: int) -> Value:
     """The quartiles of some dissimilarities."""
+    dist_size(object_)  # refuses plain numbers
     quartiles = call("summary", object_.bare(), digits=digits)
     facts = object_.keeping("Labels", "Size", "Metric", "Types")
     fields = {"summ": quartiles, "n": len(object_), **facts}

@@ -104,7 +104,7 @@ def quoted(value: Value, env: Environment) -> Value:
     """Code, or its text, as a formula."""
     if value.inherits("formula"):
         return value
-    code = parse_expression(value.data[0]) if isinstance(value, Character) else value
+    code = parse_expression(value.data[0] or "NA") if isinstance(value, Character) else value
     return make_formula(None, code, env)
 
 

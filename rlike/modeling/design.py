@@ -41,6 +41,7 @@ from rlike.values import (
     make_factor,
     warn,
 )
+from rlike.values.memory import require_memory
 
 INTERCEPT = "(Intercept)"
 
@@ -135,6 +136,8 @@ def design_matrix(frame: ModelFrame, contrasts: Mapping[str, Value] | List | Non
             recipes.append(list(zip(blocks, reversed(picks), strict=True)))
             columns.append(":".join(block.labels[j] for block, j in recipes[-1]))
             assign.append(number)
+    hint = f"The model has {len(columns)} columns. Is one of its predictors an ID or a name?"
+    require_memory(frame.size * len(columns), hint=hint)
     x = np.empty((frame.size, len(columns)), order="F")
     for target, recipe in zip(x.T, recipes, strict=True):
         target[:] = recipe[0][0].column(recipe[0][1]) if recipe else 1

@@ -226,7 +226,10 @@ class _Compiler:
         self.line(f"return t{slot}" if self.in_function else f"raise Return(env, t{slot})")
 
     def closure(self, call: Call, slot: int, last: bool) -> None:
-        definition = Definition(as_list(call.args[0]), call.args[1], call.span)
+        formals = as_list(call.args[0])
+        if len(formals) and formals.names is None:
+            raise RError('invalid formal argument list for "function"')
+        definition = Definition(formals, call.args[1], call.span)
         self.line(f"t{slot} = Closure({self.constant(definition)}, env)")
         self.set_visible(last)
 

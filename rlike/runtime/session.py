@@ -11,6 +11,7 @@ from rlike.runtime.conditions import Conditions, make_condition
 from rlike.runtime.cycles import suspect
 from rlike.runtime.events import Event, Message, Note, Text, Warned
 from rlike.runtime.packages import Catalogue, SearchPath
+from rlike.runtime.stack import ALWAYS_SAFE_DEPTH, most_nested_builtins
 from rlike.values import NULL, Call, Character, Environment, RError, Value, box, option
 from rlike.values.deparse import deparse
 from rlike.values.errors import InternalError
@@ -108,7 +109,7 @@ class Session:
         outer, self.call = self.call, call
         self.depth += 1
         try:
-            if self.depth > MAX_DEPTH:
+            if self.depth > ALWAYS_SAFE_DEPTH and self._is_too_deep():
                 raise RError(TOO_DEEP)
             return action(*args)
         except Exception as problem:
@@ -118,6 +119,9 @@ class Session:
         finally:
             self.call = outer
             self.depth -= 1
+
+    def _is_too_deep(self) -> bool:
+        return self.depth > MAX_DEPTH or self.depth - len(self.frames) > most_nested_builtins()
 
     def report(self, error: RError, call: Value | None) -> None:
         """Note where an error arose and, the first time, show it to the handlers."""

@@ -168,6 +168,7 @@ def _write(
 
 
 def _lengthened(x: Vector, length: int, added_names: list[str]) -> Vector:
+    require_memory(length)
     extra = length - len(x)
     attrs = dict(x.without("dim", "dimnames").attrs)
     old_names = x.names_vector

@@ -13,7 +13,9 @@ COMMAND = [sys.executable, "-m", "rlike"]
 @pytest.fixture
 def rlike(capsys, monkeypatch):
     def run(*argv, stdin=""):
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
+        monkeypatch.setattr(
+            sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode()), encoding="utf-8")
+        )
         return main(list(argv)), *capsys.readouterr()
 
     return run

@@ -130,7 +130,7 @@ def test_text_stays_text():
 
 def test_files_are_found_beside_the_document_and_pictures_are_embedded(scratch_folder):
     Path("work").mkdir()
-    Path("work/n.txt").write_text("seven\n")
+    Path("work/n.txt").write_text("seven\n", encoding="utf-8")
     code = "readLines('n.txt'); png('p.png'); plot(1); x <- dev.off()"
     code += "; knitr::include_graphics('p.png')"
     page = report(chunk(code) + "![](p.png) ![](gone.png)", "work/hw.Rmd")
@@ -168,28 +168,32 @@ def test_a_chunk_may_allow_errors():
 )
 @pytest.mark.parametrize("command", ["report", "run"])
 def test_mistakes_are_named(capsys, command, text, words):
-    Path("hw.Rmd").write_text(text)
+    Path("hw.Rmd").write_text(text, encoding="utf-8")
     assert main([command, "hw.Rmd"]) == 1
     assert words in capsys.readouterr().err
 
 
 def test_the_source_is_never_overwritten():
-    Path("hw.R").write_text("1")
+    Path("hw.R").write_text("1", encoding="utf-8")
     assert main(["report", "hw.R", "-o", "hw.R"]) == 1
-    assert Path("hw.R").read_text() == "1"
+    assert Path("hw.R").read_text(encoding="utf-8") == "1"
 
 
 def test_run_takes_r_markdown(capsys):
-    Path("hw.Rmd").write_text("Words.\n" + chunk("1") + chunk("2", "eval=FALSE") + chunk("3"))
+    Path("hw.Rmd").write_text(
+        "Words.\n" + chunk("1") + chunk("2", "eval=FALSE") + chunk("3"), encoding="utf-8"
+    )
     assert main(["run", "hw.Rmd"]) == 0
     assert capsys.readouterr() == ("[1] 1\n[1] 3\n", "")
 
 
 def test_the_history_is_a_script_of_what_worked(capsys, monkeypatch):
     typed = "# Q1\nx <- c(1,\n  2)  # two\noops\n1 +* 2\nsum(x)\nsavehistory('h.R')\nhistory(1)\n"
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed.encode())))
+    monkeypatch.setattr(
+        sys, "stdin", io.TextIOWrapper(io.BytesIO(typed.encode()), encoding="utf-8")
+    )
     assert main([]) == 0
-    assert Path("h.R").read_text() == "# Q1\nx <- c(1,\n  2)  # two\nsum(x)\n"
+    assert Path("h.R").read_text(encoding="utf-8") == "# Q1\nx <- c(1,\n  2)  # two\nsum(x)\n"
     assert capsys.readouterr().out == "[1] 3\nsum(x)\n"
 
 

@@ -19,12 +19,12 @@ def test_the_listing_names_every_table(r):
 
 
 def test_exporting_keeps_a_file_that_differs(r):
-    Path("iris.csv").write_text("mine")
+    Path("iris.csv").write_text("mine", encoding="utf-8")
     with r.active():
         export_tables(Path())
         again = export_tables(Path())
     assert again.kept == [Path("iris.csv")]
-    assert Path("iris.csv").read_text() == "mine"
+    assert Path("iris.csv").read_text(encoding="utf-8") == "mine"
     assert r.value('identical(read.csv("USArrests.csv", row.names = 1)$Rape, USArrests$Rape)') == [
         True
     ]

@@ -65,7 +65,7 @@ def test_arguments_choose_the_cells(r):
 
 
 def test_mistakes_get_hints(r):
-    Path("t.xlsx").write_text("a,b\n")
+    Path("t.xlsx").write_text("a,b\n", encoding="utf-8")
     assert "'Sales'" in r.error('read_excel("b.xlsx", "sales")').hint
     assert "read.csv" in r.error('read_excel("t.xlsx")').hint
     assert "b.xlsx" in r.error('read_excel("b.xls")').hint

@@ -41,7 +41,7 @@ def test_both_routes_agree(r, monkeypatch, arguments, rows):
 
 
 def test_a_large_regular_file_is_not_split_in_python(r, monkeypatch):
-    Path("d.csv").write_text("Title\nx,n,s\n" + '0.25,4,"a, b"\n,NA,c\n' * 60_000)
+    Path("d.csv").write_text("Title\nx,n,s\n" + '0.25,4,"a, b"\n,NA,c\n' * 60_000, encoding="utf-8")
     monkeypatch.delattr(grid, "_fitted")
     r.run('d <- read.csv("d.csv")')
     assert r.value("c(nrow(d), sum(d$x, na.rm = TRUE), sum(is.na(d$n)))") == [

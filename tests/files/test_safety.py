@@ -27,7 +27,7 @@ import pytest
     ],
 )
 def test_restricted_code_is_refused(r, code):
-    Path("f").write_text("secret")
+    Path("f").write_text("secret", encoding="utf-8")
     r.session.restricted = True
     assert r.error(code).message == "files cannot be used here"
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("f", "secret")]
@@ -52,7 +52,7 @@ def test_a_full_disk_leaves_the_old_file(r, monkeypatch, code):
             file.write(data[: len(data) // 2])
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    Path("f").write_text("old")
+    Path("f").write_text("old", encoding="utf-8")
     monkeypatch.setattr(Path, "write_bytes", write_half)
     assert r.error(code).message == "cannot open the connection"
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("f", "old")]
@@ -62,3 +62,13 @@ def test_unlink_spares_the_working_folder(r):
     Path("f").touch()
     assert r.value('unlink(c("", "."), recursive = TRUE)') == [1]
     assert Path("f").exists()
+
+
+def test_a_file_that_excel_holds_is_left_whole(r, monkeypatch):
+    def refuse(*_):
+        raise PermissionError(errno.EACCES, "Access is denied")
+
+    Path("f").write_bytes(b"old")
+    monkeypatch.setattr(Path, "replace", refuse)
+    assert "open in Excel" in r.error('write.csv(iris, "f")').hint
+    assert [(path.name, path.read_bytes()) for path in Path().iterdir()] == [("f", b"old")]

@@ -225,10 +225,10 @@ def test_an_input_that_the_model_cannot_take_gives_no_number(workbooks, tmp_path
 
 @pytest.mark.parametrize("term", ["cut(hp, 3)", "I(hp - mean(hp))", "rank(hp)", "as.numeric(g)"])
 def test_a_term_without_a_formula_is_refused_by_name(r, term):
-    Path("m.xlsx").write_text("old")
+    Path("m.xlsx").write_text("old", encoding="utf-8")
     r.run(f"m <- lm(mpg ~ wt + {term}, transform(mtcars, g = factor(cyl)))")
     assert term in r.error("write_calculator(m, 'm.xlsx')").message
-    assert Path("m.xlsx").read_text() == "old"
+    assert Path("m.xlsx").read_text(encoding="utf-8") == "old"
 
 
 @pytest.mark.parametrize(

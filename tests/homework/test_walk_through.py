@@ -16,7 +16,9 @@ def blocks(language):
 
 def test_the_walk_through_runs_and_its_history_becomes_a_report(capsys, monkeypatch):
     typed = "".join(blocks("r"))
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed.encode())))
+    monkeypatch.setattr(
+        sys, "stdin", io.TextIOWrapper(io.BytesIO(typed.encode()), encoding="utf-8")
+    )
     assert main([]) == 0
     output, remarks = capsys.readouterr()
     assert "Error" not in remarks

@@ -81,7 +81,9 @@ coef(fit)[2]
 exp(coef(m)["gendermale"])
 class(fit)
 """
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed.encode())))
+    monkeypatch.setattr(
+        sys, "stdin", io.TextIOWrapper(io.BytesIO(typed.encode()), encoding="utf-8")
+    )
     status, out, _ = command()
     said = ["[1] 1046", "change in the log-odds", "Correct.", "Score:", '[1] "glm" "lm"']
     assert status == 0

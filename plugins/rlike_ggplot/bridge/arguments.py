@@ -30,6 +30,7 @@ from rlike.plugin.api import (
     call,
     colour_codes,
     colours,
+    current,
     evaluate,
     is_factor,
     label_texts,
@@ -150,6 +151,13 @@ def construct(maker: Callable[..., Any], options: Options, function: str) -> Any
     return maker(**options)
 
 
+def maker_of(part: Part, *families: str) -> Any:
+    """plotnine's function for a part. R code can forge one, and must reach no other function."""
+    if part.family not in families or part.name not in current().catalogue.packages["ggplot2"]:
+        raise RError(f"{part.name}() cannot be used here")
+    return getattr(plotnine, python_name(part.name))
+
+
 def simple_part(part: Part) -> Any:
     """A position, a coordinate system, a guide or an arrow."""
     if part.name == "guide_none":
@@ -164,7 +172,7 @@ def simple_part(part: Part) -> Any:
     )
     if "jitter" in part.name:
         options["random_state"] = np.random.RandomState(options.pop("seed", None) or 0)
-    return construct(getattr(plotnine, python_name(part.name)), options, part.name)
+    return construct(maker_of(part, "position", "coord", "guide", "arrow"), options, part.name)
 
 
 def r_function(value: Value) -> Value:

@@ -9,7 +9,14 @@ from typing import Any
 import plotnine
 
 from rlike.plugin.api import NULL, RError, Value, as_double, closest, warn
-from rlike_ggplot.bridge.arguments import Options, construct, options_of, python_name, setting
+from rlike_ggplot.bridge.arguments import (
+    Options,
+    construct,
+    maker_of,
+    options_of,
+    python_name,
+    setting,
+)
 from rlike_ggplot.bridge.geoms import font
 from rlike_ggplot.parts import Part
 
@@ -39,7 +46,7 @@ def _flattened(parts: Sequence[Part]) -> Iterator[Part]:
 
 
 def _complete(part: Part) -> Any:
-    theme = construct(getattr(plotnine, part.name), options_of(part.arguments), part.name)
+    theme = construct(maker_of(part, "theme"), options_of(part.arguments), part.name)
     left = {name: plotnine.element_text(ha="left") for name in ("plot_title", "plot_subtitle")}
     return theme + plotnine.theme(**left)
 
@@ -96,7 +103,7 @@ def _element(name: str, part: Part) -> Any:
         options = _text_options(name, options)
     elif "size" in options:
         options["size"] *= _LINE_POINTS
-    return construct(getattr(plotnine, part.name), options, part.name)
+    return construct(maker_of(part, "element"), options, part.name)
 
 
 def _text_options(element: str, options: Options) -> Options:

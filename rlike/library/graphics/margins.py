@@ -31,10 +31,12 @@ if TYPE_CHECKING:
 _SIDES = {1: "bottom", 2: "left", 3: "top", 4: "right"}
 
 
-def _side(number: int) -> tuple[str, Direction]:
+def _side(number: float) -> tuple[str, Direction]:
     if number not in _SIDES:
-        raise RError(f"invalid axis number {number}", hint="Sides run from 1, below, to 4, right.")
-    return _SIDES[number], "x" if number % 2 else "y"
+        raise RError(
+            f"invalid axis number {number:g}", hint="Sides run from 1, below, to 4, right."
+        )
+    return _SIDES[int(number)], "x" if number % 2 else "y"
 
 
 @builtin("axis(side, at = NULL, labels = TRUE, tick = TRUE, ...)")
@@ -118,7 +120,7 @@ def mtext(text: Value, side: Double, line: Double, outer: bool, at: Double, dots
     texts, look = label_texts(text), Look.of(dots)
     rows = columns(range(len(texts)), side.data, line.data, at.data).tolist()
     for i, (which, number, lines, place) in enumerate(rows):
-        own, (_, direction) = look.pick(i, "col", "cex", "font", "adj"), _side(int(number))
+        own, (_, direction) = look.pick(i, "col", "cex", "font", "adj"), _side(number)
         if outer:
             _write_on_page(texts[int(which)], int(number), font(own))
         else:

@@ -109,6 +109,8 @@ def layout(mat: Value, widths: list[float] | None, heights: list[float] | None) 
 @builtin("layout.show(n = 1)")
 def layout_show(n: int) -> None:
     """Draw the outlines of the next panels, numbered."""
+    if n > 200:
+        raise RError("too many figures")
     for number in range(1, n + 1):
         new_panel(None, [0, 1], [0, 1], axes=False, frame_plot=True)
         call("text", 0.5, 0.5, number)

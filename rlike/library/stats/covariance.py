@@ -33,6 +33,7 @@ from rlike.values import (
     is_text,
     warn,
 )
+from rlike.values.memory import require_memory
 
 Method = Literal["pearson", "kendall", "spearman"]
 _USES = ("all.obs", "complete.obs", "pairwise.complete.obs", "everything", "na.or.complete")
@@ -160,6 +161,7 @@ def _usable_rows(x: Array, y: Array, use: str) -> tuple[Array, Array]:
 
 def _whole_columns(x: Array, y: Array, measure: _Measure) -> Array:
     """The measure between the columns that have no NA, and NA elsewhere."""
+    require_memory(x.shape[1] * y.shape[1])
     result = np.full((x.shape[1], y.shape[1]), NA_REAL)
     if len(x) < 2:
         return result

@@ -105,6 +105,8 @@ def _summands(side: Value) -> Character | None:
 
 
 def _variables(x: Value, attribute: str) -> _Variables:
+    if len(x.dim or ()) != 2:
+        raise RError("'x' must be an \"ftable\" object")
     held = as_list(x.attr(attribute) or List([]))
     return [(name, as_character(labels).tolist()) for name, labels in held.items()]
 

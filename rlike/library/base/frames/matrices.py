@@ -70,6 +70,8 @@ def _as_text(column: Vector) -> Vector:
 @builtin("as.matrix.data.frame(x, rownames.force = NA, ...)")
 def frame_as_matrix(x: List, rownames_force: Logical | None = None) -> Vector:
     """Convert to a matrix. If any column is not numeric, every cell becomes text."""
+    if not is_frame(x):
+        raise RError("'x' is not a data frame")
     columns = [
         frame_as_matrix(c) if isinstance(c, List) and is_frame(c) else c for c in columns_of(x)
     ]

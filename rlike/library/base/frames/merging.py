@@ -33,6 +33,7 @@ from rlike.values.extraction import subsettable
 from rlike.values.frames import AutomaticRowNames, columns_of, take_rows
 from rlike.values.grouping import match
 from rlike.values.joins import Join, join, key_codes, shell_order
+from rlike.values.memory import require_memory
 
 _ROW_NAMES = -1
 
@@ -91,6 +92,7 @@ def _comparable(key: Vector, other: Vector) -> Vector:
 
 def _pair_rows(x: _Side, y: _Side, incomparables: Vector | None) -> Join:
     if not x.keys:
+        require_memory(3 * x.rows * y.rows)
         rows, nothing = np.arange(x.rows * y.rows), np.arange(0)
         return Join(rows % max(x.rows, 1), rows // max(x.rows, 1), nothing, nothing)
     left, right = key_codes(

@@ -40,6 +40,7 @@ from rlike.values.frames import (
 )
 from rlike.values.grouping import group, match
 from rlike.values.language import name_of
+from rlike.values.memory import require_memory
 from rlike.values.replacement import recycle, replace_element, replace_subset
 from rlike.values.subscripts import coordinate_positions, growing_positions
 
@@ -190,6 +191,7 @@ def _grown_to_hold(frame: List, index: Value, source: Value = NULL) -> tuple[Lis
 
 def _new_row_names(frame: List, needed: int, source: Value) -> Vector:
     """New rows are numbered, unless they come from a frame and bring names that are free."""
+    require_memory(needed)
     numbers = Integer(np.arange(row_count(frame), needed) + 1)
     if not is_frame(source) or row_count(source) < len(numbers):
         return numbers

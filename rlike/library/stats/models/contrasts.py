@@ -20,7 +20,7 @@ from rlike.values import (
     Value,
     Vector,
     as_character,
-    as_double,
+    as_integer,
     is_factor,
     levels_of,
     make_factor,
@@ -58,7 +58,8 @@ def set_contrasts(x: Value, how_many: int | None, value: Value | None) -> Value:
 def _levels(n: Vector) -> list[str]:
     """A count of levels, or the levels themselves."""
     counted = len(n) == 1 and isinstance(n, Numeric) and not n.has_na()
-    require_memory(float(n.data[0]) ** 2 if counted else 0)
+    count = float(n.data[0]) if counted else len(n)
+    require_memory(count * count, hint=f"{count:g} levels are too many. Is this an ID column?")
     labels = Integer(np.arange(int(n.data[0])) + 1) if counted else unfactor(n)
     if len(labels) < 2:
         raise RError("not enough degrees of freedom to define contrasts")
@@ -169,7 +170,7 @@ def poly(x: Double, dots: Dots, degree: int, coefs: List | None, raw: bool, simp
     """
     if len(dots.values) > 1 or any(len(v) != 1 for v in dots.values) or (x.dim or ())[1:] > (1,):
         raise Unsupported("rlike has no polynomials in several variables")
-    degree = int(as_double(dots.values[0]).data[0]) if dots.values else degree
+    degree = int(as_integer(dots.values[0]).data[0]) if dots.values else degree  # NA is negative
     if degree < 1:
         raise RError("'degree' must be at least 1")
     if is_factor(x):
