@@ -71,6 +71,8 @@ class _Problem(NamedTuple):
 
     def by_runs(self, work: Callable[[slice], T]) -> list[T]:
         """Take the rows in runs short enough for the arithmetic on them to stay in the cache."""
+        if len(self.x) <= _RUN:
+            return [work(slice(None))]
 
         def of_half(start: int, stop: int) -> list[T]:
             return [work(slice(i, min(i + _RUN, stop))) for i in range(start, stop, _RUN)]

@@ -7,7 +7,9 @@ R's `lm(mpg ~ wt + I(2 * wt), mtcars)` shows one NA.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -52,8 +54,10 @@ def least_squares(
     if reduced is None:
         reduced, kept = _without_aliased(_by_reflections(x, y, roots), tolerance)
     triangle, effects = reduced[: len(kept), :-1], reduced[: len(kept), -1]
-    coefficients = np.full(x.shape[1], NA_REAL)
-    coefficients[kept] = np.linalg.solve(triangle, effects)
+    coefficients = solved = np.linalg.solve(triangle, effects)
+    if len(kept) < x.shape[1]:
+        coefficients = np.full(x.shape[1], NA_REAL)
+        coefficients[kept] = solved
     return Solution(coefficients, kept, triangle, effects)
 
 
@@ -99,10 +103,8 @@ def _blocks(x: Array, y: Array, roots: Array | None, height: int) -> Iterator[Ar
 def _cross_products(x: Array, y: Array, roots: Array | None) -> Array:
     width = x.shape[1] + 1
     height = _UNTHREADED_WORK // width**2 if width < _WIDE else 16_384
-    products = np.zeros((width, width))
-    for block in _blocks(x, y, roots, height):
-        products += np.dot(block.T, block)
-    return products
+    products: Iterator[Array] = (np.dot(b.T, b) for b in _blocks(x, y, roots, height))
+    return reduce(np.add, products)
 
 
 def _cross_products_in_halves(x: Array, y: Array, roots: Array | None) -> Array:
@@ -110,21 +112,29 @@ def _cross_products_in_halves(x: Array, y: Array, roots: Array | None) -> Array:
         rows = slice(start, stop)
         return _cross_products(x[rows], y[rows], None if roots is None else roots[rows])
 
-    return np.asarray(sum(in_halves(of_rows, len(x))))
+    return reduce(np.add, in_halves(of_rows, len(x)))
 
 
 def _by_cross_products(x: Array, y: Array, roots: Array | None) -> Array | None:
     """The quick reduction of [X y] to a triangle, or None where it would lose digits."""
     products = (_cross_products_in_halves if x.shape[1] < _WIDE else _cross_products)(x, y, roots)
-    gram = products[:-1, :-1]
+    products[-1, -1] = 2 * products[-1, -1] + 1  # nothing reads it, and a perfect fit now factors
+    try:
+        reduced = np.linalg.cholesky(products).T[:-1]
+    except np.linalg.LinAlgError:
+        return None
+    is_finite = math.isfinite(products.trace())
+    return reduced if is_finite and _is_well_conditioned(products[:-1, :-1], reduced) else None
+
+
+def _is_well_conditioned(gram: Array, triangle: Array) -> bool:
     lengths = np.sqrt(gram.diagonal())
-    if not (lengths.all() and np.isfinite(products).all()):
-        return None
+    # With a unit diagonal, the eigenvalues lie between the determinant over e and the trace.
+    determinant = math.prod((triangle.diagonal() / lengths).tolist()) ** 2
+    if determinant * _WORST_CONDITION > math.e * len(gram):
+        return True
     spectrum = np.linalg.eigvalsh(gram / lengths / lengths[:, None])
-    if spectrum[0] * _WORST_CONDITION < spectrum[-1]:
-        return None
-    lower = np.linalg.cholesky(gram)
-    return np.column_stack([lower.T, np.linalg.solve(lower, products[:-1, -1])])
+    return bool(spectrum[0] * _WORST_CONDITION >= spectrum[-1])
 
 
 def _by_reflections(x: Array, y: Array, roots: Array | None) -> Array:

@@ -87,4 +87,4 @@ def shell_order(codes: Array) -> Array:
             grid.sort(axis=0)
         else:
             grid[:] = np.take_along_axis(grid, np.argsort(grid >> bits, 0, kind="stable"), 0)
-    return rows[:count] & low
+    return np.asarray(rows[:count] & low)

@@ -12,6 +12,8 @@ from rlike.values.vectors import Atomic, Double, Integer, Mask, Vector
 
 def incomplete_rows(x: Value) -> Mask:
     """Which rows have an NA. A column that is a list counts as complete."""
+    if isinstance(x, Atomic) and "dim" not in x.attrs:
+        return x.is_na()
     rows = row_count(x)
     if isinstance(x, Atomic) and rows:
         return np.asarray(x.is_na().reshape(-1, rows).any(axis=0))
