@@ -13,8 +13,8 @@ INTRODUCTION = """\
 # Supported R
 
 Generated from the declarations by `python docs/supported.py`. In the console, `?name` shows a
-function's arguments and an example. The arguments in brackets are R's, and rlike refuses them by name
-unless they are left at their defaults.
+function's arguments and an example. The arguments in brackets are R's, and rlike refuses them by
+name unless they are left at their defaults.
 
 Calling anything else that R has gives R's "could not find function" and a hint that rlike does not
 provide it. Left out on purpose: time series, factor analysis, smoothers, complex numbers, S4 and

@@ -151,3 +151,8 @@ def test_an_unattached_function_works_with_one_note(r):
 def test_a_package_that_is_lacking_warns_and_the_script_goes_on(r):
     assert "keras" in r.warnings("library(keras); x <- 1")[0]
     assert r.value("x") == [1]
+
+
+def test_a_failed_call_to_a_masking_function_names_the_one_that_it_masks(r):
+    error = r.error("library(ROCR); library(neuralnet); prediction(c(0.2, 0.9), c(0, 1))")
+    assert "ROCR::prediction()" in error.hint

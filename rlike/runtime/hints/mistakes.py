@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from rlike.runtime.arguments import DOTS, Argument, Signature, expression_of
 from rlike.runtime.hints.unknown_names import tables_in
+from rlike.runtime.packages import DEFAULT_PACKAGES, OWN_PACKAGE
 from rlike.runtime.parameters import Context
 from rlike.runtime.session import current
 from rlike.values import (
@@ -70,9 +71,23 @@ class Failure(NamedTuple):
     env: Environment
 
 
+def _masking(name: str) -> str | None:
+    """Both neuralnet and ROCR have `prediction`, and the later `library()` call wins."""
+    session = current()
+    owners = [p for p in session.base.attached if name in session.catalogue.packages.get(p, ())]
+    if len(owners) < 2 or owners[1] in (*DEFAULT_PACKAGES, OWN_PACKAGE):
+        return None
+    first, masked = owners[:2]
+    return (
+        f"This is {first}'s {name}(), which masks {masked}'s. For that, write {masked}::{name}()."
+    )
+
+
 def advise(error: RError, context: Context) -> None:
     """Give the error a hint, if the way that a built-in was called explains it."""
     call = context.written_call
+    if call is not None and call.name and error.call is call and not error.hint:
+        error.hint = _masking(call.name)
     if call is None or call.span is None or isinstance(error, InternalError | Unsupported):
         return
     name, signature = deparse_line(call.function), context.function.signature
