@@ -101,6 +101,7 @@ def test_jumbled_formulas_meet_no_bug():
         ("plot.density(1)", "'x' is not an object of class \"density\""),
         ("nclass.scott(numeric())", "nclass.scott() cannot use an empty 'x'"),
         ("quantile(1:9, digits = 1e12)", "invalid 'digits' argument"),
+        ('prop.trend.test(1:2, 3:4, c("a", NA))', "'score' cannot contain NA"),
         ('stem(1:9, atom = "a")', "invalid 'atom' argument"),
     ],
 )

@@ -64,6 +64,8 @@ def prcomp(
     _require_spread(
         table, scaled.attr("scaled:scale"), "cannot rescale a constant/zero column to unit variance"
     )
+    if scaled.has_na():
+        raise RError("infinite or missing values in 'x'", hint="Check 'center' and 'scale.'.")
     _, singular, axes = np.linalg.svd(scaled.array, full_matrices=False)
     sdev = singular / np.sqrt(max(len(table.data) - 1, 1))
     kept = len(sdev) if tol is None else int((sdev > sdev[0] * tol).sum())

@@ -90,6 +90,8 @@ def corrplot(
     draw_rectangles(axes, x - 0.5, y - 0.5, x + 0.5, y + 0.5, Look().but(border="gray85", xpd=True))
     p = np.zeros(len(x))
     if p_mat is not None:
+        if len(p_mat.dim or ()) != 2:
+            raise RError("'p.mat' must be a matrix")
         p = p_mat.array[(down, across) if ranks is None else (ranks[down], ranks[across])]
     drawn = np.isfinite(values) & ~((p > max(sig_level)) & (insig == "blank"))
     _draw_cells(axes, x[drawn], y[drawn], values[drawn], limit, method, palette, look)

@@ -89,7 +89,8 @@ def _whole_width(number: float, digits: int) -> int:
     """The places before the decimal point, with the sign."""
     exponent = significant_digits(number, digits)[1]
     # To 3 digits 9996 is 1e+04, but fixed notation shows all four, and so needs no fifth.
-    if 0 < exponent <= 22 and abs(number) < 10.0**exponent - 0.5 / 10 ** max(digits - exponent, 0):
+    decimals = min(max(digits - exponent, 0), 22)
+    if 0 < exponent <= 22 and abs(number) < 10.0**exponent - 0.5 / 10**decimals:
         exponent -= 1
     return (number < 0) + max(exponent + 1, 1)
 

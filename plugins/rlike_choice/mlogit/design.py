@@ -60,6 +60,8 @@ class Grid(NamedTuple):
 
     def spread(self, rows: Array) -> Array:
         """The rows in their cells, with 0 where an alternative is not on offer."""
+        if len(rows) != len(self.case):
+            raise RError(f"there are {len(rows)} values for {len(self.case)} rows")
         table = np.zeros((len(self.alternatives), len(self.cases), *rows.shape[1:]), rows.dtype)
         table[self.alternative, self.case] = rows
         return table

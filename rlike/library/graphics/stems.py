@@ -8,6 +8,7 @@ import numpy as np
 
 from rlike.runtime import builtin, write_lines
 from rlike.values import Array, Double, Integer, RError, Value, as_double, is_factor
+from rlike.values.memory import require_memory
 
 
 @builtin("stem(x, scale = 1, width = 80, atom = 1e-08)")
@@ -47,6 +48,7 @@ def _rows(units: Array, per_row: int, width: int) -> list[str]:
     sizes = (np.abs(units) + 0.5).astype(int)
     rows = np.where(units < 0, -1 - sizes // per_row, sizes // per_row)
     first = min(rows[0], math.floor(units[0] / per_row))
+    require_memory(rows[-1] - first, bytes_each=200)
     stems = {
         row: f"-{(-1 - row) * per_row // 10}" if row < 0 else str(row * per_row // 10)
         for row in range(first, rows[-1] + 1)

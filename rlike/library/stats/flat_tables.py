@@ -104,7 +104,7 @@ def _summands(side: Value) -> Character | None:
     return Character([name.strip("`") for name in [deparse_line(side), *reversed(names)]])
 
 
-def _variables(x: Value, attribute: str) -> _Variables:
+def _variables(x: Vector, attribute: str) -> _Variables:
     if len(x.dim or ()) != 2:
         raise RError("'x' must be an \"ftable\" object")
     held = as_list(x.attr(attribute) or List([]))

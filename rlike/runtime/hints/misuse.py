@@ -10,7 +10,7 @@ from rlike.runtime.dispatch import GROUP_GENERICS, dispatch_classes
 from rlike.runtime.hints.mistakes import Given, given_arguments
 from rlike.runtime.parameters import Context
 from rlike.runtime.session import current
-from rlike.values import Numeric, RError, Value, is_frame, row_count
+from rlike.values import Character, Numeric, RError, Value, is_frame, row_count
 from rlike.values.deparse import deparse_line
 from rlike.values.vectors import MAX_INTEGER
 
@@ -33,6 +33,7 @@ def misuse_behind(problem: Exception, function: Builtin, context: Context) -> RE
         _wrong_class(function, context, arguments)
         or _empty(function, arguments)
         or _unusable_number(problem, arguments)
+        or _missing_text(problem, arguments)
     )
 
 
@@ -83,6 +84,16 @@ def _unusable_number(problem: Exception, arguments: list[Given]) -> RError | Non
         if x.has_na() or abs(x.data.item()) > MAX_INTEGER:
             hint = f"'{given.formal}' cannot be {deparse_line(x)} here."
             return RError(f"invalid '{given.formal}' argument", hint=hint)
+    return None
+
+
+def _missing_text(problem: Exception, arguments: list[Given]) -> RError | None:
+    """NA among names or labels, which Python meets as None."""
+    if "NoneType" not in str(problem):
+        return None
+    for given in arguments:
+        if given.formal and isinstance(given.value, Character) and given.value.has_na():
+            return RError(f"'{given.formal}' cannot contain NA")
     return None
 
 

@@ -113,7 +113,8 @@ def power_anova_test(
 
     def power_of(groups: float, n: float, between: float, within: float, level: float) -> float:
         df = groups - 1, (n - 1) * groups
-        miss = special.ncfdtr(*df, df[0] * n * between / within, special.fdtri(*df, 1 - level))
+        shift = np.divide(df[0] * n * between, within)
+        miss = special.ncfdtr(*df, shift, special.fdtri(*df, 1 - level))
         return float(1 - np.nan_to_num(miss))  # NaN is far in the tail
 
     variances = (between_var, within_var)
