@@ -157,8 +157,11 @@ def test_endless_recursion_is_refused_on_a_stack_the_size_of_windows():
     assert done.returncode == 1 and b"nested too deeply" in done.stderr
 
 
-def test_a_deeply_nested_list_is_walked_and_freed(r):
-    r.run("x <- list(1); for (i in 1:30000) x <- list(x)")
+@pytest.mark.parametrize("depth", [1000, 30_000])
+def test_a_deeply_nested_list_is_walked_and_freed(r, depth):
+    if depth > 1000 and sys.version_info[:2] == (3, 13):
+        pytest.skip("Python 3.13 overflows its stack in freeing it: see docs/limits.md")
+    r.run(f"x <- list(1); for (i in 1:{depth}) x <- list(x)")
     assert r.value("c(unlist(x), rapply(x, sqrt), object.size(x) > 0)") == [1, 1, 1]
     assert "[1] 1\n" in r.output("x; rm(x)")
 

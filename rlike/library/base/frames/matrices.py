@@ -48,6 +48,8 @@ def _column_labels(name: str, column: Vector) -> list[str]:
 
 
 def _side_by_side(frame: List, columns: Sequence[Vector], rownames_force: Logical | None) -> Vector:
+    if not is_frame(frame):
+        raise RError("'x' is not a data frame")
     names = frame.names or [""] * len(frame)
     labels = [x for pair in zip(names, columns, strict=True) for x in _column_labels(*pair)]
     rows = chosen_row_labels(frame)
@@ -70,8 +72,6 @@ def _as_text(column: Vector) -> Vector:
 @builtin("as.matrix.data.frame(x, rownames.force = NA, ...)")
 def frame_as_matrix(x: List, rownames_force: Logical | None = None) -> Vector:
     """Convert to a matrix. If any column is not numeric, every cell becomes text."""
-    if not is_frame(x):
-        raise RError("'x' is not a data frame")
     columns = [
         frame_as_matrix(c) if isinstance(c, List) and is_frame(c) else c for c in columns_of(x)
     ]
