@@ -13,7 +13,7 @@ from types import ModuleType
 from rlike.plugin.api import FittedModel, ModelKind, ModelQuestion, hookimpl, submodules
 
 _MODULES = """
-    discriminant discriminant_display exact_bayes explanation multinomial naive_bayes
+    discriminant discriminant_display exact_bayes explanation mixed_bayes multinomial naive_bayes
     neighbour_models neighbours tidying working
 """
 

@@ -94,6 +94,16 @@ def classes_of(frame: ModelFrame) -> Integer:
     return y
 
 
+def bayes_classes(frame: ModelFrame, laplace: float) -> Integer:
+    """As `classes_of`, for a model that takes its predictors one at a time."""
+    if not laplace >= 0:
+        raise RError("'laplace' must not be negative")
+    y = classes_of(frame)
+    if wide := [name for name, x in frame.predictors.items() if len(x) != frame.size]:
+        raise RError("all arguments must have the same length", hint=f"{wide[0]} is a matrix.")
+    return y
+
+
 def class_sizes(y: Vector) -> Array:
     return np.bincount(codes_of(y) + 1, minlength=len(levels_of(y)) + 1)[1:]
 

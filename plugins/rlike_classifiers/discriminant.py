@@ -180,6 +180,8 @@ def _declare(name: str, title: str, spread: str) -> None:
     ) -> List:
         frame = cases.frame_of_table(x, grouping, "nrow(x) and length(grouping) are different")
         code = context.written_call if isinstance(x, List) else None
+        if code and not any(code.names[:1]):
+            code = Call(code.function, code.args, ["x", *code.names[1:]])
         return analyse(frame, code or context.matched_call(name), prior, tol, method, cv)
 
     @builtin(f"{name}.formula(formula, data, ..., {settings}, subset, na.action)", doc=doc)

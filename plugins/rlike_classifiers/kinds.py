@@ -37,6 +37,10 @@ KINDS = [
     _classifier("naiveBayes", "e1071", "naive Bayes classifier", _MIXED)._replace(
         tuning={"laplace": (0, 0.5, 1)}
     ),
+    _classifier("naive_bayes", "naivebayes", "naive Bayes classifier", _MIXED)._replace(
+        predict=lambda model, newdata: call("predict", model, newdata, type="prob"),
+        tuning={"laplace": (0, 0.5, 1)},
+    ),
     _classifier("exact_bayes", "rlike", "exact Bayes classifier", "survived ~ pclass + gender"),
     _classifier("knn3", "caret", "nearest-neighbour classifier", _MIXED)._replace(
         predict=vote_shares, tuning=_NEIGHBOURS

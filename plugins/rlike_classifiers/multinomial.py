@@ -20,25 +20,21 @@ from rlike.plugin.api import (
     as_list,
     builtin,
     call,
-    deparse_line,
-    format_number,
     is_frame,
     levels_of,
     likeliest,
     missing_column,
-    number,
-    option,
     print_under,
     table_of,
     warn,
     write,
-    write_lines,
 )
-from rlike_classifiers import cases
+from rlike_classifiers import bayes_display, cases
 
 R_PACKAGE = "naivebayes"
 
 _NAME = "multinomial_naive_bayes"
+_TITLE = "Multinomial Naive Bayes"
 
 
 @builtin(f"{_NAME}(x, y, prior = NULL, laplace = 0.5, ...)")
@@ -130,40 +126,18 @@ def coef_multinomial(object_: List) -> Value:
     return call("as.data.frame", object_.get("params"))
 
 
-def _banner() -> str:
-    return " Multinomial Naive Bayes ".center(option("width", 80), "=")
-
-
-def _rule() -> str:
-    return "\n" + "-" * option("width", 80) + " \n"
-
-
 @builtin(f"print.{_NAME}(x, ...)")
 def print_multinomial(x: List) -> Invisible:
     """Show the priors and each word's probability in each class."""
     params = x.field("params", Double)
-    print_under(f"\n{_banner()}\n\nCall:\n", x.get("call"))
-    write(f"{_rule()} \nLaplace smoothing: {format_number(number(x.get('laplace')))}\n")
-    print_under(f"{_rule()} \nA priori probabilities: \n", x.get("prior"))
+    bayes_display.print_opening(x, _TITLE)
     labelled = params.with_dimnames(_words(x), params.axis_labels(1), axes=["Features", "Classes"])
-    print_under(f"{_rule()} \n", labelled)
-    write(f"{_rule()}\n\n")
+    print_under(f"{bayes_display.rule()} \n", labelled)
+    write(f"{bayes_display.rule()}\n\n")
     return Invisible(x)
 
 
 @builtin(f"summary.{_NAME}(object, ...)")
 def summary_multinomial(object_: List) -> None:
     """Show the size of the problem and the priors."""
-    prior = object_.field("prior", Double)
-    facts = {
-        "Call": deparse_line(object_.field("call", Value)),
-        "Laplace": format_number(number(object_.get("laplace"))),
-        "Classes": len(prior),
-        "Samples": len(object_.field("data", List).field("y", Vector)),
-        "Features": len(_words(object_)),
-    }
-    write_lines(["", f"{_banner()} ", " ", *(f"- {name}: {fact} " for name, fact in facts.items())])
-    write("- Prior probabilities: \n")
-    for level, share in zip(prior.names or [], prior.tolist(), strict=True):
-        write(f"    - {level}: {format_number(round(share, 4))}\n")
-    write(_rule())
+    bayes_display.print_summary(object_, _TITLE, len(_words(object_)))

@@ -94,11 +94,7 @@ def naive_bayes_formula(
 
 
 def _fit(frame: ModelFrame, laplace: float, heading: str, code: Call) -> List:
-    if not laplace >= 0:
-        raise RError("'laplace' must not be negative")
-    y, columns = cases.classes_of(frame), frame.predictors
-    if wide := [name for name, x in columns.items() if len(x) != frame.size]:
-        raise RError("all arguments must have the same length", hint=f"{wide[0]} is a matrix.")
+    y, columns = cases.bayes_classes(frame, laplace), frame.predictors
     text = [name for name, x in columns.items() if isinstance(x, Character)]
     if text and laplace:
         note(
@@ -106,9 +102,9 @@ def _fit(frame: ModelFrame, laplace: float, heading: str, code: Call) -> List:
             " probabilities that add up to more than 1. For R to agree, use factor() first."
         )
     tables = {
-        name: _conditional_table(y, x, laplace, [heading, name])
+        name: conditional_table(y, x, laplace, [heading, name])
         if cases.is_categorical(x)
-        else _moments(y, as_double(x).data, [heading, name])
+        else moments(y, as_double(x).data, [heading, name])
         for name, x in columns.items()
     }
     components = {
@@ -127,22 +123,22 @@ def categories(column: Vector) -> Integer:
     return as_factor(column)
 
 
-def _conditional_table(y: Integer, x: Vector, laplace: float, axes: list[str]) -> Double:
+def conditional_table(y: Integer, x: Vector, laplace: float, axes: list[str]) -> Double:
     table = count_table([y, categories(x)], axes)
     counts = table.array + laplace
     with np.errstate(invalid="ignore"):
         return Double((counts / counts.sum(axis=1, keepdims=True)).ravel("F"), table.attrs)
 
 
-def _moments(y: Integer, x: Array, axes: list[str]) -> Double:
+def moments(y: Integer, x: Array, axes: list[str]) -> Double:
     known, count = ~np.isnan(x) & ~y.is_na(), len(levels_of(y))
     codes, x = codes_of(y)[known], x[known]
     sizes = np.bincount(codes, minlength=count)
     with np.errstate(invalid="ignore", divide="ignore"):
         means = np.bincount(codes, x, count) / sizes
         spreads = np.sqrt(np.bincount(codes, (x - means[codes]) ** 2, count) / (sizes - 1))
-    moments = [np.where(sizes > 0, means, NA_REAL), np.where(sizes > 1, spreads, NA_REAL)]
-    return Double.from_array(np.column_stack(moments)).with_dimnames(levels_of(y), None, axes=axes)
+    figures = [np.where(sizes > 0, means, NA_REAL), np.where(sizes > 1, spreads, NA_REAL)]
+    return Double.from_array(np.column_stack(figures)).with_dimnames(levels_of(y), None, axes=axes)
 
 
 @builtin("print.naiveBayes(x, ...)")

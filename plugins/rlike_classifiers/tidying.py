@@ -10,16 +10,27 @@ from rlike.plugin.api import (
     Integer,
     List,
     Value,
+    as_character,
     as_double,
     broom_table,
     builtin,
+    call,
     fitted_model,
     row_count,
 )
 
 R_PACKAGE = "broom"
 
-_CLASSES = ("lda", "qda", "naiveBayes", "exact_bayes", "multinomial_naive_bayes", "knn3", "knnreg")
+_CLASSES = (
+    "lda",
+    "qda",
+    "naiveBayes",
+    "naive_bayes",
+    "exact_bayes",
+    "multinomial_naive_bayes",
+    "knn3",
+    "knnreg",
+)
 
 
 def _long(matrix: Double, rows: str, columns: str, cells: str) -> dict[str, Value]:
@@ -57,6 +68,13 @@ def tidy_naive_bayes(x: List) -> List:
     *labels, estimates = zip(*rows, strict=True)
     columns = dict(zip(("term", "class", "level"), map(Character, labels), strict=True))
     return broom_table({**columns, "estimate": Double(estimates)})
+
+
+@builtin("tidy.naive_bayes(x, ...)")
+def tidy_mixed_bayes(x: List) -> List:
+    """The kind of distribution that each predictor is given."""
+    kinds = as_character(call("get_cond_dist", x))
+    return broom_table({"term": Character(kinds.names or []), "distribution": kinds.bare()})
 
 
 @builtin("tidy.exact_bayes(x, ...)")

@@ -67,9 +67,8 @@ class Dissimilarities(NamedTuple):
             if not np.isfinite(as_double(given).data).all():
                 raise RError("NA-values in the dissimilarity matrix not allowed.", hint=_NO_OVERLAP)
             name = as_character(given.attr("Metric") or box("unspecified")).data[0]
-            return cls(
-                _boxed(as_double(given).data, dist_size(given), labels_of(given), name), None
-            )
+            boxed = _boxed(as_double(given).data, dist_size(given), labels_of(given), name)
+            return cls(boxed.with_attr("Types", given.attr("Types")), None)
         table = table_of(with_factor_codes(x), "x is not a numeric dataframe or matrix.")
         data = _standardised(table) if stand else as_matrix(table)
         distances = _distances(data.array, metric)

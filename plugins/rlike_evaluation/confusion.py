@@ -281,6 +281,19 @@ def confusion_as_table(x: List) -> Value:
     return x.field("table", Vector)
 
 
+@builtin('as.matrix.confusionMatrix(x, what = c("xtabs", "overall", "classes"), ...)')
+def confusion_as_matrix(x: List, what: Literal["xtabs", "overall", "classes"]) -> Value:
+    """The counts, the overall statistics, or those of each class."""
+    counts = x.field("table", Vector)
+    classes = counts.axis_labels(0)
+    if what == "xtabs":
+        return counts.kind.from_array(counts.array, classes, counts.axis_labels(1))
+    figures = x.field("overall" if what == "overall" else "byClass", Double)
+    if not figures.dim:
+        return call("as.matrix", figures)
+    return Double.from_array(figures.array.T, figures.axis_labels(1), classes)
+
+
 @builtin("sensitivity(data, ...)")
 def sensitivity(data: Promise | None, dots: LazyDots) -> Value:
     """The share of positives found. Given a model, this is rlike's sensitivity analysis instead.

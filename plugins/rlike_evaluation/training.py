@@ -248,13 +248,13 @@ def _tuned(
     best = tuning.best_candidate(recipe, scores.results, metric, maximize, len(splits))
     winners = [trial for trial in trials if trial.candidate == best]
     is_pooled = setting(recipe.control, "method") == "LOOCV"
-    saved = {"all": trials, "final": winners}.get(setting(recipe.control, "savePredictions"))
-    saved = saved or (trials if is_pooled else None)
     best_tune = take_rows(grid, np.array([best]))
+    saving = setting(recipe.control, "savePredictions")
+    saved = tuning.stacked(trials, grid) if is_pooled or saving in ("all", "final") else None
     stream.seed(int(seeds[-1]))
     return {
         "results": scores.results,
-        "pred": saved and tuning.stacked(saved, grid),
+        "pred": call("merge", best_tune, saved) if saving == "final" else saved,
         "bestTune": best_tune,
         "metric": metric,
         "resample": None if is_pooled else _by_resample(recipe, scores, trials, grid, best_tune),

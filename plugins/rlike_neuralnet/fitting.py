@@ -14,6 +14,7 @@ from rlike.plugin.api import (
     Context,
     Double,
     List,
+    Logical,
     RError,
     Value,
     as_character,
@@ -159,8 +160,9 @@ def neuralnet(
 def _variables(cases: Cases, rows: Character, labels: Character | None) -> dict[str, Value]:
     names, inputs, targets = cases
     both = {"response": Character(targets.names), "variables": Character(names)}
+    response = Double.from_array(targets.values, rows, targets.names)
     return {
-        "response": Double.from_array(targets.values, rows, targets.names),
+        "response": Logical(response.data != 0, response.attrs) if targets.is_logical else response,
         "covariate": Double.from_array(inputs, labels, names),
         "model.list": List.named(both),
     }

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 import numpy as np
 
 from rlike.plugin.api import (
@@ -25,6 +27,9 @@ from rlike.plugin.api import (
 )
 from rlike_neuralnet.model import Fitted, node_names, repetition, weight_names
 from rlike_neuralnet.variables import input_matrix
+
+_MADE_UP = re.compile(r"[VX]\d+|.*\(.*")
+"""The names that `as.data.frame` gives columns that had none."""
 
 
 def case_labels(data: List, inputs: list[str]) -> Character | None:
@@ -52,7 +57,10 @@ def _inputs(fitted: Fitted, data: Value) -> tuple[Array, Character | None]:
         data = call("as.data.frame", data if data.dim else call("t", data))
     if not isinstance(data, List) or not is_frame(data):
         raise RError("the new data must be a data frame or a numeric matrix")
-    matrix, given = input_matrix(data, wanted), data.names or []
+    given = [_column_meant(name, wanted, data) for name in data.names or []]
+    if len(given) == len(wanted) and all(_MADE_UP.fullmatch(n) and n not in wanted for n in given):
+        given = wanted
+    matrix = input_matrix(data.with_names(given), wanted)
     if len(given) == len(wanted) and given != wanted:
         note(
             f"The columns were matched by name. R takes them by position, so it would feed"
@@ -62,6 +70,12 @@ def _inputs(fitted: Fitted, data: Value) -> tuple[Array, Character | None]:
         )
     unlabelled = has_automatic_row_names(data) or _is_lone_column(data, wanted)
     return matrix, None if unlabelled else row_labels(data)
+
+
+def _column_meant(name: str, inputs: list[str], data: List) -> str:
+    """`data.frame(df$Salt, df$Fat)` calls its columns df.Salt and df.Fat."""
+    meant = [each for each in inputs if name.endswith(f".{each}") and data.get(each) is None]
+    return max(meant, key=len) if meant and name not in inputs else name
 
 
 def _is_lone_column(data: Value, inputs: list[str]) -> bool:

@@ -13,6 +13,7 @@ from rlike.plugin.api import (
     Character,
     Environment,
     List,
+    Logical,
     Numeric,
     RError,
     Value,
@@ -40,6 +41,7 @@ class Targets(NamedTuple):
     values: Array
     r_order: Array
     """The outputs in the order in which R's neuralnet would have them."""
+    is_logical: bool = False
 
 
 class Cases(NamedTuple):
@@ -123,7 +125,8 @@ def targets_of(formula: Call, data: List, levels: list[str] | None = None) -> Ta
         if len(column) != row_count(data):
             raise RError(f"variable lengths differ (found for '{name}')")
     values = np.column_stack([as_double(column).data for column in columns])
-    return Targets(names, values, np.arange(len(names)))
+    is_logical = all(isinstance(column, Logical) for column in columns)
+    return Targets(names, values, np.arange(len(names)), is_logical)
 
 
 def _require_complete(matrix: Array, names: Sequence[str]) -> None:

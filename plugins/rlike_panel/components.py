@@ -6,7 +6,8 @@ takes a table whose last column is the response.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -16,7 +17,6 @@ from rlike.plugin.api import (
     Array,
     RError,
     Solution,
-    Unsupported,
     least_squares,
     linear_predictor,
     unscaled_covariance,
@@ -36,11 +36,12 @@ class Components(NamedTuple):
         pairs = zip(panel.groupings(effect), self.effects, strict=True)
         return [self._theta(grouping.sizes * variance) for grouping, variance in pairs]
 
-    def overall_theta(self, panel: Panel) -> float:
-        """The share of the grand mean that two-way effects put back."""
-        individual, time = (theta[0] for theta in self.thetas(panel, "twoways"))
-        both = np.dot(self.effects, [panel.time.size, panel.individual.size])
-        return float(individual + time - self._theta(both))
+    def overall_theta(self, panel: Panel) -> Array:
+        """For each row, the share of the grand mean that two-way effects put back."""
+        individual, time = (v * g.sizes[g.codes] for g, v in zip(panel, self.effects, strict=True))
+        return np.asarray(
+            self._theta(individual) + self._theta(time) - self._theta(individual + time)
+        )
 
     def _theta(self, between: Array) -> Array:
         with np.errstate(invalid="ignore"):
@@ -54,8 +55,21 @@ class Components(NamedTuple):
         ):
             result = result - grouping.spread(theta[:, None] * grouping.means(table))
         if effect == "twoways":
-            result += self.overall_theta(panel) * table.mean(axis=0)
+            result += self.overall_theta(panel)[0] * table.mean(axis=0)
         return result
+
+    def whitened(self, table: Array, panel: Panel) -> Array:
+        """A table on which least squares is GLS, for two-way effects on an unbalanced panel.
+
+        No demeaning does that. The individuals are demeaned, and the periods' effects are fitted
+        by ridge regression, whose penalty adds a row for each period.
+        """
+        individual, time = self.effects
+        one_way = Components(self.idiosyncratic, [individual])
+        periods = panel.time.spread(np.eye(panel.time.size) * np.sqrt(time / self.idiosyncratic))
+        table, periods = (one_way.transform(x, panel, "individual") for x in (table, periods))
+        effects = np.linalg.solve(periods.T @ periods + np.eye(panel.time.size), periods.T @ table)
+        return np.vstack([table - periods @ effects, effects])
 
 
 def varying_columns(table: Array, transformed: Array) -> Array:
@@ -66,9 +80,6 @@ def varying_columns(table: Array, transformed: Array) -> Array:
 
 def estimate(table: Array, panel: Panel, effect: Effect, method: Method) -> Components:
     """A negative estimate of a variance becomes 0."""
-    if not panel.is_balanced and (effect == "twoways" or method != "swar"):
-        asked = "two-way random effects" if method == "swar" else f'random.method = "{method}"'
-        raise Unsupported(f"rlike's plm needs a balanced panel for {asked}")
     within = panel.within(table, effect)
     varying = varying_columns(table, within)
     solution, left = _regress(within[:, [*varying, -1]])
@@ -78,7 +89,10 @@ def estimate(table: Array, panel: Panel, effect: Effect, method: Method) -> Comp
         raise RError("model not estimable: too few repeated observations", hint=hint)
     if method == "swar":
         noise = float(left @ left) / (room - solution.rank)
-        return Components(noise, [max(_swamy_arora(table, g, noise), 0) for g in groupings])
+        if panel.is_balanced or effect != "twoways":
+            return Components(noise, [max(_swamy_arora(table, g, noise), 0) for g in groupings])
+    if method != "nerlove" and not panel.is_balanced:
+        return _unbiased(table, panel, effect, method, varying[solution.kept])
     if method == "walhus":
         errors = _regress(table)[1][:, None]
     else:
@@ -88,9 +102,9 @@ def estimate(table: Array, panel: Panel, effect: Effect, method: Method) -> Comp
         errors -= errors.mean()
     unexplained = float((panel.within(errors, effect) ** 2).sum())
     if method == "nerlove":
-        return Components(
-            unexplained / panel.size, [g.means(errors).var(ddof=1) for g in groupings]
-        )
+        levels = panel.two_way_effects(errors) if effect == "twoways" else None
+        pairs = zip(groupings, levels or [groupings[0].means(errors)], strict=True)
+        return Components(unexplained / panel.size, [_spread(*pair) for pair in pairs])
     noise = unexplained / room
     variances = [(g.means(errors) ** 2).mean() - noise / g.sizes[0] for g in groupings]
     return Components(noise, [max(variance, 0) for variance in variances])
@@ -115,3 +129,60 @@ def _swamy_arora(table: Array, grouping: Grouping, noise: float) -> float:
     x = sums[:, solution.kept]
     spent = np.trace(unscaled_covariance(solution.triangle) @ (x.T @ x))
     return float((left @ left - (grouping.size - solution.rank) * noise) / (len(table) - spent))
+
+
+def _spread(grouping: Grouping, effects: Array) -> float:
+    """The variance of fixed effects, each weighted by its rows."""
+    biased = np.cov(effects[:, 0], aweights=grouping.sizes, ddof=0)
+    return float(biased * grouping.size / (grouping.size - 1))
+
+
+def _unbiased(
+    table: Array, panel: Panel, effect: Effect, method: Method, varying: Array
+) -> Components:
+    """Equate sums of squared residuals, within groups and between them, to their expectations.
+
+    The methods differ in the regressions that give the residuals (Wansbeek and Kapteyn, 1989).
+    """
+    x, y, groupings = table[:, :-1], table[:, -1:], panel.groupings(effect)
+    slopes = table[:, varying]
+    weights = np.linalg.pinv(panel.within(slopes, effect)).T
+    fit = _Fit(
+        np.column_stack([np.ones(len(x)), slopes - slopes.mean(axis=0)]),
+        np.column_stack([np.full(len(x), 1 / len(x)), weights]),
+    )
+    if method == "walhus":
+        fit = _Fit(x, np.linalg.pinv(x).T)
+    room = panel.size - panel.effect_count(effect)
+    traces = [room, *(0 for _ in groupings)]
+    equations = [fit.equation(y, partial(panel.within, effect=effect), groupings, traces)]
+    for own in groupings:
+        if method == "swar":
+            fit = _Fit(x, np.linalg.pinv(own.averaged(x)).T)
+        traces = [own.size, *(panel.size if g is own else own.size for g in groupings)]
+        equations.append(fit.equation(y, own.averaged, groupings, traces))
+    system = np.array(equations)
+    noise, *effects = np.maximum(np.linalg.solve(system[:, :-1], system[:, -1]), 0)
+    return Components(noise, effects)
+
+
+class _Fit(NamedTuple):
+    """A linear estimator, whose fitted values are `x @ weights.T @ y`."""
+
+    x: Array
+    weights: Array
+
+    def equation(
+        self, y: Array, project: Callable[[Array], Array], groups: list[Grouping], traces: list[int]
+    ) -> list[float]:
+        """What each variance adds to the projected residuals' sum of squares, and then that sum.
+
+        `traces` is what each would add if nothing were estimated.
+        """
+        x = project(self.x)
+        pairs = [(x, self.weights), *((g.sums(x), g.sums(self.weights)) for g in groups)]
+        shares = [
+            trace - 2 * np.sum(sums * weights) + np.sum((x.T @ x) * (weights.T @ weights))
+            for trace, (sums, weights) in zip(traces, pairs, strict=True)
+        ]
+        return [*shares, np.sum((project(y) - x @ (self.weights.T @ y)) ** 2)]

@@ -200,11 +200,19 @@ def _estimates(problem: Problem, frame: ModelFrame, keys: List) -> dict[str, obj
         raise RError("empty model", hint=hint if problem.columns != [INTERCEPT] else None)
     _note_constants(problem, kept)
     x, y = table[:, :-1], table[:, -1]
-    solution = least_squares(x, y)
+    gls = problem.components if problem.needs_gls else None
+    solved = gls.whitened(table, problem.panel) if gls else table
+    solution = least_squares(solved[:, :-1], solved[:, -1])
     residuals = y - linear_predictor(x, solution.coefficients)
     absorbed = problem.panel.effect_count(problem.effect) if problem.estimator == "within" else 0
     df = len(y) - solution.rank - absorbed
     variance = float(residuals @ residuals) / df if df > 0 else np.nan
+    if gls:
+        variance = gls.idiosyncratic
+        note(
+            "For two-way random effects on an unbalanced panel, R leaves the error's variance out"
+            " of the standard errors, so they change with the response's units. rlike includes it."
+        )
     candidates = [problem.columns[i] for i in kept]
     names = [candidates[i] for i in solution.kept]
     return {
@@ -239,8 +247,11 @@ def _error_components(components: Components, panel: Panel, effect: Effect) -> L
     thetas = components.thetas(panel, effect)
     theta: Value = Double(thetas[0][:1]).with_names(names[:1])
     if effect == "twoways":
-        shares = [*(float(each[0]) for each in thetas), components.overall_theta(panel)]
-        theta = List.of(shares, [*names, "total"])
+        shares = [each[grouping.codes] for each, grouping in zip(thetas, panel, strict=True)]
+        shares.append(components.overall_theta(panel))
+        theta = List.of(
+            [Double(x[:1] if panel.is_balanced else x) for x in shares], [*names, "total"]
+        )
     elif not panel.is_balanced:
         theta = Double(thetas[0][panel.along(effect).codes])
     variances = Double([components.idiosyncratic, *components.effects])

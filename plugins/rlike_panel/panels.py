@@ -49,8 +49,11 @@ class Grouping(NamedTuple):
         """Each group's row, repeated for the rows of the panel."""
         return np.asarray(by_group.T.take(self.codes, axis=1).T)
 
+    def averaged(self, table: Array) -> Array:
+        return self.spread(self.means(table))
+
     def centred(self, table: Array) -> Array:
-        return np.asarray(table - self.spread(self.means(table)))
+        return np.asarray(table - self.averaged(table))
 
 
 class Panel(NamedTuple):

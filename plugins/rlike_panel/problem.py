@@ -48,12 +48,19 @@ class Problem(NamedTuple):
         estimator, effect = estimator_of(model), effect_of(model)
         return cls(table, design.columns, panel_of(model), estimator, effect, components)
 
+    @property
+    def needs_gls(self) -> bool:
+        """Whether no demeaning fits this model. R then reports on the rows as they are."""
+        return (
+            self.estimator == "random" and self.effect == "twoways" and not self.panel.is_balanced
+        )
+
     def transformed(self) -> tuple[Array, Array]:
         """The table to regress, and which of the predictors it still has."""
         table, panel, effect = self.table, self.panel, self.effect
-        if self.components is not None:
+        if self.components is not None and not self.needs_gls:
             return self.components.transform(table, panel, effect), np.arange(len(self.columns))
-        if self.estimator == "pooling":
+        if self.estimator == "pooling" or self.needs_gls:
             return table, np.arange(len(self.columns))
         if self.estimator == "between":
             return panel.groupings(effect)[0].means(table), np.arange(len(self.columns))

@@ -12,6 +12,7 @@ from rlike.plugin.api import (
     NULL,
     Array,
     Call,
+    Character,
     Double,
     LazyDots,
     List,
@@ -19,6 +20,7 @@ from rlike.plugin.api import (
     RError,
     Unsupported,
     Value,
+    as_formula,
     as_list,
     builtin,
     call,
@@ -28,11 +30,12 @@ from rlike.plugin.api import (
     htest,
     least_squares,
     linear_predictor,
+    make_frame,
     number,
 )
 from rlike_panel.panels import Effect, Grouping
 from rlike_panel.problem import Estimator, Problem, as_model, effect_of, estimator_of
-from rlike_panel.summaries import deviance, formula_text
+from rlike_panel.summaries import covariance_of, deviance, formula_text
 
 LagrangeTest = Literal["honda", "bp", "ghm", "kw"]
 
@@ -119,11 +122,18 @@ def pooltest(x: Promise, data: Value, model: Literal["within", "pooling"], dots:
     )
 
 
-@builtin('phtest(x, x2, ..., method = "chisq", vcov = NULL)')
-def phtest(x: Promise, x2: Value | None, dots: LazyDots) -> List:
+@builtin('phtest(x, x2, ..., method = c("chisq", "aux"), vcov = NULL)')
+def phtest(
+    x: Promise,
+    x2: Value | None,
+    dots: LazyDots,
+    method: Literal["chisq", "aux"],
+    vcov: Promise | None,
+) -> List:
     """Hausman's test, of a within model against a random-effects one.
 
     A small p-value says that the effects are correlated with the predictors: keep fixed effects.
+    `method = "aux"` tests by a regression, which `vcov = vcovHC` makes robust.
 
     Example:
         phtest(inv ~ value + capital, data = Grunfeld)
@@ -133,9 +143,18 @@ def phtest(x: Promise, x2: Value | None, dots: LazyDots) -> List:
     shared = [name for name in names[0] if name in names[1] and name != INTERCEPT]
     if not shared:
         raise RError("no common coefficients in models")
-    (b1, v1), (b2, v2) = _estimates(first, shared), _estimates(second, shared)
+    robust = None if vcov is None or vcov.value() is NULL else vcov
+    if method == "aux":
+        gaps, covariance = _auxiliary(first, second, shared, robust.value() if robust else None)
+        title = "Regression-based Hausman test"
+        title += f", vcov: {deparse_line(robust.expr)}" if robust else ""
+    else:
+        if robust:
+            raise RError("'vcov' needs method = \"aux\"")
+        (b1, v1), (b2, v2) = _estimates(first, shared), _estimates(second, shared)
+        gaps, covariance, title = b1 - b2, v1 - v2, "Hausman Test"
     try:
-        statistic = abs(float((b1 - b2) @ np.linalg.solve(v1 - v2, b1 - b2)))
+        statistic = abs(float(gaps @ np.linalg.solve(covariance, gaps)))
     except np.linalg.LinAlgError:
         hint = "The two models give the same estimates. Compare a within and a random model."
         raise RError("system is exactly singular", hint=hint) from None
@@ -143,10 +162,27 @@ def phtest(x: Promise, x2: Value | None, dots: LazyDots) -> List:
         statistic={"chisq": statistic},
         p_value=chi_square_p(statistic, len(shared)),
         parameter={"df": len(shared)},
-        method="Hausman Test",
+        method=title,
         data_name=formula_text(first),
         alternative="one model is inconsistent",
     )
+
+
+def _auxiliary(
+    within: List, random: List, names: list[str], vcov: Value | None
+) -> tuple[Array, Array]:
+    """What the demeaned predictors add to the random-effects regression (Wooldridge, 2010)."""
+    if (estimator_of(within), estimator_of(random)) != ("within", "random"):
+        raise RError('method = "aux" needs a within model, and then a random-effects one')
+    x, y = Problem.of_model(random).regression(random.field("coefficients", Double).names or [])
+    added = {
+        f"w{j}": Double(w) for j, w in enumerate(Problem.of_model(within).regression(names)[0].T)
+    }
+    columns = {"y": Double(y), **{f"x{j}": Double(each) for j, each in enumerate(x.T)}, **added}
+    formula = as_formula(Character([f"y ~ 0 + {' + '.join(list(columns)[1:])}"]))
+    data = make_frame({**dict(random.field("index", List).items()), **columns})
+    pooled = as_list(call("plm", formula, data, model="pooling"))
+    return _estimates(pooled.updated({"vcov": covariance_of(pooled, vcov)}), list(added))
 
 
 def _estimates(model: List, names: list[str]) -> tuple[Array, Array]:

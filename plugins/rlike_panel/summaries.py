@@ -252,7 +252,10 @@ def print_components(x: List, digits: int) -> Invisible:
     table = np.column_stack([numbers, np.sqrt(numbers), numbers / numbers.sum()])
     rows = [_VARIANCES[name] for name in variances.names or []]
     write_lines(coefficient_lines(table, rows, ["var", "std.dev", "share"], digits))
-    if isinstance(theta, List):
+    if isinstance(theta, List) and len(theta.tolist()[0]) > 1:
+        write_lines(["theta:"])
+        call("print", call("t", call("sapply", theta, "summary")))
+    elif isinstance(theta, List):
         shares = (f"{_significant(number(x), digits)} ({name})" for name, x in theta.items())
         write_lines([f"theta: {' '.join(shares)}"])
     elif len(theta) == 1:

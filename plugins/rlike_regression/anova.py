@@ -74,7 +74,8 @@ def anova_lm(object_: List, dots: Dots, scale: float, test: Value | None) -> Lis
     warn_if_perfect(model, "ANOVA F-tests on an essentially perfect fit are unreliable")
     sources = sources_of(model)
     heading = "Analysis of Variance Table\n", f"Response: {_response(model)}"
-    return anova_table(sources.columns(), sources.labels, *heading)
+    table = anova_table(sources.columns(), sources.labels, *heading)
+    return table.updated({"Df": Integer(sources.df)})
 
 
 def _response(model: Regression) -> str:

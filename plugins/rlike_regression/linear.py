@@ -173,11 +173,16 @@ def nobs_lm(object_: List) -> int:
 
 
 @builtin("logLik.lm(object, REML = FALSE, ...)")
-def log_lik_lm(object_: List) -> Double:
+def log_lik_lm(object_: List, reml: bool) -> Double:
     """The log-likelihood under normal errors, whose variance counts as a parameter."""
     model = regression(object_)
-    value = normal_log_likelihood(model.working_weights[model.used], model.deviance)
-    result = log_likelihood(value, model.rank + 1.0, model.nobs)
+    weights, count = model.working_weights[model.used], model.nobs - model.rank * reml
+    value = normal_log_likelihood(weights, model.deviance)
+    if reml:  # the likelihood of the residuals alone (Patterson and Thompson, 1971)
+        variance, volume = model.deviance / count, np.abs(model.solution.triangle.diagonal())
+        value = (np.log(weights).sum() - count * (np.log(2 * np.pi * variance) + 1)) / 2
+        value -= np.log(volume).sum()
+    result = log_likelihood(value, model.rank + 1.0, count)
     return result.with_attrs({"nall": Integer([model.nobs]), **result.attrs})
 
 
@@ -194,6 +199,17 @@ def misfit(squares: Array, n: int, scale: float) -> Array:
     """Minus twice the normal log-likelihood, up to a constant, from residual sums of squares."""
     with np.errstate(divide="ignore"):
         return np.asarray(squares / scale - n if scale > 0 else n * np.log(squares / n))
+
+
+@builtin("effects.lm(object, set.sign = FALSE, ...)")
+def effects_lm(object_: List) -> Double:
+    """The response in orthogonal parts, whose squares are the sequential sums of squares."""
+    effects = object_.field("effects", Double)
+    return (
+        Double(effects.data, effects.attrs)
+        .with_attr("assign", object_.get("assign"))
+        .with_class("coef")
+    )
 
 
 @builtin("family.lm(object, ...)")

@@ -39,7 +39,7 @@ def checked_contrast(factor: Vector, contrast: Value, count: int | None = None) 
     """What `contrasts(factor) <- contrast` stores. A matrix is completed to `count` columns."""
     levels = levels_of(factor)
     require_two_levels(levels, "The factor")
-    if isinstance(contrast, Character):
+    if isinstance(contrast, Character) and count is None:
         return contrast
     matrix = contrast_matrix(contrast, levels)
     table, labels = matrix.array, matrix.axis_labels(1)

@@ -55,7 +55,6 @@ def test_a_constant_predictor_is_named_in_a_note(r):
         ("plm(inv ~ log(value - value), Grunfeld)", "log(value - value)"),
         ("plm(f, Grunfeld, weights = value)", "weights"),
         ("plm(inv ~ value | capital, Grunfeld)", "instruments"),
-        ('plm(f, gaps, model = "random", effect = "twoways")', "balanced"),
         ('plm(f, subset(Grunfeld, firm < 3), model = "random")', "only 2 individual"),
         ('pFtest(plm(f, gaps, model = "pooling"), plm(f, gaps))', "within model first"),
     ],
@@ -63,3 +62,16 @@ def test_a_constant_predictor_is_named_in_a_note(r):
 def test_an_error_names_its_cause(r, code, words):
     error = r.error(code)
     assert words in f"{error.message} {error.hint}"
+
+
+def test_unbalanced_two_way_random_effects_have_the_errors_of_gls(r):
+    printed = r.output("""
+        g <- Grunfeld[-c(3, 25, 90), ]
+        fit <- plm(inv ~ value, g, model = "random", effect = "twoways", random.method = "amemiya")
+        v <- ercomp(fit)$sigma2
+        same <- function(group) outer(group, group, "==")
+        omega <- v[1] * diag(nrow(g)) + v[2] * same(g$firm) + v[3] * same(g$year)
+        x <- cbind(1, g$value)
+        isTRUE(all.equal(unname(vcov(fit)), solve(t(x) %*% solve(omega, x))))
+    """)
+    assert printed == "[1] TRUE\n"

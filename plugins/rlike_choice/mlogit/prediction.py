@@ -23,6 +23,7 @@ from rlike.plugin.api import (
     make_factor,
     make_frame,
     row_count,
+    row_labels,
     softmax,
 )
 from rlike_choice.mlogit.design import Grid, Specification, choice_sets
@@ -61,6 +62,17 @@ def _indexed(newdata: Value, model: List) -> Value:
     cases, which = np.divmod(np.arange(row_count(table)), len(labels))
     index = make_frame({"case": Integer(cases + 1), "alternative": make_factor(which, labels)})
     return List.named({"idx": index})
+
+
+@builtin("model.matrix.mlogit(object, ...)")
+def model_matrix(object_: List) -> Double:
+    """The column behind each coefficient, with a row for each case and alternative."""
+    specification, data = Specification.of_model(object_), object_.field("model", List)
+    which = Grid.of(data, specification.alternatives).alternative
+    columns = specification.columns(specification.variables(data), which)
+    return Double.from_array(
+        np.column_stack(list(columns.values())), row_labels(data), list(columns)
+    )
 
 
 @builtin("predict.mlogit(object, newdata = NULL, returnData = FALSE, ...)")

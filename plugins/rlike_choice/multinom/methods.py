@@ -189,7 +189,7 @@ def print_summary(x: List, digits: int) -> Invisible:
 
 
 def _call_lines(model: List) -> list[str]:
-    return ["Call:", *deparse(model.get("call") or NULL, 70)]
+    return ["Call:", *deparse(model.get("call") or NULL)]
 
 
 def _fit_lines(model: List) -> list[str]:

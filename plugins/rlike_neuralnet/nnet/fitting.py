@@ -92,9 +92,11 @@ def nnet(
     labels = inputs.axis_labels(0), targets.axis_labels(1)
     parts = {
         "n": Double(layout[:3]),
+        **_wiring(layout),
         "decay": decay,
         "entropy": output == "entropy",
         "softmax": output == "softmax",
+        "censored": False,
         "linout": output == "linear",
         "value": best.value,
         "wts": Double(best.weights),
@@ -105,6 +107,20 @@ def nnet(
         "x": inputs,
     }
     return List.named(parts).with_class("nnet")
+
+
+def _wiring(layout: Layout) -> dict[str, object]:
+    """The units, numbered from the bias at 0, and the source of each weight."""
+    count, units = 1 + layout.inputs + layout.hidden + layout.outputs, layout.units()
+    sources = ["b", *(f"i{n + 1}" for n in range(layout.inputs)), *(unit for unit, _ in units)]
+    ends = np.cumsum([len(feeding) for _, feeding in units])
+    is_unsquashed = layout.output in ("linear", "softmax")
+    return {
+        "nunits": count,
+        "nconn": Double(np.append(np.zeros(layout.inputs + 2), ends)),
+        "conn": Double([sources.index(each) for _, feeding in units for each in feeding]),
+        "nsunits": float(count - layout.outputs) if is_unsquashed else count,
+    }
 
 
 @builtin("nnet.formula(formula, data, weights, ..., subset, na.action, contrasts = NULL)")

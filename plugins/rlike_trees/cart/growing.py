@@ -251,8 +251,9 @@ def _divide(g: Growth, at: int) -> None:
     if g.control.maxsurrogate:
         node.majority = LEFT if left > right else RIGHT if right > left else NEITHER
         _choose_surrogates(g, at, left, right)
-    for row in rows:
-        if side[row] == NEITHER and g.control.usesurrogate:
+    values = g.problem.x[g.splits[node.first].variable]
+    for row in rows:  # a level whose rows all weigh nothing has no side, and they stay here
+        if math.isnan(values[row]) and g.control.usesurrogate:
             side[row] = _side_by_surrogate(g, at, row)
     middle, end = partition(g.order, node.start, node.stop, g.scratch)
     node.left = progress.nodes

@@ -22,7 +22,7 @@ def cp_table(
     folds: Array | None,
 ) -> Double:
     alpha, nodes = control.cp * root.risk, list(root.walk())
-    prices = np.unique([max(node.complexity, alpha) for node in nodes])[::-1]
+    prices = np.unique([alpha, *(max(n.complexity, alpha) for n in nodes if n.children)])[::-1]
     if not root.children:
         prices = np.array([root.complexity])
     splits, risk = np.zeros(len(prices)), np.full(len(prices), root.risk)

@@ -124,9 +124,11 @@ def _outcome_columns(
     ]
     width = max(len(text) for row in shares for text in row)
     heading = " ".join(name[:width].rjust(width) for name in tree.classes)
+    # With two classes, R pads to the width of the second's shares alone.
+    padding = max(len(row[1]) for row in shares) if len(tree.classes) == 2 else width
     return [
         (response, [tree.classes[int(leaf.value)] for leaf in leaves]),
-        (f"{heading} ", [f"[{' '.join(align(row, 'right', width))}]" for row in shares]),
+        (f"{heading} ", [f"[{' '.join(text.rjust(padding) for text in row)}]" for row in shares]),
     ]
 
 

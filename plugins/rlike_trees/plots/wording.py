@@ -66,4 +66,4 @@ def number_texts(numbers: Iterable[float], digits: int) -> list[str]:
 
 def share_texts(shares: Iterable[float], places: int = 2) -> list[str]:
     """Such as ".25" and "1.00"."""
-    return [f"{share:.{places}f}".removeprefix("0") for share in shares]
+    return [f"{round(share, 12):.{places}f}".removeprefix("0") for share in shares]

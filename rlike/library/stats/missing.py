@@ -6,6 +6,7 @@ import numpy as np
 
 from rlike.runtime import Dots, builtin
 from rlike.values import NULL, List, Logical, RError, Value, Vector, is_frame, row_count
+from rlike.values.frames import take_rows
 from rlike.values.missing import incomplete_rows, without_incomplete_rows
 
 
@@ -34,7 +35,13 @@ def _declare_dropping(how: str, doc: str) -> None:
             or len(object_.attr("dim") or NULL) > 2
         ):
             return object_
-        return without_incomplete_rows(object_, how) if isinstance(object_, Vector) else object_
+        if not isinstance(object_, Vector):
+            return object_
+        complete = without_incomplete_rows(object_, how)
+        if complete is object_ and is_frame(object_):
+            # The row numbers become names even so, which `scale` and `kmeans` then show.
+            return take_rows(object_, np.arange(row_count(object_)))
+        return complete
 
 
 _declare_dropping("omit", "Drop the rows, or elements, that have a missing value.")

@@ -7,15 +7,19 @@ import math
 import numpy as np
 
 from rlike.modeling.contrasts import checked_contrast, contrast_matrix, contrast_of
-from rlike.runtime import Dots, builtin
+from rlike.runtime import Dots, builtin, call
 from rlike.values import (
     Array,
+    Character,
     Double,
+    Function,
     Integer,
     List,
     Logical,
     Numeric,
+    Promise,
     RError,
+    Symbol,
     Unsupported,
     Value,
     Vector,
@@ -29,6 +33,7 @@ from rlike.values import (
 from rlike.values.memory import require_memory
 
 _FEW_LEVELS = 9  # beyond which exact fractions are slow, and nobody prints the matrix
+_SHORT_NAMES = ("treatment", "sum", "helmert", "poly", "SAS")
 
 
 def _factor(x: Value) -> Vector:
@@ -53,6 +58,30 @@ def set_contrasts(x: Value, how_many: int | None, value: Value | None) -> Value:
     """Choose how models code this factor, as in `contrasts(f) <- contr.sum(3)`."""
     factor = _factor(x)
     return factor.with_attr("contrasts", value and checked_contrast(factor, value, how_many))
+
+
+@builtin("C(object, contr, how.many, ...)")
+def with_contrasts(
+    object_: Value, contr: Promise | None, how_many: int | None, dots: Dots
+) -> Value:
+    """A factor with a coding of its own, for use inside a formula.
+
+    Example:
+        lm(len ~ C(factor(dose), sum), ToothGrowth)
+    """
+    factor = _factor(object_)
+    if contr is None:
+        coding: Value = Character(
+            ["contr.poly" if factor.inherits("ordered") else "contr.treatment"]
+        )
+    elif isinstance(contr.expr, Symbol) and contr.expr.name in _SHORT_NAMES:
+        coding = Character([f"contr.{contr.expr.name}"])
+    else:
+        coding = contr.value()
+    if isinstance(coding, Function) or (dots.values and isinstance(coding, Character)):
+        maker = coding if isinstance(coding, Function) else str(coding.data[0])
+        coding = call(maker, Character(levels_of(factor)), dots)
+    return set_contrasts(factor, how_many, coding)
 
 
 def _levels(n: Vector) -> list[str]:

@@ -1,0 +1,8 @@
+library(nnet)
+cars <- read.csv("ToyotaCorolla.csv")
+cars$band <- cut(cars$Price, c(0, 9000, 12000, Inf), c("low", "mid", "high"))
+m <- multinom(band ~ I(Age_08_04 / 10) + Met_Color + Automatic, data = cars, trace = FALSE, reltol = 1e-14, maxit = 500)
+print(m, digits = 3)
+round(summary(m)$standard.errors, 2)
+table(predict(m), cars$band)
+round(AIC(m), 1)

@@ -1,0 +1,10 @@
+library(naivebayes)
+set.seed(1)
+M <- matrix(sample(0:5, 300, TRUE), 50, dimnames = list(NULL, paste0("w", 1:6)))
+y <- factor(sample(c("ham", "spam", "news"), 50, TRUE))
+m <- multinomial_naive_bayes(M, y, laplace = 0.5, prior = c(.5, .25, .25))
+m
+summary(m)
+coef(m)
+head(predict(m, M, type = "prob"))
+head(m %class% M)

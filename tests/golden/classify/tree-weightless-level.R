@@ -1,0 +1,10 @@
+library(rpart)
+cars <- read.csv("ToyotaCorolla.csv", stringsAsFactors = TRUE)
+cars$Doors <- factor(cars$Doors)
+w <- as.numeric(cars$Doors != "4")
+set.seed(1)
+fit <- rpart(Weight ~ Doors + Fuel_Type, cars, weights = w)
+fit
+summary(fit)
+rpart(Fuel_Type ~ Doors + Quarterly_Tax, cars, weights = w)
+rpart(factor(Weight > 1070) ~ Doors, cars, weights = w)

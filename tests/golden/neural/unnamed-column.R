@@ -1,0 +1,8 @@
+library(neuralnet)
+set.seed(1)
+d <- data.frame(Input = runif(30)); d$Output <- sqrt(d$Input)
+nn <- neuralnet(Output ~ Input, d, hidden = 4, threshold = 0.01, act.fct = "tanh")
+round(nn$result.matrix, 3)
+r <- compute(nn, as.data.frame((1:4)^2 / 20))
+round(r$net.result, 3)
+ls(r)

@@ -1,0 +1,11 @@
+m <- lm(stack.loss ~ ., stackloss)
+influence.measures(m)
+dffits(m)
+covratio(m)
+head(dfbeta(m))
+lapply(lm.influence(m), head, 2)
+lmtest::dwtest(m, alternative = "less")
+lmtest::bptest(m, studentize = FALSE)
+sandwich::vcovHC(m, "HC4")
+rstandard(m, type = "predictive")
+effects(m)[1:4]
