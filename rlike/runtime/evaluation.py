@@ -42,7 +42,7 @@ def _variable_runner(symbol: Symbol) -> Runner:
         found: Raw | Promise | None = env.vars.get(name)
         if found is None:
             return load(env, symbol)
-        return found.force() if type(found) is Promise else found
+        return found.force() if isinstance(found, Promise) else found
 
     return run
 

@@ -176,4 +176,4 @@ def _from_numbers(index: Integer | Double, length: int) -> Array:
         kept = np.ones(length, bool)
         kept[-numbers[(numbers < 0) & (numbers >= -length)] - 1] = False
         return np.flatnonzero(kept)
-    return np.where(missing, NO_POSITION, numbers - 1)[numbers != 0]
+    return np.asarray(np.where(missing, NO_POSITION, numbers - 1)[numbers != 0])
