@@ -69,7 +69,11 @@ def _build_index() -> bytes:
     return marshal.dumps([(*key, module) for key, (module, _) in library_exports().items()])
 
 
-@cache
 def _load(module: str, package: str, name: str) -> Value:
+    return _declaration(module, package, name).load()
+
+
+@cache
+def _declaration(module: str, package: str, name: str) -> Export:
     import_module(module)
-    return next(e for e in exports_of(module) if (e.package, e.name) == (package, name)).load()
+    return next(e for e in exports_of(module) if (e.package, e.name) == (package, name))

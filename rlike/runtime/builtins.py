@@ -37,8 +37,8 @@ Shortcut = Callable[[Raw], Raw | None]
 PairShortcut = Callable[[Raw, Raw], Raw | None]
 
 _PRIMITIVES = frozenset(
-    "c length names names<- dim dimnames rep unlist is.na anyNA is.numeric is.finite"
-    " as.numeric as.double as.integer as.character as.logical as.vector".split()
+    "c length names names<- dim dimnames rep is.na anyNA is.numeric is.finite"
+    " as.numeric as.double as.integer as.character as.logical".split()
 )
 
 
@@ -151,9 +151,13 @@ class Builtin(Invocable):
         return None
 
     @cached_property
+    def is_primitive(self) -> bool:
+        return self.group is not None or not self.name[0].isalpha() or self.name in _PRIMITIVES
+
+    @cached_property
     def _minds_plain_values(self) -> bool:
         """`print(1)` looks for `print.numeric`, but R's primitives dispatch only on a set class."""
-        return self.group is None and self.name[0].isalpha() and self.name not in _PRIMITIVES
+        return not self.is_primitive and self.name not in ("unlist", "as.vector")
 
     def _subject_position(self, context: Context) -> int:
         """Where the argument to dispatch on stands. A method may accept names that we do not."""

@@ -10,7 +10,7 @@ from typing import Literal, TypeVar
 
 from rlike.runtime.builtins import Builtin, PairShortcut, Shortcut
 from rlike.runtime.packages import Export, Loader
-from rlike.values import box
+from rlike.values import Value, box
 from rlike.values.environment import Raw
 
 F = TypeVar("F", bound=Callable[..., object])
@@ -70,11 +70,19 @@ def generic(*usages: str, package: str | None = None) -> Callable[[F], F]:
     return declare
 
 
-def constant(name: str, *, package: str | None = None, doc: str | None = None) -> Callable[[F], F]:
-    """Export a value, such as `pi` or a data set, that a function makes on first use."""
+def constant(
+    name: str, *, package: str | None = None, doc: str | None = None, shared: bool = True
+) -> Callable[[F], F]:
+    """Export a value, such as `pi` or a data set, that a function makes on first use.
+
+    Unless it is `shared`, each session makes its own.
+    """
 
     def declare(make: F) -> F:
-        _export(make, package, name, cache(lambda: box(make())), None, doc)
+        def load() -> Value:
+            return box(make())
+
+        _export(make, package, name, cache(load) if shared else load, None, doc)
         return make
 
     return declare

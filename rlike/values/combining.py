@@ -80,6 +80,13 @@ def _any_names(values: Sequence[Value], recursive: bool) -> bool:
     return False
 
 
+def _untagged_count(value: Value) -> int:
+    """The elements that no list inside the value has a name for. One alone is not numbered."""
+    if isinstance(value, List):
+        return sum(_untagged_count(item) for name, item in value.items() if not name)
+    return len(value) if isinstance(value, Vector) else 1
+
+
 def _tagged(tag: str | None, value: Value, recursive: bool) -> list[str]:
     """The names that a value contributes: c(a = 1:2, b = c(x = 3)) gives a1, a2 and b.x."""
     if recursive and isinstance(value, List):
@@ -90,6 +97,6 @@ def _tagged(tag: str | None, value: Value, recursive: bool) -> list[str]:
         own = [""]
     if not tag:
         return own
-    if own == [""]:
-        return [tag]
+    if own.count("") == 1 and (len(own) == 1 or recursive and _untagged_count(value) == 1):
+        return [f"{tag}.{name}" if name else tag for name in own]
     return [f"{tag}.{name}" if name else f"{tag}{i}" for i, name in enumerate(own, start=1)]

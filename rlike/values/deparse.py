@@ -176,7 +176,7 @@ class _Writer(_Page):
     def shown_attributes(self, x: Value) -> dict[str, Value]:
         if not (x.attrs and self.attributes and isinstance(x, Vector | Function)):
             return {}
-        inline = isinstance(x, Vector) and self.inline_names(x) is not None
+        inline = isinstance(x, Expression) or isinstance(x, Vector) and self.inline_names(x)
         hidden = ("srcref", "names") if inline else ("srcref",)
         return {name: value for name, value in x.attrs.items() if name not in hidden}
 

@@ -88,7 +88,9 @@ def element(x: Value, indices: Sequence[Value], *, exact: bool = True) -> Value:
             return NULL if exact else member(x, index.data[0])
         raise unknown_name(index.data[0], x.names_vector)
     if position == NO_POSITION:
-        return x.all_na(1).item(0)
+        if isinstance(x, List):
+            return NULL
+        raise out_of_bounds("The position inside [[ ]] is NA.")
     raise out_of_bounds(f"You asked for element {position + 1} of {len(x)}.")
 
 

@@ -7,7 +7,7 @@ import re
 
 from rlike.values.vectors import NA_REAL, is_na_real
 
-_DECIMAL = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eEdD][-+]?\d+)?", re.ASCII)
+_DECIMAL = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 _HEXADECIMAL = re.compile(r"[-+]?0[xX][0-9a-fA-F]+\.?[0-9a-fA-F]*(?:[pP][-+]?\d+)?")
 _WORD = re.compile(r"[-+]?(?:inf|infinity|nan)", re.IGNORECASE)
 
@@ -38,7 +38,7 @@ def parse_number(text: str) -> float | None:
     """The number that the text spells, NA for "NA" or blanks, and None for anything else."""
     text = text.strip()
     if _DECIMAL.fullmatch(text):
-        return float(text.lower().replace("d", "e"))
+        return float(text)
     if text in ("", "NA"):
         return NA_REAL
     if _HEXADECIMAL.fullmatch(text):

@@ -189,11 +189,12 @@ def differences_of(x: Value, lag: int, differences: int) -> Value:
         return pick(x, np.arange(0))
     if is_frame(x):
         raise RError("non-numeric argument to binary operator", hint="Take diff() of one column.")
+    classes = x.classes
     for _ in range(differences):
         ends = np.arange(lag, count), np.arange(count - lag)
         x = call("-", *(pick_along(x, [end, None]) if dim else pick(x, end) for end in ends))
         count -= lag
-    return x
+    return x.with_class(*classes) if classes and not x.classes else x
 
 
 @builtin("rle(x)")
@@ -215,7 +216,7 @@ def expand_runs(x: List) -> Value:
     lengths, values = x.get("lengths"), x.get("values")
     if lengths is None or values is None or len(lengths) != len(values):
         raise RError("invalid 'rle' structure")
-    return call("rep", values, lengths)
+    return call("rep", call("unname", values), lengths)
 
 
 @builtin('print.rle(x, digits = getOption("digits"), prefix = "", ...)')

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from rlike.library.base.selection import length_of
 from rlike.runtime import Dots, builtin, call, constant, note
 from rlike.runtime.builtins import Builtin
 from rlike.runtime.operators import NUMBERS
@@ -154,6 +155,8 @@ def as_vector(x: Value, mode: str) -> Value:
         raise RError(f"vector: cannot make a vector of mode '{mode}'.")
     if isinstance(x, Vector):
         x = unfactor(x)
+    if mode == "list" and isinstance(x, Atomic) and x.dim:
+        x = x.bare().with_names(x.names_vector)
     x = x if mode == "any" else coerce(x, KINDS[mode])
     if isinstance(x, List) and x.inherits("data.frame"):
         return x.with_attrs(x.keeping("names"))
@@ -193,8 +196,7 @@ def as_(object_: Value, class_: str) -> Value:
 @builtin("typeof(x)")
 def typeof(x: Value) -> str:
     """How a value is stored: "double", "integer", "character", "list" and so on."""
-    is_primitive = isinstance(x, Builtin) and (x.group is not None or not x.name[0].isalpha())
-    return "builtin" if is_primitive else x.type_name
+    return "builtin" if isinstance(x, Builtin) and x.is_primitive else x.type_name
 
 
 @builtin("mode(x)")
@@ -246,7 +248,7 @@ def set_length(x: Vector, value: int) -> Vector:
 @builtin("lengths(x, use.names = TRUE)")
 def lengths(x: Vector, use_names: bool) -> Integer:
     """The length of each element of a list."""
-    counts = [len(item) for item in x.data] if isinstance(x, List) else [1] * len(x)
+    counts = list(map(length_of, x.data)) if isinstance(x, List) else [1] * len(x)
     return Integer(counts, x.keeping(*SHAPE) if use_names else x.keeping("dim"))
 
 

@@ -107,6 +107,8 @@ class _Outline(NamedTuple):
         else:
             yield self._one_line(x)
             explained |= {"dim", "levels"} if is_factor(x) else {"dim"}
+            if isinstance(x, Expression):
+                explained.add("names")
         if self.attributes:
             yield from self._attributes(x, explained)
 

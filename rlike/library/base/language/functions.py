@@ -28,6 +28,7 @@ from rlike.values import (
     is_factor,
     warn,
 )
+from rlike.values.deparse import deparse_line
 from rlike.values.identity import identical
 from rlike.values.language import name_of
 
@@ -279,17 +280,23 @@ def switch(expr: Value, dots: LazyDots) -> Value | Invisible:
     if len(expr) != 1 or isinstance(expr, List | Function | Environment):
         raise RError("EXPR must be a length 1 vector")
     if is_factor(expr):
-        warn('EXPR is a "factor", treated as integer.')
+        warn(
+            'EXPR is a "factor", treated as integer.\n'
+            " Consider using 'switch(as.character( * ), ...)' instead."
+        )
     names, promises = dots.names, dots.promises
     if not isinstance(expr, Character):
         number = as_integer(expr).data[0]
         chosen = promises[number - 1 : number] if number > 0 else []
+        if chosen and chosen[0].expr is MISSING:
+            raise RError("empty alternative in numeric switch")
     elif (label := expr.data[0] or "NA") in names:
         chosen = [p for p in promises[names.index(label) :] if p.expr is not MISSING]
     else:
         chosen = [promise for name, promise in dots.items() if name is None]
         if len(chosen) > 1:
-            raise RError("duplicate 'switch' defaults")
+            first, second = (deparse_line(promise.expr) for promise in chosen[:2])
+            raise RError(f"duplicate 'switch' defaults: '{first}' and '{second}'")
     return as_evaluated(chosen[0].value()) if chosen else Invisible(NULL)
 
 

@@ -6,10 +6,10 @@ import math
 
 import numpy as np
 
-from rlike.library.stats.probability.random_stream import session_stream
+from rlike.library.stats.probability.random_stream import SEED_VARIABLE, session_stream
 from rlike.library.stats.probability.weighted_sampling import weighted_sample
 from rlike.library.stats.samples import numbers_of
-from rlike.runtime import Invisible, builtin, call
+from rlike.runtime import Invisible, builtin, call, constant
 from rlike.values import (
     Character,
     Double,
@@ -40,6 +40,12 @@ def set_seed(
     if number in ([], [None]):
         raise RError("supplied seed is not a valid integer", hint="Use a whole number: set.seed(1)")
     session_stream().seed(number[0] if number else None)
+
+
+@constant(SEED_VARIABLE, shared=False)
+def random_seed() -> Integer:
+    """The state of the random numbers. Keep a copy, and assign it back to repeat the draws."""
+    return session_stream().save()
 
 
 @builtin("RNGkind(kind = NULL, normal.kind = NULL, sample.kind = NULL)")

@@ -54,10 +54,10 @@ def print_table_summary(x: List, digits: int | None) -> Invisible:
     ]
     if figure("n.vars") > 1:
         statistic = figure("statistic")
-        decimals = max(0, round(7 - math.log10(statistic))) if statistic > 0 else 0
+        decimals = max(0, round(digits - math.log10(statistic))) if statistic > 0 else 0
         lines += [
             "Test for independence of all factors:",
-            f"\tChisq = {format_number(round(statistic, decimals), digits)},"
+            f"\tChisq = {format_number(round(statistic, decimals))},"
             f" df = {figure('parameter'):.0f},"
             f" p-value = {format_pval(figure('p.value'), digits, eps=0)}",
         ]

@@ -16,9 +16,12 @@ import numpy as np
 
 from rlike.library.stats.probability.inverse_normal import inverse_normal
 from rlike.runtime import current
-from rlike.values import Array
+from rlike.values import NULL, Array, Integer, Value, warn
 from rlike.values.memory import require_memory
 
+SEED_VARIABLE = ".Random.seed"
+_REJECTION_CODE, _ROUNDING_CODE = 10403, 403
+"""How a saved state begins: R's codes for the generator with each of its samplers."""
 _STATE_WORDS = 624
 _LOOK_AHEAD = 4096
 _BLOCK = 1 << 14
@@ -45,9 +48,37 @@ class RandomStream:
         """As `set.seed`; None picks a seed at random."""
         start = int.from_bytes(os.urandom(4)) if seed is None else seed % 2**32
         multipliers, increments = _scrambler()
-        key = multipliers * np.uint32(start) + increments
-        state = {"key": key, "pos": _STATE_WORDS}
+        self._start_at(multipliers * np.uint32(start) + increments, _STATE_WORDS)
+
+    def save(self) -> Integer:
+        """The state, laid out as R's `.Random.seed`."""
+        used = self._generated - len(self._ahead) + self._position
+        self._start_at(*self._origin)  # the twister has run ahead of the draws, so replay them
+        self._twister.random_raw(used, output=False)
+        state = self._twister.state["state"]
+        self._start_at(state["key"], state["pos"])
+        code = _ROUNDING_CODE if self.rounding else _REJECTION_CODE
+        return Integer(np.append([code, state["pos"]], state["key"].view(np.int32)))
+
+    def restore(self, saved: Value) -> None:
+        """Go back to a state that `save` gave."""
+        if not (
+            isinstance(saved, Integer)
+            and len(saved) == 2 + _STATE_WORDS
+            and saved.data[0] in (_REJECTION_CODE, _ROUNDING_CODE)
+            and 0 <= saved.data[1] <= _STATE_WORDS
+            and saved.data[2:].any()
+        ):
+            warn(f"'{SEED_VARIABLE}' is not a valid state of the generator, so ignored")
+            return
+        self.rounding = bool(saved.data[0] == _ROUNDING_CODE)
+        self._start_at(saved.data[2:].astype(np.uint32), int(saved.data[1]))
+
+    def _start_at(self, key: Array, position: int) -> None:
+        state = {"key": key, "pos": position}
         self._twister.state = {"bit_generator": "MT19937", "state": state}  # type: ignore[typeddict-item]
+        self._origin = key, position
+        self._generated = 0
         self._ahead: Array = np.empty(0)
         self._normals_ahead: Array | None = None
         self._position = 0
@@ -57,6 +88,7 @@ class RandomStream:
         shortfall = self._position + n - len(self._ahead)
         if shortfall > 0:
             fresh = self._twister.random_raw(max(shortfall, _LOOK_AHEAD)).view(np.int64) * 2.0**-32
+            self._generated += len(fresh)
             fresh[fresh == 0] = 0.5 / (2**32 - 1)
             self._ahead = np.concatenate([self._ahead[self._position :], fresh])
             self._position, self._normals_ahead = 0, None
@@ -322,5 +354,12 @@ def _scalar_inverse_normal() -> Callable[[float], float]:
 
 
 def session_stream() -> RandomStream:
-    """The stream that `set.seed` sets."""
-    return current().state(RandomStream)
+    """The stream that `set.seed` sets, or that an assignment to `.Random.seed` has put back."""
+    session = current()
+    stream = session.state(RandomStream)
+    session.base.vars.pop(SEED_VARIABLE, None)  # the next draw makes it out of date
+    if SEED_VARIABLE in session.globals.vars:
+        saved = session.globals.get(SEED_VARIABLE)
+        del session.globals.vars[SEED_VARIABLE]
+        stream.restore(saved or NULL)
+    return stream

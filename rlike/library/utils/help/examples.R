@@ -672,6 +672,13 @@ head(OlsonNames(), 3)
 system.time(Sys.sleep(0.01))
 names(proc.time())
 
+## .Random.seed
+set.seed(1)
+saved <- .Random.seed
+runif(2)
+.Random.seed <- saved
+runif(2)  # the same again
+
 ## sample set.seed
 set.seed(1)  # the same rows each time
 rows <- sample(nrow(titanic), 0.6 * nrow(titanic))
