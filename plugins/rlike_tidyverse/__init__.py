@@ -1,4 +1,4 @@
-"""The tidyverse: dplyr, tidyr, tibble, readr, stringr, purrr and forcats, with reshape2.
+"""The tidyverse: dplyr, tidyr, tibble, readr, stringr, purrr, forcats, lubridate and reshape2.
 
 A verb turns its table into a `Frame`, and its arguments into `Quoted` code. `selecting` reads code
 that chooses columns; `masking` runs code that computes, once for each `Grouping`'s group.
@@ -15,7 +15,7 @@ R_PACKAGE = "dplyr"
 
 _MODULES = """
     pipe quoting selecting masking columns rows summaries across joins conditions windows tibbles
-    printing pivoting tidying melting parsing reading patterns strings mapping factors
+    printing pivoting tidying melting parsing reading patterns strings mapping factors editing dates
 """
 
 
@@ -26,4 +26,4 @@ def rlike_modules() -> list[ModuleType]:
 
 @hookimpl
 def rlike_packages() -> dict[str, list[str]]:
-    return {"tidyverse": "ggplot2 tibble tidyr readr purrr dplyr stringr forcats".split()}
+    return {"tidyverse": "ggplot2 tibble tidyr readr purrr dplyr stringr forcats lubridate".split()}

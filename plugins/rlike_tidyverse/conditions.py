@@ -24,6 +24,7 @@ from rlike.plugin.api import (
     codes_of,
     evaluate,
     is_factor,
+    is_frame,
     levels_of,
     make_factor,
     match,
@@ -38,7 +39,9 @@ from rlike_tidyverse.vectors import (
     common_size,
     concatenate,
     described,
+    flat_keys,
     is_number,
+    missing_cells,
     recycled,
     take,
     type_label,
@@ -60,7 +63,7 @@ def first_that_applies(cases: Sequence[Case], size: int) -> Vector:
             recycled(value, size, label)
         source = np.where((source < 0) & applies, start + np.arange(length), source)
         start += length
-    values = [case.value.without("names") for case in cases]
+    values = [case.value if is_frame(case.value) else case.value.without("names") for case in cases]
     return take(concatenate(values, [case.label for case in cases]), source)
 
 
@@ -193,8 +196,13 @@ def coalesce(dots: Dots) -> Vector:
         raise RError("`...` can't be empty.")
     size = common_size(values)
     labelled = ((x, f"..{i}") for i, x in enumerate(values, start=1))
-    cases = [Case(~recycled(x, size, label).is_na(), x, label) for x, label in labelled]
+    cases = [Case(_has_value(recycled(x, size, label)), x, label) for x, label in labelled]
     return first_that_applies(cases, size)
+
+
+def _has_value(x: Vector) -> Array:
+    """A row of a matrix or a table is missing only if all of it is."""
+    return np.asarray(np.logical_or.reduce([~missing_cells(part) for part in flat_keys([x])]))
 
 
 @builtin("na_if(x, y)")

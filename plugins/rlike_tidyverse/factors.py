@@ -64,7 +64,7 @@ def _counts(f: Vector) -> Array:
 
 def _known(f: Vector, levels: list[str]) -> list[str]:
     if unknown := [level for level in levels if level not in levels_of(f)]:
-        warn(f"Unknown levels in `f`: {', '.join(unknown)}")
+        warn(f"Unknown levels in `f`: {', '.join(level or 'NA' for level in unknown)}")
     return [level for level in levels if level not in unknown]
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -17,6 +18,7 @@ from rlike.plugin.api import (
     levels_of,
     ordering,
     positions_by_group,
+    require_memory,
 )
 from rlike_tidyverse.frames import Columns, Frame
 from rlike_tidyverse.vectors import concatenate, flat_keys, sort_order, take
@@ -52,6 +54,22 @@ class Grouping:
             order = sort_order([take(key, first) for key in keys])
             codes, first = inverse(order)[codes], first[order]
         return cls(codes, len(first), {name: take(x, first) for name, x in columns.items()})
+
+    @classmethod
+    def crossed(cls, frame: Frame, names: Sequence[str]) -> Grouping:
+        """A group for every combination of the columns' values and levels, sorted."""
+        if not names:
+            return cls.by(frame, names)
+        parts = [_with_empty_groups(frame._replace(groups=(name,))) for name in names]
+        shape = [part.count for part in parts]
+        require_memory(math.prod(shape) * len(shape))
+        places = np.indices(shape).reshape(len(shape), math.prod(shape))
+        keys = {
+            name: take(part.keys[name], rows)
+            for name, part, rows in zip(names, parts, places, strict=True)
+        }
+        codes = np.ravel_multi_index([part.codes for part in parts], shape)
+        return cls(np.asarray(codes), math.prod(shape), keys)
 
     @cached_property
     def sizes(self) -> Array:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import reduce
 from itertools import accumulate
 
@@ -30,7 +30,7 @@ from rlike.plugin.api import (
 from rlike_tidyverse.quoting import as_mapper
 from rlike_tidyverse.selecting import holds
 from rlike_tidyverse.tibbles import simplified
-from rlike_tidyverse.vectors import as_vector, common_size, described, recycled
+from rlike_tidyverse.vectors import as_vector, common_size, concatenate, described, recycled
 
 R_PACKAGE = "purrr"
 
@@ -58,6 +58,8 @@ def _plucked(x: Value, path: Vector) -> Value:
 
 def _results(lists: List, f: Value, dots: Dots) -> List:
     columns = [_elements(x) for x in lists.tolist()]
+    if not columns:
+        return List([])
     size = common_size(columns)
     rows = zip(*(recycled(x, size, ".y").tolist() for x in columns), strict=True)
     if isinstance(f, Vector):
@@ -167,6 +169,43 @@ def _declare_sieve(name: str, wanted: bool, doc: str) -> None:
 
 _declare_sieve("keep", True, "The elements, or columns, that pass a test.")
 _declare_sieve("discard", False, "The elements, or columns, that fail a test.")
+
+
+def _declare_quantifier(name: str, combine: Callable[[Iterable[bool]], bool], doc: str) -> None:
+    @builtin(f"{name}(.x, .p)", doc=f"{doc}\n\nExample:\n    {name}(iris, is.numeric)")
+    def quantifier(x: Value, p: Value) -> bool:
+        test = as_mapper(p)
+        return combine(holds(test, item) for item in _elements(x).data)
+
+
+_declare_quantifier("every", all, "Whether all the elements pass a test.")
+_declare_quantifier("some", any, "Whether any element passes a test.")
+
+
+@builtin("map_if(.x, .p, .f, ...)")
+def map_if(x: Value, p: Value, f: Value, dots: Dots) -> List:
+    """Call a function on the elements that pass a test, and keep the others as they are.
+
+    Example:
+        map_if(list(1.26, "a"), is.numeric, round)
+        list_c(compact(list(1:2, NULL, 3)))
+    """
+    items, test, mapper = _elements(x), as_mapper(p), as_mapper(f)
+    results = [call(mapper, item, dots) if holds(test, item) else item for item in items.data]
+    return List(results).with_names(items.names_vector)
+
+
+@builtin("compact(.x)")
+def compact(x: Value) -> Value:
+    """Drop the elements that are NULL or empty."""
+    return call("[", x, Logical([len(item) > 0 for item in _elements(x).data]))
+
+
+@builtin("list_c(x)")
+def list_c(x: List) -> Vector:
+    """Join a list's elements into one vector."""
+    parts = [as_vector(item, "x") for item in x.data if item is not NULL]
+    return concatenate(parts) if parts else NULL
 
 
 def _sequence(x: Value, init: Value | None) -> list[Value]:

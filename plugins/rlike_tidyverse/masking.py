@@ -11,6 +11,7 @@ import numpy as np
 from rlike.plugin.api import (
     Array,
     Environment,
+    Function,
     List,
     Promise,
     RError,
@@ -23,6 +24,7 @@ from rlike.plugin.api import (
     evaluate,
     is_frame,
     levels_of,
+    walk,
 )
 from rlike_tidyverse.frames import Frame, column_hint
 from rlike_tidyverse.groups import Grouping, inverse
@@ -119,12 +121,23 @@ class DataMask:
             yield scope, list(promises.values())
         except RError as error:
             self._add_hint(error)
+            error.hint = error.hint or self._function_for_column(code)
             raise
         finally:
             running.pop()
 
     def _load(self, name: str, _: Environment) -> Value:
         return self.part(name)
+
+    def _function_for_column(self, code: Quoted) -> str | None:
+        """`year` for the column Year is found all the same, since a function has that name."""
+        spellings = {name.casefold() for name in self.columns}
+        for node in walk(code.expr, functions=False):
+            name = node.name if isinstance(node, Symbol) else ""
+            is_miscased = name not in self.columns and name.casefold() in spellings
+            if is_miscased and isinstance(code.env.lookup(name), Function):
+                return column_hint(name, self.columns)
+        return None
 
     def _add_hint(self, error: RError) -> None:
         if not error.message.startswith(_NOT_FOUND) or "quotes" in (error.hint or ""):

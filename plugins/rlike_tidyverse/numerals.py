@@ -18,8 +18,12 @@ def _rounded(size: float, decimals: int) -> float:
     return float(round(size * 10.0**decimals) / 10.0**decimals)
 
 
-def _is_close(a: float, b: float) -> bool:
-    return math.isclose(a, b, rel_tol=_TOLERANCE)
+def _is_whole(size: float) -> bool:
+    """But for rounding error, which is measured against the nearest power of two."""
+    whole = round(size)
+    if not whole:
+        return not size
+    return abs(size - whole) <= math.ldexp(_TOLERANCE, round(math.log2(whole)))
 
 
 def _parts(number: float, digits: int) -> tuple[str, str]:
@@ -31,10 +35,10 @@ def _parts(number: float, digits: int) -> tuple[str, str]:
     if decimals > 300:
         return "0", "." + "0" * decimals
     shown = _rounded(size, decimals)
-    while decimals and _is_close(size, _rounded(size, decimals - 1)):
+    while decimals and _is_whole(size * 10.0 ** (decimals - 1)):
         decimals -= 1
     whole, _, fraction = f"{shown:.{decimals}f}".partition(".")
-    point = "." if decimals or not _is_close(size, shown) else ""
+    point = "." if decimals or not _is_whole(size) else ""
     return "-" * (number < 0) + whole, point + fraction
 
 

@@ -55,6 +55,8 @@ def each_match(
     string: Value, pattern: Value, action: Callable[[Pattern[str], str], T]
 ) -> list[T | None]:
     """The action on each string and its pattern, worked out once for repeats. NA gives None."""
+    if isinstance(pattern, List):
+        raise RError("`pattern` must be a character vector, not a list.")
     texts, patterns = as_text(string), as_text(pattern)
     size = common_size([texts, patterns])
     pairs = list(

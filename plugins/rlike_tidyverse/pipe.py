@@ -13,6 +13,7 @@ from rlike.plugin.api import (
     as_evaluated,
     as_list,
     builtin,
+    call,
     evaluate,
     rewrite,
 )
@@ -105,3 +106,27 @@ def tee_pipe(lhs: Promise, rhs: Promise) -> Value:
 def exposition_pipe(lhs: Value, rhs: Promise) -> Value | Invisible:
     """Run code in which a data frame's columns can be used by name."""
     return as_evaluated(evaluate(rhs.expr, Environment.from_list(as_list(lhs), rhs.env)))
+
+
+def _declare_alias(name: str, target: str, sample: str) -> None:
+    doc = f"`{target}` under a name that reads well in a pipe.\n\nExample:\n    {name}({sample})"
+
+    @builtin(f"{name}(x, value)", doc=doc)
+    def alias(x: Value, value: Value) -> Value:
+        return call(target, x, value)
+
+
+for _name, _target in {"add": "+", "subtract": "-", "multiply_by": "*", "divide_by": "/"}.items():
+    _declare_alias(_name, _target, "6, 2")
+_declare_alias("set_colnames", "colnames<-", 'diag(2), c("a", "b")')
+_declare_alias("set_rownames", "rownames<-", 'diag(2), c("a", "b")')
+
+
+@builtin("use_series(x, name)")
+def use_series(x: Value, name: Promise) -> Value:
+    """`$` under a name that reads well in a pipe.
+
+    Example:
+        women %>% use_series(height)
+    """
+    return evaluate(Call("$", [x, name.expr]), name.env)

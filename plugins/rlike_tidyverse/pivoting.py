@@ -174,7 +174,7 @@ def key_labels(keys: Columns, sep: str) -> list[str]:
 @builtin(
     'pivot_wider(data, id_cols = NULL, names_from = name, names_prefix = "", names_sep = "_",'
     ' names_glue = NULL, names_sort = FALSE, names_vary = "fastest", values_from = value,'
-    " values_fill = NULL, values_fn = NULL)"
+    " values_fill = NULL, values_fn = NULL, id_expand = FALSE, names_expand = FALSE)"
 )
 def pivot_wider(
     data: Value,
@@ -188,17 +188,23 @@ def pivot_wider(
     values_from: Promise,
     values_fill: Value | None,
     values_fn: Value | None,
+    id_expand: bool,
+    names_expand: bool,
     context: Context,
 ) -> List:
     """Make a column for each value of `names_from`, with its cells from `values_from`.
 
     `values_fill` goes in the cells that have no row, and `values_fn` sums up those with several.
+    `id_expand` and `names_expand` add rows and columns for the combinations that do not occur.
     """
     frame = Frame.of(data, "pivot_wider").as_tibble()
     keys, sources = chosen(frame.columns, names_from), chosen(frame.columns, values_from)
     others = frame.pick(name for name in frame.columns if name not in keys + sources)
     ids = chosen(others, id_cols) if optional(id_cols) else list(others)
-    down, across = Grouping.by(frame, ids), Grouping.by(frame, keys, sort=names_sort)
+    down = Grouping.crossed(frame, ids) if id_expand else Grouping.by(frame, ids)
+    across = (
+        Grouping.crossed(frame, keys) if names_expand else Grouping.by(frame, keys, sort=names_sort)
+    )
     cells, labels = Cells(down, across), key_labels(across.keys, names_sep)
     blocks = []
     for source in sources:

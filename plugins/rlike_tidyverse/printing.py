@@ -79,16 +79,37 @@ def _wrapped(start: str, words: list[str], width: float) -> list[str]:
     return lines
 
 
-def _fitting(columns: list[tuple[str, Vector]], rows: int, room: float) -> tuple[list[Pillar], int]:
-    """The pillars that fit at their narrowest, and how many columns they show."""
+def _fitting(
+    columns: list[tuple[str, Vector]], rows: int, room: float, *, in_full: bool = False
+) -> tuple[list[Pillar], int]:
+    """The pillars that fit, at their narrowest or in full, and how many columns they show."""
     shown: list[Pillar] = []
+    allowance = room - 1 if in_full else 0
     for count, (name, column) in enumerate(columns):
         parts = list(pillars(backquote(name) or "``", take(column, np.arange(rows))))
-        room -= sum(part.narrowest + 1 for part in parts)
+        room -= sum(max(part.narrowest, min(part.widest, allowance)) + 1 for part in parts)
         if room < 0:
             return shown, count
         shown += parts
     return shown, len(columns)
+
+
+def _tiers(
+    columns: list[tuple[str, Vector]], rows: int, room: float, most: float
+) -> tuple[list[list[Pillar]], int]:
+    """A table that may be wider than the console goes on below, in at `most` so many tiers."""
+    for in_full in (True, False) if most > 1 else (False,):
+        tiers: list[list[Pillar]] = []
+        count = 0
+        while len(tiers) < most:
+            shown, taken = _fitting(columns[count:], rows, room, in_full=in_full)
+            if not taken:
+                break
+            tiers.append(shown)
+            count += taken
+        if count == len(columns):
+            break
+    return tiers, count
 
 
 def _widths(shown: list[Pillar], room: float) -> Iterator[int]:
@@ -100,10 +121,9 @@ def _widths(shown: list[Pillar], room: float) -> Iterator[int]:
         yield pillar.narrowest + extra
 
 
-def _body(shown: list[Pillar], margin: list[str], room: float) -> tuple[list[str], list[str]]:
-    """The lines, and a footnote for each title that was cut short."""
+def _body(shown: list[Pillar], margin: list[str], room: float, footnotes: list[str]) -> list[str]:
+    """The lines of a tier. Each title that is cut short is added to the footnotes."""
     blocks = [margin]
-    footnotes: list[str] = []
     for pillar, width in zip(shown, _widths(shown, room), strict=True):
         title = pillar.title
         if display_width(title) > width:
@@ -111,7 +131,7 @@ def _body(shown: list[Pillar], margin: list[str], room: float) -> tuple[list[str
             footnotes.append(mark + _NO_WIDTH_SPACE + title)
             title = cut(title, width - len(mark)) + mark
         blocks.append(pillar.lines(width, title))
-    return [" ".join(row) for row in zip(*blocks, strict=True)] if shown else [], footnotes
+    return [" ".join(row) for row in zip(*blocks, strict=True)]
 
 
 def _listing(heading: str, items: list[str], width: float) -> list[str]:
@@ -144,9 +164,11 @@ def tibble_lines(x: List, n: float | None, width: float) -> list[str]:
     columns = list(zip(x.names or [""] * len(x), x.tolist(), strict=True))
     star = "*" * isinstance(x.attr("row.names"), Character)
     margin = align(["", star, *map(str, range(1, rows + 1))], "right")
-    room = width - len(margin[0])
-    shown, count = _fitting(columns, rows, room) if rows else ([], 0)
-    body, footnotes = _body(shown, margin, room)
+    line_width = min(width, option("width", 80.0))
+    room = line_width - len(margin[0])
+    tiers, count = _tiers(columns, rows, room, width / line_width) if rows else ([], 0)
+    footnotes: list[str] = []
+    body = [line for tier in tiers for line in _body(tier, margin, room, footnotes)]
     hidden = [f"{backquote(name)} {column_type(column)}" for name, column in columns[count:]]
     more_rows = total - rows if columns else 0
     footer = _footer(more_rows, footnotes, hidden, "more " * bool(rows), width)

@@ -272,6 +272,8 @@ def sample_n(tbl: Value, size: int, replace: bool, weight: Promise | None) -> Li
 @builtin("sample_frac(tbl, size = 1, replace = FALSE, weight = NULL)")
 def sample_frac(tbl: Value, size: float, replace: bool, weight: Promise | None) -> List:
     """Draw a share of each group's rows at random."""
+    if not 0 <= size < math.inf:
+        raise RError("`size` must be a share of the rows, such as 0.6.")
     mask = DataMask(Frame.of(tbl, "sample_frac"))
     return _sampled(mask, lambda count: round(count * size), weight, replace)
 

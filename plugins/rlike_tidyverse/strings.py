@@ -144,6 +144,18 @@ def str_flatten(string: Value, collapse: str, last: str | None, na_rm: bool) -> 
     return Character([collapse.join(texts)])
 
 
+@builtin("str_flatten_comma(string, last = NULL, na.rm = FALSE)")
+def str_flatten_comma(string: Value, last: str | None, na_rm: bool) -> Character:
+    """Join a vector into one string with commas, and with `last` before the final piece.
+
+    Example:
+        str_flatten_comma(c("a", "b", "c"), last = ", and ")
+    """
+    texts = as_text(string)
+    is_pair = len(texts) - na_rm * int(texts.is_na().sum()) == 2
+    return str_flatten(texts, ", ", last.removeprefix(",") if last and is_pair else last, na_rm)
+
+
 @builtin('str_replace_na(string, replacement = "NA")')
 def str_replace_na(string: Value, replacement: str) -> Character:
     """Turn NA into text."""

@@ -292,6 +292,20 @@ def group_split(tbl: Value, dots: LazyDots, keep: bool) -> List:
     return List(pieces(frame, Grouping.of(frame), frame.names if keep else frame.ungrouped_names))
 
 
+@builtin('nest_by(.data, ..., .key = "data")')
+def nest_by(data: Value, dots: LazyDots, key: str) -> List:
+    """Give each group one row, holding its table, and work row by row from then on.
+
+    Example:
+        mtcars %>% nest_by(cyl) %>% summarise(r = cor(data$mpg, data$wt), .groups = "drop")
+    """
+    frame = grouped(Frame.of(data, "nest_by"), quoted_dots(dots), add=True)
+    grouping = Grouping.of(frame)
+    tables = List(pieces(frame, grouping, frame.ungrouped_names))
+    nested = Frame.new({**grouping.keys, key: tables})
+    return nested._replace(groups=frame.groups, rowwise=True).value()
+
+
 def _with_keys(frame: Frame, grouping: Grouping, results: list[Value]) -> List:
     if not all(map(is_frame, results)):
         raise RError("Results must be data frames.")

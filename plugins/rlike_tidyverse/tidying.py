@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal
@@ -10,8 +11,10 @@ from typing import Literal
 import numpy as np
 
 from rlike.plugin.api import (
+    NULL,
     Array,
     Character,
+    Integer,
     LazyDots,
     List,
     Logical,
@@ -19,6 +22,7 @@ from rlike.plugin.api import (
     RError,
     Value,
     Vector,
+    as_double,
     as_integer,
     as_list,
     as_text,
@@ -36,7 +40,7 @@ from rlike_tidyverse.frames import Columns, Frame, stacked, unique_columns
 from rlike_tidyverse.groups import Grouping, all_levels, inverse
 from rlike_tidyverse.masking import DataMask, unpacked
 from rlike_tidyverse.patterns import split_at
-from rlike_tidyverse.quoting import Quoted, column_name, quoted_dots
+from rlike_tidyverse.quoting import Quoted, column_name, quoted, quoted_dots
 from rlike_tidyverse.selecting import chosen, chosen_one, select
 from rlike_tidyverse.summaries import pieces
 from rlike_tidyverse.vectors import (
@@ -44,6 +48,7 @@ from rlike_tidyverse.vectors import (
     common_size,
     concatenate,
     in_type_of,
+    is_number,
     missing_cells,
     overlaid,
     recycled,
@@ -88,6 +93,10 @@ def _as_columns(rows: Pieces, into: Character, convert: bool) -> Columns:
     return {name: converted(x) for name, x in columns.items()} if convert else columns
 
 
+def _padded_on_left(rows: Pieces, count: int) -> Pieces:
+    return [[*[None] * (count - len(row)), *row] for row in rows]
+
+
 def _warn_of(rows: list[int], count: int, what: str) -> None:
     if rows:
         shown = ", ".join(map(str, rows[:20])) + ", ..." * (len(rows) > 20)
@@ -124,8 +133,54 @@ def separate(
         short = [i for i, row in enumerate(rows, start=1) if 0 < len(row) < count]
         _warn_of(short, count, "Missing pieces filled with `NA`")
     if fill == "left":
-        rows = [[*[None] * (count - len(row)), *row] for row in rows]
+        rows = _padded_on_left(rows, count)
     return _replaced(frame, name, _as_columns(rows, into, convert), remove)
+
+
+@builtin(
+    'separate_wider_delim(data, cols, delim, names, too_few = "error", too_many = "error",'
+    " cols_remove = TRUE)"
+)
+def separate_wider_delim(
+    data: Value,
+    cols: Promise,
+    delim: str,
+    names: Character,
+    too_few: Literal["error", "align_start", "align_end"],
+    too_many: Literal["error", "drop", "merge"],
+    cols_remove: bool,
+) -> List:
+    """Split a column at the text `delim` into the columns `names`.
+
+    Example:
+        d <- tibble(place = "Reno, NV")
+        separate_wider_delim(d, place, ", ", names = c("city", "state"))
+        separate_longer_delim(d, place, ", ")
+    """
+    frame, count = Frame.of(data, "separate_wider_delim").as_tibble(), len(names)
+    name = chosen_one(frame.columns, cols)
+    texts = as_text(frame.columns[name]).tolist()
+    rows = split_texts(texts, Character([re.escape(delim)]), count * (too_many == "merge"))
+    for text, row in zip(texts, rows, strict=True):
+        is_short = len(row) < count
+        if row and len(row) != count and (too_few if is_short else too_many) == "error":
+            remedy = 'too_few = "align_start"' if is_short else 'too_many = "merge"'
+            raise RError(
+                f"Expected {count} pieces in each element of `{name}`.",
+                hint=f'"{text}" has {len(row)}. Add {remedy} to accept it.',
+            )
+    if too_few == "align_end":
+        rows = _padded_on_left(rows, count)
+    columns = _as_columns(rows, names, convert=False)
+    return _replaced(frame, name, columns | frame.pick([] if cols_remove else [name]), remove=True)
+
+
+@builtin("separate_longer_delim(data, cols, delim)")
+def separate_longer_delim(data: Value, cols: Promise, delim: str) -> List:
+    """Split cells at the text `delim`, giving each piece a row."""
+    frame = Frame.of(data, "separate_longer_delim")
+    long = _split_into_rows(frame, chosen(frame.columns, cols), Character([re.escape(delim)]))
+    return frame.rebuilt(long.columns).value()
 
 
 @builtin('extract(data, col, into, regex = "([[:alnum:]]+)", remove = TRUE, convert = FALSE)')
@@ -147,14 +202,18 @@ def extract(
     return _replaced(frame, name, _as_columns(rows, into, convert), remove)
 
 
+def _split_into_rows(frame: Frame, names: Sequence[str], sep: Character) -> Frame:
+    split = {name: split_texts(as_text(frame.columns[name]).tolist(), sep) for name in names}
+    lists = {name: List([Character(x or [None]) for x in rows]) for name, rows in split.items()}
+    return _unnested(frame.with_columns({**frame.columns, **lists}), names, keep_empty=True)
+
+
 @builtin('separate_rows(data, ..., sep = "[^[:alnum:].]+", convert = FALSE)')
 def separate_rows(data: Value, dots: LazyDots, sep: Character, convert: bool) -> List:
     """Split cells that list several values, giving each value a row."""
     frame = Frame.of(data, "separate_rows")
     names = chosen(frame.columns, dots)
-    split = {name: split_texts(as_text(frame.columns[name]).tolist(), sep) for name in names}
-    lists = {name: List([Character(x or [None]) for x in rows]) for name, rows in split.items()}
-    long = _unnested(frame.with_columns({**frame.columns, **lists}), names, keep_empty=True)
+    long = _split_into_rows(frame, names, sep)
     typed = {name: converted(long.columns[name]) for name in names if convert}
     return long.with_columns({**long.columns, **typed}).value()
 
@@ -272,7 +331,45 @@ def _expanded(frame: Frame, dots: LazyDots) -> Frame:
         _crossed([keys.take(np.array([i])), *map(_distinct_sorted, map(_as_table, codes, values))])
         for i, values in enumerate(by_group)
     ]
-    return frame.as_tibble().rebuilt(stacked(tables).columns)
+    return frame.as_tibble().rebuilt(stacked(tables or [keys]).columns)
+
+
+@builtin("full_seq(x, period)")
+def full_seq(x: Vector, period: float) -> Value:
+    """Every value from the least of x to the greatest, in steps of `period`.
+
+    Example:
+        full_seq(c(2019, 2022), 1)
+    """
+    numbers = as_double(x).data
+    if not len(numbers) or not np.isfinite(numbers).all() or not 0 < period < math.inf:
+        raise RError("`x` must have values, none missing, and `period` must be positive.")
+    steps = (numbers - numbers.min()) / period
+    if not np.allclose(steps, steps.round(), rtol=0, atol=1e-6):
+        raise RError("`x` is not a regular sequence.")
+    values = as_double(call("seq", float(numbers.min()), float(numbers.max()), by=period))
+    return values.with_attrs(x.keeping("class", "tzone"))
+
+
+@builtin("uncount(data, weights, .remove = TRUE, .id = NULL)")
+def uncount(data: Value, weights: Promise, remove: bool, id_: str | None) -> List:
+    """Repeat each row as often as `weights` says: the opposite of count.
+
+    Example:
+        uncount(tibble(answer = c("yes", "no"), n = 2:1), n)
+    """
+    frame, code = Frame.of(data, "uncount"), quoted(weights)
+    given = DataMask(frame).column(code)
+    times = as_double(given).data if is_number(given) else np.array([np.nan])
+    if not (np.isfinite(times) & (times >= 0) & (times == times.round())).all():
+        raise RError("`weights` must be whole numbers, none negative or missing.")
+    require_memory(int(times.sum()) * len(frame.columns))
+    rows = np.repeat(np.arange(frame.size), times.astype(np.int64))
+    kept = [name for name in frame.columns if not remove or name != code.label]
+    columns = {name: take(frame.columns[name], rows) for name in kept}
+    if id_:
+        columns[id_] = Integer(np.arange(len(rows)) - np.searchsorted(rows, rows) + 1)
+    return frame.rebuilt(columns, len(rows)).value()
 
 
 @builtin("expand(data, ...)")
@@ -292,7 +389,10 @@ def complete(data: Value, dots: LazyDots, fill: List) -> Vector:
         expand_grid(a = 1:2, b = 2:1)
         crossing(a = 1:2, b = 2:1)
     """
-    grid = _expanded(Frame.of(data, "complete"), dots)
+    frame = Frame.of(data, "complete")
+    if not dots.promises or not frame.size and frame.groups:
+        return replace_na(frame.value(), fill)
+    grid = _expanded(frame, dots)
     joined = call("full_join", grid.value(), data, by=Character(grid.names))
     return replace_na(as_vector(joined, "data"), fill)
 
@@ -343,3 +443,34 @@ def unnest(data: Value, cols: Promise | None, keep_empty: bool) -> List:
     lists = [name for name, x in frame.columns.items() if isinstance(x, List)]
     names = [name for name in chosen(frame.columns, cols) or lists if name in lists]
     return (_unnested(frame, names, keep_empty) if names else frame).value()
+
+
+def _fields_of(cell: Value, column: str, names_sep: str | None) -> Frame:
+    items = as_list(cell)
+    if names_sep is None and len(items) and not all(items.names or [""]):
+        raise RError(
+            "Can't unnest elements with missing names.", hint='Add names_sep = "_" to number them.'
+        )
+    prefix = "" if names_sep is None else column + names_sep
+    fields = (
+        (f"{prefix}{name or number}", x if isinstance(x, Vector) and len(x) == 1 else List([x]))
+        for number, (name, x) in enumerate(items.items(), start=1)
+        if x is not NULL
+    )
+    return Frame.new(unique_columns(fields), 1)
+
+
+@builtin("unnest_wider(data, col, names_sep = NULL)")
+def unnest_wider(data: Value, col: Promise, names_sep: str | None) -> List:
+    """Give each element of a list column's cells a column, named after `col` if `names_sep` is set.
+
+    Example:
+        unnest_wider(tibble(size = list(c(w = 2, h = 3), c(w = 4, h = 5))), size)
+    """
+    frame = Frame.of(data, "unnest_wider").as_tibble()
+    name = chosen_one(frame.columns, col)
+    rows = [_fields_of(cell, name, names_sep) for cell in as_list(frame.columns[name]).data]
+    new = stacked(rows).columns if rows else {}
+    if clash := [other for other in new if other in frame.columns and other != name]:
+        raise RError(f"Can't duplicate the name `{clash[0]}`.", hint='Add names_sep = "_".')
+    return _replaced(frame, name, new, remove=True)

@@ -164,8 +164,14 @@ def overlaid(x: Vector, rows: Array, values: Vector, labels: Sequence[str]) -> V
 
 
 def flat_keys(keys: Sequence[Vector]) -> list[Vector]:
-    """The keys, with each data frame among them replaced by its columns."""
-    return [part for x in keys for part in (flat_keys(x.tolist()) if is_frame(x) else [x])]
+    """The keys, with each data frame or matrix among them replaced by its columns."""
+    return [part for x in keys for part in _key_columns(x)]
+
+
+def _key_columns(x: Vector) -> list[Vector]:
+    if is_frame(x):
+        return flat_keys(x.tolist())
+    return [x.like(column) for column in x.array.T] if x.is_matrix and len(x) else [x]
 
 
 def sortable(x: Vector) -> Vector:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from rlike.plugin.api import (
+    NULL,
     Array,
     Dots,
     Double,
@@ -24,7 +25,15 @@ from rlike.plugin.api import (
 )
 from rlike_tidyverse.groups import inverse
 from rlike_tidyverse.masking import current_mask
-from rlike_tidyverse.vectors import as_vector, flat_keys, overlaid, sort_order, take
+from rlike_tidyverse.vectors import (
+    as_vector,
+    common_size,
+    flat_keys,
+    overlaid,
+    recycled,
+    sort_order,
+    take,
+)
 
 
 def _order(x: Vector, order_by: Vector | None) -> Array:
@@ -39,6 +48,8 @@ def _or_default(x: Vector, rows: Array, default: Vector | None) -> Vector:
     taken = take(x, rows)
     if default is None:
         return taken
+    if row_count(default) != 1:
+        raise RError(f"`default` must have size 1, not size {row_count(default)}.")
     return overlaid(taken, np.flatnonzero(rows < 0), default, ["x", "default"])
 
 
@@ -68,6 +79,8 @@ def nth(x: Vector, n: int, order_by: Vector | None, default: Vector | None, na_r
         x <- c(30, 10, 20, 20)
         c(first(x), nth(x, 2), last(x), n_distinct(x))
     """
+    if x is NULL:
+        raise RError("`x` must be a vector, not `NULL`.", hint="Is the column's name spelt right?")
     order = _order(x, order_by)
     order = order[~incomplete_rows(x)[order]] if na_rm else order
     row = order[n - (n > 0)] if 0 < abs(n) <= len(order) else -1
@@ -95,6 +108,8 @@ def n_distinct(dots: Dots, na_rm: bool) -> int:
     keys = flat_keys([as_vector(value, "...") for value in dots.values])
     if not keys:
         raise RError("`...` is absent, but must be supplied.")
+    size = common_size(keys)
+    keys = [recycled(key, size, "...") for key in keys]
     rows = group_rows(keys).first
     missing = np.logical_or.reduce([key.is_na()[rows] for key in keys])
     return len(rows) - na_rm * int(np.count_nonzero(missing))

@@ -62,3 +62,31 @@ def test_forcats_orders_and_merges_levels(r):
 
 def test_a_condition_in_select_points_to_filter(r):
     assert "filter()" in r.error('select(iris, Species == "setosa")').hint
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("lag(1:4, default = 1:4)", "must have size 1, not size 4"),
+        ("nth(1:4, 9, default = list(1, 2))", "must have size 1, not size 2"),
+        ("nth(NULL, 2)", "must be a vector"),
+        ("sample_frac(women, NA_character_)", "share of the rows"),
+        ('str_match("a", list("a", "(b)"))', "not a list"),
+        ("uncount(women, -1)", "whole numbers"),
+        ("full_seq(c(1, 2.5), 1)", "not a regular sequence"),
+        ('rows_update(women, tibble(height = 1), by = "height")', "already exist"),
+        ('rows_insert(women, tibble(height = 58), by = "height")', "can't contain keys"),
+        ('separate_wider_delim(tibble(x = "a"), x, "-", c("p", "q"))', "Expected 2 pieces"),
+    ],
+)
+def test_unusable_arguments_are_named(r, code, words):
+    assert words in r.error(code).message
+
+
+def test_a_function_in_place_of_a_column_gets_the_columns_name(r):
+    assert "'Month'" in r.error("filter(airquality, month > 5)").hint
+
+
+def test_a_miscased_variable_is_not_blamed_on_a_package(r):
+    r.run('detach("package:lubridate"); Year <- 2024')
+    assert r.error("year + 1").hint == "Did you mean 'Year'?"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import cache
 from importlib.resources import files
+from itertools import chain
 
 from rlike.runtime.closures import Frame
 from rlike.runtime.session import current
@@ -99,8 +100,10 @@ def _object_hint(name: str, env: Environment) -> str | None:
     for label, columns in reversed(frames.items()):
         if name in columns:
             return f"'{name}' is a column of {label}. Write {label}${name}, or pass data = {label}."
-    if packages := session.catalogue.owners(name):
-        return f"'{name}' comes with a package. Run library({packages[0]}) first."
+    known = chain(variables, *frames.values())
+    is_miscased = any(other.casefold() == name.casefold() for other in known)
+    if not is_miscased and (packages := session.catalogue.owners(name)):
+        return f"You have made no '{name}'. For a package's, run library({packages[0]}) first."
     if near := near or closest(name, session.catalogue.packages.get("rlike", {})):
         return f"Did you mean '{near}'?"
     for label, columns in reversed(frames.items()):

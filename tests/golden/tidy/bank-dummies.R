@@ -1,0 +1,8 @@
+library(dplyr)
+library(tidyr)
+bank <- read.csv("UniversalBank.csv") %>% select(-ID, -ZIP.Code)
+bank <- bank %>% mutate(Education = factor(Education, labels = c("UG", "Grad", "Prof")))
+bank %>% head(5) %>% mutate(id = 1:n(), one = 1) %>% pivot_wider(id_cols = id, names_from = Education, values_from = one, values_fill = 0, names_expand = TRUE)
+bank %>% group_by(PersonalLoan) %>% summarise_if(is.numeric, mean)
+bank %>% mutate_at(c("Online", "CreditCard"), as.logical) %>% select(where(is.logical)) %>% summary()
+bank %>% filter(Experience < 0) %>% summarise(n = n(), worst = min(Experience), ages = toString(sort(unique(Age))))

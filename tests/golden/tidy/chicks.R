@@ -1,0 +1,7 @@
+library(dplyr)
+library(tidyr)
+c <- as_tibble(ChickWeight)
+c %>% group_by(Chick, Diet) %>% summarise(gain = last(weight) - first(weight), days = max(Time)) %>% ungroup() %>% slice_min(gain, n = 3)
+c %>% nest_by(Diet) %>% summarise(r = cor(data$weight, data$Time))
+c %>% filter(Time == 21) %>% group_by(Diet) %>% summarise(as_tibble(as.list(quantile(weight))))
+c %>% group_by(Diet) %>% summarise(r = list(range(weight))) %>% unnest_wider(r, names_sep = "_")

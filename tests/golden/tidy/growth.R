@@ -1,0 +1,8 @@
+library(dplyr)
+library(tidyr)
+r <- tibble(firm = rep(c("A", "B"), each = 4), year = c(2019:2022, 2019, 2020, 2022, 2023), rev = c(1.2e6, 1.008e6, 1.5e6, 1.65e6, 8.4e5, 9.1e5, 7.644e5, 1.1e6))
+r %>% group_by(firm) %>% mutate(g = rev / lag(rev) - 1, index = 100 * rev / first(rev), peak = cummax(rev))
+r %>% complete(firm, year = full_seq(year, 1)) %>% group_by(firm) %>% fill(rev)
+r %>% pivot_wider(names_from = year, values_from = rev) %>% mutate(change = `2022` - `2019`)
+r %>% group_by(firm) %>% summarise(cagr = (last(rev) / first(rev))^(1 / 3) - 1) %>% mutate(cagr = scales::percent(cagr, accuracy = 0.1))
+r %>% mutate(rev = scales::dollar(rev)) %>% head(2)

@@ -1,0 +1,12 @@
+library(dplyr)
+library(tidyr)
+library(stringr)
+library(readr)
+d <- tibble(who = c(" jane DOE ", "john  smith", "Al Wu"), pay = c("$52,000", "$61,500.50", "n/a"), loc = c("Austin, TX", "Reno, NV", "Troy, NY"))
+d
+d %>% mutate(who = str_to_title(str_squish(who)), pay = parse_number(pay, na = "n/a")) %>% separate_wider_delim(loc, ", ", names = c("city", "state"))
+d %>% mutate(pay = as.numeric(str_remove_all(pay, "[$,]")), st = str_sub(loc, -2), v = str_count(loc, "[aeiou]"))
+d %>% mutate(label = str_glue("{str_trim(who)} ({loc})")) %>% select(label)
+str_replace_all(d$loc, c("TX" = "Texas", "NV" = "Nevada"))
+str_c(d$loc, collapse = "; ")
+str_locate(d$loc, ",")
