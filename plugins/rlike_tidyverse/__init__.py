@@ -15,7 +15,8 @@ R_PACKAGE = "dplyr"
 
 _MODULES = """
     pipe quoting selecting masking columns rows summaries across joins conditions windows tibbles
-    printing pivoting tidying melting parsing reading patterns strings mapping factors editing dates
+    printing pivoting tidying melting parsing reading patterns strings mapping factors
+    separating editing dates
 """
 
 

@@ -14,6 +14,7 @@ from rlike.plugin.api import (
     Character,
     Double,
     Integer,
+    Logical,
     RError,
     Unsupported,
     Value,
@@ -23,9 +24,10 @@ from rlike.plugin.api import (
     builtin,
     call,
     make_factor,
+    unfactor,
     warn,
 )
-from rlike_tidyverse.vectors import is_number
+from rlike_tidyverse.vectors import as_vector, is_number
 
 R_PACKAGE = "lubridate"
 
@@ -192,13 +194,54 @@ def wday(x: Vector, label: bool, abbr: bool, week_start: int) -> Vector:
 @builtin('floor_date(x, unit = "day", week_start = 7)')
 def floor_date(x: Vector, unit: Unit, week_start: int) -> Double:
     """The first day of each date's `unit`: its week, month, quarter or year."""
+    return _unit_starts(x, unit, week_start, later=0)
+
+
+@builtin('ceiling_date(x, unit = "day", week_start = 7)')
+def ceiling_date(x: Vector, unit: Unit, week_start: int) -> Double:
+    """The first day of the `unit` that follows each date's own.
+
+    Example:
+        ceiling_date(ymd("2024-02-10"), "month")
+        days_in_month(ymd("2024-02-10"))
+        leap_year(2024)
+    """
+    return _unit_starts(x, unit, week_start, later=1)
+
+
+@builtin("days_in_month(x)")
+def days_in_month(x: Vector) -> Vector:
+    """How many days each date's month has."""
+    dates = as_vector(as_date(x), "x")
+    first, following = (_unit_starts(dates, "month", 0, later=k).data for k in (0, 1))
+    names = unfactor(month(dates, label=True, abbr=True))
+    return _whole(following - first).with_names(as_text(names))
+
+
+@builtin("leap_year(date)")
+def leap_year(date: Vector) -> Logical:
+    """Whether each year, or each date's year, has 366 days."""
+    years = (
+        as_double(date).data if is_number(date) and not date.classes else _part(date, "year") + 1900
+    )
+    is_leap = (years % 4 == 0) & ((years % 100 != 0) | (years % 400 == 0))
+    return Logical.masked(is_leap, np.isnan(years))
+
+
+def _unit_starts(x: Vector, unit: Unit, week_start: int, later: int) -> Double:
     if not x.inherits("Date"):
-        raise Unsupported("rlike's floor_date() takes only dates.", hint="Use as_date() first.")
+        raise Unsupported("rlike rounds only dates, not times.", hint="Use as_date() first.")
     days = np.floor(as_double(x).data)
-    if unit not in _MONTHS_IN:
-        return _dates(days - (_part(x, "wday") - week_start) % 7 if unit == "week" else days)
+    if unit == "day":
+        return _dates(days + later)
+    if unit == "week":
+        return _dates(days - (_part(x, "wday") - week_start) % 7 + 7 * later)
     months = np.nan_to_num(days).astype("datetime64[D]").astype("datetime64[M]").astype(np.int64)
-    first = (months - months % _MONTHS_IN[unit]).astype("datetime64[M]").astype("datetime64[D]")
+    first = (
+        ((months // _MONTHS_IN[unit] + later) * _MONTHS_IN[unit])
+        .astype("datetime64[M]")
+        .astype("datetime64[D]")
+    )
     return _dates(np.where(np.isfinite(days), first.astype(np.int64), days))
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import product
+
 import numpy as np
 
 from rlike.plugin.api import (
@@ -19,10 +21,13 @@ from rlike.plugin.api import (
     Value,
     Vector,
     as_character,
+    as_factor,
     builtin,
     call,
+    codes_of,
     current,
     is_frame,
+    levels_of,
     make_factor,
     message,
     walk,
@@ -32,7 +37,7 @@ from rlike_tidyverse.frames import PLAIN, Columns, Frame, column_hint, unique_co
 from rlike_tidyverse.groups import Grouping
 from rlike_tidyverse.pivoting import Cells, key_labels, piled, without_gaps
 from rlike_tidyverse.quoting import lambda_of
-from rlike_tidyverse.tidying import converted
+from rlike_tidyverse.separating import converted
 from rlike_tidyverse.vectors import is_number, take
 
 R_PACKAGE = "reshape2"
@@ -125,8 +130,35 @@ def _sides(formula: Call, frame: Frame, source: str) -> list[list[str]]:
     return [[name for x in side for name in (rest if x == "..." else [x])] for side in sides]
 
 
+def _with_margins(frame: Frame, sides: list[list[str]], margins: Vector) -> Frame:
+    """The rows again for each total, with "(all)" for its variable and those after it."""
+    variables = [name for side in sides for name in side]
+    wanted = (
+        margins.tolist()
+        if isinstance(margins, Character)
+        else variables * (margins.tolist() == [True])
+    )
+    tails = [[[], *(side[i:] for i, name in enumerate(side) if name in wanted)] for side in sides]
+    totals = [{name for tail in choice for name in tail} for choice in product(*tails)]
+    repeated = frame.take(np.tile(np.arange(frame.size), len(totals)))
+    columns = dict(repeated.columns)
+    for name in set().union(*totals):
+        factor = as_factor(repeated.column(name))
+        levels = levels_of(factor)
+        is_total = np.repeat([name in total for total in totals], frame.size)
+        columns[name] = make_factor(
+            np.where(is_total, len(levels), codes_of(factor)), [*levels, "(all)"]
+        )
+    return repeated.with_columns(columns)
+
+
 def _cast(
-    data: Value, formula: Call, function: Value | None, fill: Value | None, source: str | None
+    data: Value,
+    formula: Call,
+    function: Value | None,
+    fill: Value | None,
+    source: str | None,
+    margins: Vector | None,
 ) -> tuple[Grouping, list[str], list[Vector]]:
     frame = Frame.of(data, "dcast")
     if source is None and "value" in frame.columns:
@@ -134,8 +166,11 @@ def _cast(
     elif source is None:
         source = frame.names[-1]
         message(f"Using {source} as value column: use value.var to override.\n")
+    sides = _sides(formula, frame, source)
+    if margins is not None:
+        frame = _with_margins(frame, sides, margins)
     values = frame.column(source)
-    down, across = (Grouping.by(frame, x, sort=True) for x in _sides(formula, frame, source))
+    down, across = (Grouping.by(frame, x, sort=True) for x in sides)
     cells = Cells(down, across)
     if function is None and cells.has_repeats:
         message("Aggregation function missing: defaulting to length\n")
@@ -167,12 +202,16 @@ def dcast(
     formula: Call,
     fun_aggregate: Function | None,
     dots: Dots,
+    margins: Vector | None,
     fill: Value | None,
     value_var: str | None,
 ) -> List:
-    """Spread a long table out, as rows ~ columns. `fun.aggregate` sums up each cell's values."""
+    """Spread a long table out, as rows ~ columns. `fun.aggregate` sums up each cell's values.
+
+    margins = TRUE adds totals.
+    """
     function = _with_arguments(fun_aggregate, dots)
-    down, names, columns = _cast(data, formula, function, fill, value_var)
+    down, names, columns = _cast(data, formula, function, fill, value_var, margins)
     keys = down.keys or {".": Character(["."])}
     wide = unique_columns([*keys.items(), *zip(names, columns, strict=True)])
     return _plain(Frame.new(wide)).value()
@@ -184,6 +223,7 @@ def acast(
     formula: Call,
     fun_aggregate: Function | None,
     dots: Dots,
+    margins: Vector | None,
     fill: Value | None,
     value_var: str | None,
 ) -> Vector:
@@ -194,6 +234,6 @@ def acast(
         reshape::cast(mtcars, cyl ~ am, mean, value.var = "mpg")
     """
     function = _with_arguments(fun_aggregate, dots)
-    down, names, columns = _cast(data, formula, function, fill, value_var)
+    down, names, columns = _cast(data, formula, function, fill, value_var, margins)
     block = np.column_stack([column.data for column in columns])
     return columns[0].kind.from_array(block, key_labels(down.keys, "_") or ["."], names)

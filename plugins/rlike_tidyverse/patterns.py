@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, TypeVar
 
@@ -162,7 +162,21 @@ def str_match(string: Value, pattern: Value) -> Character:
 @builtin("str_locate(string, pattern)")
 def str_locate(string: Value, pattern: Value) -> Integer:
     """Where the first match in each string starts and ends."""
-    found = each_match(string, pattern, lambda p, text: p.search(text))
+    return _locations(each_match(string, pattern, lambda p, text: p.search(text)))
+
+
+@builtin("str_locate_all(string, pattern)")
+def str_locate_all(string: Value, pattern: Value) -> List:
+    """Where every match starts and ends, as a matrix for each string.
+
+    Example:
+        str_locate_all("banana", "an")
+    """
+    found = each_match(string, pattern, lambda p, text: list(p.finditer(text)))
+    return List([_locations([None] if matches is None else matches) for matches in found])
+
+
+def _locations(found: Sequence[Match[str] | None]) -> Integer:
     ends = Integer.of(x for m in found for x in ((m.start() + 1, m.end()) if m else (None, None)))
     return Integer.from_array(ends.data.reshape(-1, 2), None, ["start", "end"])
 

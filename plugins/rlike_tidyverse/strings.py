@@ -18,6 +18,7 @@ from rlike.plugin.api import (
     Vector,
     as_text,
     builtin,
+    call,
     display_width,
     each_string,
     ordering,
@@ -83,6 +84,40 @@ def str_sub(string: Value, start: Integer, end: Integer) -> Character:
         return text[first - (first > 0) : last if last >= 0 else max(len(text) + last + 1, 0)]
 
     return _each(part, as_text(string), start, end)
+
+
+@builtin("`str_sub<-`(string, start = 1L, end = -1L, value)")
+def replace_part(string: Value, start: Integer, end: Integer, value: Value) -> Character:
+    """Replace the characters from `start` to `end`."""
+
+    def replaced(text: str, first: int, last: int, new: str) -> str:
+        before = text[: first - (first > 0)]
+        stop = last if last >= 0 else len(text) + last + 1
+        return before + new + text[max(stop, len(before)) :]
+
+    return _each(replaced, as_text(string), start, end, as_text(value))
+
+
+@builtin("str_equal(x, y, ignore_case = FALSE)")
+def str_equal(x: Value, y: Value, ignore_case: bool) -> Value:
+    """Whether strings are the same, perhaps but for capital letters.
+
+    Example:
+        str_equal("Tea", "tea", ignore_case = TRUE)
+        str_unique(c("Tea", "tea"), ignore_case = TRUE)
+    """
+    return call("==", _comparable(x, ignore_case), _comparable(y, ignore_case))
+
+
+@builtin("str_unique(string, ignore_case = FALSE)")
+def str_unique(string: Value, ignore_case: bool) -> Value:
+    """The strings without repeats."""
+    repeats = call("duplicated", _comparable(string, ignore_case))
+    return call("[", as_text(string), call("!", repeats))
+
+
+def _comparable(string: Value, ignore_case: bool) -> Character:
+    return _each(str.casefold if ignore_case else str, as_text(string))
 
 
 @builtin('str_pad(string, width, side = "left", pad = " ")')

@@ -15,6 +15,7 @@ from rlike.plugin.api import (
     Dots,
     Environment,
     Integer,
+    Invisible,
     LazyDots,
     List,
     Promise,
@@ -333,6 +334,17 @@ def group_map(data: Value, f: Value, dots: Dots) -> List:
     """
     frame = Frame.of(data, "group_map")
     return List(_mapped(frame, Grouping.of(frame), f, dots))
+
+
+@builtin("group_walk(.data, .f, ...)")
+def group_walk(data: Value, f: Value, dots: Dots) -> Invisible:
+    """Call a function on each group's rows (.x) and keys (.y), for its effect.
+
+    Example:
+        mtcars %>% group_by(am) %>% group_walk(~ print(nrow(.x)))
+    """
+    group_map(data, f, dots)
+    return Invisible(data)
 
 
 @builtin("group_modify(.data, .f, ...)")

@@ -1,0 +1,7 @@
+library(tidyr)
+library(dplyr)
+b <- tribble(~dept, ~item, ~Q1, ~Q2, "Sales", "travel", 1200, 1500, NA, "ads", 30000, NA, "IT", "cloud", 8250.5, 9100, NA, "gear", 0, 400)
+b <- b %>% fill(dept) %>% replace_na(list(Q2 = 0))
+b %>% pivot_longer(where(is.numeric), names_to = "quarter", values_to = "usd") %>% group_by(dept, quarter) %>% summarise(usd = sum(usd)) %>% mutate(pct = sprintf("%.1f%%", 100 * usd / sum(usd)))
+b %>% expand(nesting(dept, item), year = 2023:2024)
+b %>% nest(rows = -dept)

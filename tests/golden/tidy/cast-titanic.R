@@ -1,0 +1,6 @@
+library(reshape2)
+t <- read.csv("titanic.csv")
+m <- melt(t, id = c("pclass", "gender"), measure = c("survived", "age"))
+dcast(m, pclass + gender ~ variable, mean)
+dcast(m, pclass ~ gender, mean, subset = NULL, margins = "gender")
+dcast(t, embarked ~ ., value.var = "age", max)

@@ -1,0 +1,7 @@
+library(dplyr)
+a <- tibble(id = c(1, 1, 2, 3, 3), v = c(5, 7, NA, -99, 2), t = c(1, 2, 1, 1, 2))
+a %>% arrange(id, desc(t)) %>% distinct(id, .keep_all = TRUE)
+a %>% mutate(v = na_if(v, -99)) %>% group_by(id) %>% summarise(v = mean(v, na.rm = TRUE), any = any(!is.na(v)))
+a %>% group_by(id) %>% filter(row_number() == n())
+setequal(a, a[5:1, ]); all.equal(a, a); identical(a, ungroup(a)); symdiff(a[1:2, ], a[2:3, ])
+bind_rows(a, list(id = 9, note = "new")) %>% tail(2)

@@ -1,0 +1,8 @@
+library(reshape2)
+library(dplyr)
+m <- melt(warpbreaks, id.vars = c("wool", "tension"))
+head(m, 3)
+dcast(m, wool ~ tension, mean, margins = TRUE)
+acast(m, tension ~ wool, sum)
+melt(round(cor(trees), 2)) %>% filter(Var1 != Var2) %>% arrange(desc(abs(value)))
+dcast(warpbreaks, tension ~ wool, value.var = "breaks", fun.aggregate = length)
