@@ -211,7 +211,9 @@ def ceiling_date(x: Vector, unit: Unit, week_start: int) -> Double:
 
 @builtin("days_in_month(x)")
 def days_in_month(x: Vector) -> Vector:
-    """How many days each date's month has."""
+    """How many days each date's month has. A number is a month of an ordinary year."""
+    if is_number(x) and not x.classes:
+        x = as_vector(make_date(Integer([_EPOCH.year]), x, Integer([1])), "x")
     dates = as_vector(as_date(x), "x")
     first, following = (_unit_starts(dates, "month", 0, later=k).data for k in (0, 1))
     names = unfactor(month(dates, label=True, abbr=True))

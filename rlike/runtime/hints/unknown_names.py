@@ -103,7 +103,7 @@ def _object_hint(name: str, env: Environment) -> str | None:
     known = chain(variables, *frames.values())
     is_miscased = any(other.casefold() == name.casefold() for other in known)
     if not is_miscased and (packages := session.catalogue.owners(name)):
-        return f"You have made no '{name}'. For a package's, run library({packages[0]}) first."
+        return f"If you mean the '{name}' that comes with a package, run library({packages[0]})."
     if near := near or closest(name, session.catalogue.packages.get("rlike", {})):
         return f"Did you mean '{near}'?"
     for label, columns in reversed(frames.items()):
