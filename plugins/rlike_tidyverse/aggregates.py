@@ -129,16 +129,20 @@ class _Aggregator:
 
     def _reduced(self, name: str, x: Vector, na_rm: bool) -> Vector | None:
         grouping, missing = self.grouping, x.is_na()
-        if isinstance(x, Double) and (np.isinf(x.data).any() or not na_rm and x.is_nan().any()):
+        is_complete = not missing.any()
+        if isinstance(x, Double) and np.isinf(x.data).any():
+            return None
+        if isinstance(x, Double) and not (is_complete or na_rm) and x.is_nan().any():
             return None
         gaps = np.bincount(grouping.codes[missing], minlength=grouping.count)
-        order, sizes, data = grouping.order, grouping.sizes, np.where(missing, 0, x.data)
+        order, sizes = grouping.order, grouping.sizes
+        data = x.data if is_complete else np.where(missing, 0, x.data)
         if na_rm and gaps.any():
             order, sizes = order[~missing[order]], sizes - gaps
         if not sizes.all() or name == "median" and (isinstance(x, Logical) or gaps.any() > na_rm):
             return None
         with np.errstate(all="ignore"):
-            result = _REDUCERS[name](data[order], np.cumsum(sizes) - sizes, sizes)
+            result = _REDUCERS[name](data.take(order), np.cumsum(sizes) - sizes, sizes)
         is_whole = result.dtype.kind == "i" and int(np.abs(result).max()) <= _LARGEST_INTEGER
         return (Integer if is_whole else Double).masked(result, (gaps > 0) & (not na_rm))
 

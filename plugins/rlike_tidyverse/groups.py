@@ -78,6 +78,8 @@ class Grouping:
     @cached_property
     def order(self) -> Array:
         """The rows, group after group."""
+        if self.count < 2**16:  # which numpy sorts by radix
+            return np.argsort(self.codes.astype(np.uint16), kind="stable")
         return ordering([Integer(self.codes)])
 
     @cached_property

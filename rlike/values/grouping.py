@@ -140,8 +140,9 @@ def _in_order_of_appearance(codes: Array, count: int) -> Groups:
 
 def positions_by_group(codes: Array, count: int) -> list[Array]:
     """For each code below `count`, the positions that have it. Negative codes belong nowhere."""
-    shifted = codes + 1
     # numpy's stable sort is a radix sort on 16 bits or fewer, and several times faster.
-    order = np.argsort(shifted.astype(np.min_scalar_type(count)), kind="stable")
-    ends = np.cumsum(np.bincount(shifted, minlength=count + 1)).tolist()
-    return [order[start:end] for start, end in pairwise(ends)]
+    shifted = codes.astype(np.min_scalar_type(count))
+    shifted += 1
+    order = np.argsort(shifted, kind="stable")
+    ends = np.searchsorted(shifted[order], np.arange(count + 1, dtype=shifted.dtype), "right")
+    return [order[start:end] for start, end in pairwise(ends.tolist())]

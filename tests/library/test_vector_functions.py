@@ -1,3 +1,5 @@
+import math
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -102,3 +104,14 @@ def test_mean_of_loose_numbers_gets_a_note(r):
 )
 def test_hints_name_the_cause(r, code, hint):
     assert hint in r.error(code).hint
+
+
+@pytest.mark.parametrize("spread", [0, 3, 12])
+def test_a_long_sum_loses_nothing_to_rounding(r, spread):
+    r.run(f"set.seed(1); x <- rnorm(70000) * 10^runif(70000, -{spread}, {spread})")
+    assert r.value("sum(x)") == pytest.approx([math.fsum(r.value("x"))], rel=3e-16)
+    assert r.value("c(sum(c(x, Inf)), is.na(sum(c(x, NA))), is.nan(sum(c(x, NA))))") == [
+        math.inf,
+        1,
+        0,
+    ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -36,6 +37,8 @@ from rlike.values.environment import Raw
 from rlike.values.grouping import sort_key
 from rlike.values.replacement import recycle
 
+_LONG_VECTOR, _BLOCK = 5000, 32_768
+
 
 def without_na(x: Vector) -> Vector:
     """The elements that are not missing, without attributes."""
@@ -44,12 +47,33 @@ def without_na(x: Vector) -> Vector:
 
 
 def precise_sum(numbers: Array) -> float:
-    """The total, accumulated in extended precision as R's is."""
-    return float(np.add.reduce(numbers, dtype=np.longdouble))
+    return float(_extended_sum(numbers))
 
 
 def precise_mean(numbers: Array) -> float:
-    return float(np.add.reduce(numbers, dtype=np.longdouble) / len(numbers))
+    return float(_extended_sum(numbers) / len(numbers))
+
+
+def _extended_sum(numbers: Array) -> np.longdouble:
+    """The total in extended precision, as R accumulates it.
+
+    Long doubles have no SIMD. So a long vector is split into coarse parts, which doubles add
+    exactly, and remainders, whose rounding is too small to show (Rump, Ogita and Oishi, 2008).
+    """
+    if len(numbers) < _LONG_VECTOR or numbers.dtype != np.float64:
+        return np.longdouble(np.add.reduce(numbers, dtype=np.longdouble))
+    total = np.longdouble(0)
+    for start in range(0, len(numbers), _BLOCK):
+        block = numbers[start : start + _BLOCK]
+        grid = 4 * _BLOCK * max(float(block.max()), -float(block.min()))
+        if not math.isfinite(grid):
+            total += np.add.reduce(block, dtype=np.longdouble)
+            continue
+        coarse = block + grid
+        coarse -= grid
+        total += coarse.sum()
+        total += np.subtract(block, coarse, out=coarse).sum()
+    return total
 
 
 def _on_doubles(reduce: Callable[[Array], float]) -> Shortcut:
