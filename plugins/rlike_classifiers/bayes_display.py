@@ -13,6 +13,7 @@ from rlike.plugin.api import (
     Vector,
     deparse,
     format_number,
+    level_counts,
     levels_of,
     number,
     option,
@@ -24,7 +25,7 @@ from rlike_classifiers import cases
 
 
 def priors(y: Vector, given: Double | None) -> Double:
-    levels, sizes = levels_of(y), cases.class_sizes(y)
+    levels, sizes = levels_of(y), level_counts(y)
     if given is not None:
         return Double(cases.checked_prior(given, len(levels))).with_names(levels)
     shares = Double(sizes / sizes.sum()).with_attr("dim", Integer([len(levels)]))

@@ -40,6 +40,7 @@ from rlike.plugin.api import (
     is_factor,
     is_frame,
     is_text,
+    level_counts,
     levels_of,
     listed,
     make_formula,
@@ -85,7 +86,7 @@ def classes_of(frame: ModelFrame) -> Integer:
     name = "The outcome" if frame.response_name == _CLASS else frame.response_name
     if len(y) != frame.size:
         raise RError("the response must be one column", hint=f"{name} has several.")
-    occurring = [level for level, n in zip(levels_of(y), class_sizes(y), strict=True) if n]
+    occurring = [level for level, n in zip(levels_of(y), level_counts(y), strict=True) if n]
     if len(occurring) < 2:
         hint = f"{name} is always '{occurring[0]}'." if occurring else "No complete row is left."
         raise RError("need at least two classes to classify", hint=hint)
@@ -102,10 +103,6 @@ def bayes_classes(frame: ModelFrame, laplace: float) -> Integer:
     if wide := [name for name, x in frame.predictors.items() if len(x) != frame.size]:
         raise RError("all arguments must have the same length", hint=f"{wide[0]} is a matrix.")
     return y
-
-
-def class_sizes(y: Vector) -> Array:
-    return np.bincount(codes_of(y) + 1, minlength=len(levels_of(y)) + 1)[1:]
 
 
 def indicators(y: Vector) -> Array:

@@ -27,6 +27,7 @@ from rlike.plugin.api import (
     builtin,
     codes_of,
     drop_unused_levels,
+    level_counts,
     levels_of,
     make_factor,
     model_frame,
@@ -81,7 +82,7 @@ def _groups(frame: ModelFrame, prior: Double | None) -> _Groups:
     cases.require_finite(design.x, design.columns, "infinite, NA or NaN values in 'x'")
     if y.has_na():
         raise RError("missing values in the grouping", hint="Drop those rows with na.omit().")
-    counts = cases.class_sizes(y)
+    counts = level_counts(y)
     chances = counts / len(y) if prior is None else cases.checked_prior(prior, len(counts))
     if empty := [level for level, n in zip(levels_of(y), counts, strict=True) if not n]:
         names = " ".join(empty)

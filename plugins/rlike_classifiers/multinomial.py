@@ -21,6 +21,7 @@ from rlike.plugin.api import (
     builtin,
     call,
     is_frame,
+    level_counts,
     levels_of,
     likeliest,
     missing_column,
@@ -60,7 +61,7 @@ def multinomial_naive_bayes(
         raise RError(f"{_NAME}(): counts and 'laplace' must not be negative")
     if classes.has_na() or np.isnan(table.data).any():
         warn(f"{_NAME}(): missing values are excluded from the estimation process.")
-    levels, sizes = levels_of(classes), cases.class_sizes(classes)
+    levels, sizes = levels_of(classes), level_counts(classes)
     if np.count_nonzero(sizes) < 2:
         raise RError(f"{_NAME}(): y must contain at least two classes.")
     totals = (cases.indicators(classes) @ counts).T + laplace

@@ -22,6 +22,7 @@ from rlike.plugin.api import (
     codes_of,
     count_table,
     counted,
+    level_counts,
     levels_of,
     number,
     plain,
@@ -87,7 +88,7 @@ def naive_factors(model: List, row: ModelFrame) -> dict[str, list[Factor]]:
     """For each class that occurs, its prior and then a factor for each predictor that is known."""
     training, laplace = cases.kept_frame(model), number(model.attr("laplace"))
     y = as_factor(training.response)
-    sizes = cases.class_sizes(y)
+    sizes = level_counts(y)
     columns = [[_fraction(size, sizes.sum()) for size in sizes]]
     for name, x in _known(row).items():
         table = model.field("tables", List).field(name, Double)

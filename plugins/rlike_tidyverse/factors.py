@@ -24,6 +24,7 @@ from rlike.plugin.api import (
     codes_of,
     drop_unused_levels,
     is_factor,
+    level_counts,
     levels_of,
     make_factor,
     match,
@@ -56,10 +57,6 @@ def _with_levels(f: Vector, levels: Iterable[str]) -> Vector:
 def _in_order(f: Vector, order: Iterable[int]) -> Vector:
     levels = levels_of(f)
     return _with_levels(f, (levels[i] for i in order))
-
-
-def _counts(f: Vector) -> Array:
-    return np.bincount(codes_of(f) + 1, minlength=len(levels_of(f)) + 1)[1:]
 
 
 def _known(f: Vector, levels: list[str]) -> list[str]:
@@ -95,7 +92,7 @@ def fct_infreq(f: Vector) -> Vector:
         fct_count(f)
     """
     f = _factor(f)
-    return _in_order(f, np.argsort(-_counts(f), kind="stable"))
+    return _in_order(f, np.argsort(-level_counts(f), kind="stable"))
 
 
 @builtin("fct_inorder(f)")
@@ -148,7 +145,7 @@ def _lumped(f: Vector, kept: Array, other: str) -> Vector:
 def fct_lump_n(f: Vector, n: int, other_level: str) -> Vector:
     """Keep the n commonest levels, and merge the rest into one."""
     f = _factor(f)
-    scores = _counts(f) * (-1 if n >= 0 else 1)
+    scores = level_counts(f) * (-1 if n >= 0 else 1)
     return _lumped(f, np.searchsorted(np.sort(scores), scores) < abs(n), other_level)
 
 
@@ -156,7 +153,7 @@ def fct_lump_n(f: Vector, n: int, other_level: str) -> Vector:
 def fct_lump_min(f: Vector, min_: float, other_level: str) -> Vector:
     """Merge the levels that occur fewer than `min` times."""
     f = _factor(f)
-    return _lumped(f, _counts(f) >= min_, other_level)
+    return _lumped(f, level_counts(f) >= min_, other_level)
 
 
 @builtin("fct_drop(f)")

@@ -15,6 +15,7 @@ from rlike.plugin.api import (
     builtin,
     call,
     evaluate,
+    is_dot,
     rewrite,
 )
 from rlike_tidyverse.exporting import exported_by
@@ -26,10 +27,6 @@ _DOT = Symbol(".")
 _PIPERS = ("magrittr", "dplyr", "tidyr", "tibble", "stringr", "purrr", "forcats")
 
 
-def _is_dot(node: Value) -> bool:
-    return isinstance(node, Symbol) and node.name == "."
-
-
 def _step(rhs: Value) -> Call:
     """The right side with `.` as its first argument, unless it already has a place for it."""
     if not isinstance(rhs, Symbol | Call):
@@ -38,7 +35,7 @@ def _step(rhs: Value) -> Call:
         return Call(rhs, [_DOT], span=rhs.span)
     if rhs.name == "function":
         raise RError("Anonymous functions must be parenthesized.")
-    if rhs.name == "{" or any(map(_is_dot, rhs.args)):
+    if rhs.name == "{" or any(map(is_dot, rhs.args)):
         return rhs
     if "piped" not in rhs.compiled:
         rhs.compiled["piped"] = Call(rhs.function, [_DOT, *rhs.args], [None, *rhs.names], rhs.span)
@@ -66,7 +63,7 @@ def pipe(lhs: Promise, rhs: Promise) -> Value | Invisible:
         mtcars %>% filter(cyl == 4) %>% lm(mpg ~ wt, data = .)
     """
     first = _start(lhs.expr)
-    if _is_dot(first):  # `. %>% f` is a function
+    if is_dot(first):  # `. %>% f` is a function
         steps = rewrite(lhs.expr, lambda node: Symbol(".x") if node is first else None)
         return lambda_of(Call("%>%", [steps, rhs.expr]), lhs.env)
     if isinstance(first, Call) and first.name == "%<>%":

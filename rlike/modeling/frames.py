@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from rlike.modeling.formulas import as_formula, free_names
 from rlike.modeling.terms import Terms, terms_of
 from rlike.runtime import as_function, call, current, evaluate, note
@@ -28,17 +26,15 @@ from rlike.values import (
     Vector,
     as_double,
     closest,
-    codes_of,
     is_factor,
     is_frame,
-    levels_of,
     make_frame,
     row_count,
     row_labels,
     warn,
 )
 from rlike.values.deparse import deparse_line
-from rlike.values.factors import drop_unused_levels
+from rlike.values.factors import drop_unused_levels, level_counts
 from rlike.values.frames import AutomaticRowNames, row_names, take_rows
 from rlike.values.language import is_call_to, name_of, span_of
 from rlike.values.missing import without_incomplete_rows
@@ -295,7 +291,7 @@ _UNSCALED: dict[str, Value] = {"center": Logical([False]), "scale": Logical([Fal
 def _without_unused(name: str, column: Vector) -> Vector:
     if not is_factor(column):
         return column
-    if np.bincount(codes_of(column) + 1, minlength=len(levels_of(column)) + 1)[1:].all():
+    if level_counts(column).all():
         return column
     if "contrasts" in column.attrs:
         warn(f"contrasts dropped from factor {name} due to missing levels")

@@ -103,7 +103,7 @@ from rlike.modeling import (
     with_levels,
 )
 from rlike.modeling.contrasts import contrast_matrix
-from rlike.modeling.formulas import free_names, joined, response_of
+from rlike.modeling.formulas import free_names, is_dot, joined, response_of
 from rlike.modeling.halves import in_halves
 from rlike.modeling.least_squares import (
     TOLERANCE,
@@ -200,7 +200,7 @@ from rlike.values import (
 from rlike.values.conversion import from_python, to_python
 from rlike.values.deparse import backquote, deparse, deparse_line
 from rlike.values.environment import EMPTY_ENVIRONMENT
-from rlike.values.factors import drop_unused_levels
+from rlike.values.factors import drop_unused_levels, level_counts
 from rlike.values.frames import AutomaticRowNames, has_automatic_row_names, row_names, take_rows
 from rlike.values.grouping import group, group_rows, match, positions_by_group
 from rlike.values.joins import key_codes
@@ -227,9 +227,9 @@ __all__ = [  # noqa: RUF022
     # Factors and data frames
     "AutomaticRowNames", "as_factor", "cell_codes", "codes_of", "count_table", "drop_unused_levels",
     "group", "group_rows", "has_automatic_row_names", "in_code_point_order", "incomplete_rows",
-    "is_factor", "is_frame", "is_text", "key_codes", "levels_of", "make_factor", "make_frame",
-    "match", "ordering", "positions_by_group", "row_count", "row_labels", "row_names", "take_rows",
-    "unfactor",
+    "is_factor", "is_frame", "is_text", "key_codes", "level_counts", "levels_of", "make_factor",
+    "make_frame", "match", "ordering", "positions_by_group", "row_count", "row_labels", "row_names",
+    "take_rows", "unfactor",
 
     # R code
     "EMPTY_ENVIRONMENT", "MISSING", "Call", "Environment", "Promise", "Splice", "Symbol", "Watched",
@@ -246,10 +246,10 @@ __all__ = [  # noqa: RUF022
     "named_lines", "number_text", "percent", "plain", "value_lines", "widest", "wrap", "zap_small",
 
     # Formulas and designs
-    "INTERCEPT", "Design", "Encoding", "ModelFrame", "Terms", "as_formula", "call_lines",
-    "contrast_matrix", "design_matrix", "frame_for", "free_names", "joined", "make_formula",
-    "missing_column", "model_frame", "response_of", "terms_of", "training_design", "training_frame",
-    "update_formula", "with_levels",
+    "Design", "Encoding", "INTERCEPT", "ModelFrame", "Terms", "as_formula", "call_lines",
+    "contrast_matrix", "design_matrix", "frame_for", "free_names", "is_dot", "joined",
+    "make_formula", "missing_column", "model_frame", "response_of", "terms_of", "training_design",
+    "training_frame", "update_formula", "with_levels",
 
     # Model results
     "anova_lines", "anova_table", "augmented", "broom_table", "call_of", "chosen_positions",

@@ -46,6 +46,11 @@ def codes_of(factor: Vector) -> Array:
     return np.where(factor.data == NA_INTEGER, -1, factor.data - 1)
 
 
+def level_counts(factor: Vector) -> Array:
+    """How many elements have each level. NA is not counted."""
+    return np.bincount(codes_of(factor) + 1, minlength=len(levels_of(factor)) + 1)[1:]
+
+
 def unfactor(x: Vector) -> Vector:
     """A factor as its labels, keeping names and shape; anything else as it is."""
     if not is_factor(x):
@@ -78,7 +83,7 @@ def as_factor(x: Vector) -> Integer:
 
 def drop_unused_levels(factor: Vector) -> Integer:
     levels, codes = np.array(levels_of(factor), object), codes_of(factor)
-    used = np.bincount(codes + 1, minlength=len(levels) + 1)[1:] > 0
+    used = level_counts(factor) > 0
     renumbered = np.append(np.cumsum(used), NA_INTEGER)
     attrs = {**factor.without("contrasts").attrs, "levels": Character(levels[used])}
     return Integer(renumbered[codes], attrs)
