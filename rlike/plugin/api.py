@@ -102,6 +102,7 @@ from rlike.modeling import (
     with_arguments,
     with_levels,
 )
+from rlike.modeling.checks import require_finite, require_numbers, require_rows, require_weights
 from rlike.modeling.contrasts import contrast_matrix
 from rlike.modeling.formulas import free_names, is_dot, joined, response_of
 from rlike.modeling.halves import in_halves
@@ -250,6 +251,9 @@ __all__ = [  # noqa: RUF022
     "contrast_matrix", "design_matrix", "frame_for", "free_names", "is_dot", "joined",
     "make_formula", "missing_column", "model_frame", "response_of", "terms_of", "training_design",
     "training_frame", "update_formula", "with_levels",
+
+    # Checking a model's data
+    "require_finite", "require_numbers", "require_rows", "require_weights",
 
     # Model results
     "anova_lines", "anova_table", "augmented", "broom_table", "call_of", "chosen_positions",
