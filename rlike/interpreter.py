@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, Literal
 
 import numpy as np
@@ -16,16 +16,23 @@ from rlike.runtime.packages import Catalogue
 from rlike.runtime.session import MAX_DEPTH, Session
 from rlike.runtime.signals import Jump
 from rlike.runtime.toplevel import evaluate_and_show
-from rlike.syntax import Statement, clean, parse, parse_expression
+from rlike.syntax import ParseError, Statement, clean, parse_expression, statements_and_errors
 from rlike.values import Environment, RError, Value
 from rlike.values.host import HOST
 
 # Python calls between Python functions use no C stack, and each R call takes a dozen of them.
 _PYTHON_DEPTH = 20 * MAX_DEPTH
 
+OnError = Literal["raise", "stop", "continue"]
+Command = Statement | ParseError
+"""A piece of code as it was read. A broken one fails only when its turn comes, as in R."""
+
 
 class Transcript(list[Event]):
     """What some code produced, in order. As a string it is the standard output."""
+
+    succeeded = True
+    """Whether every command worked."""
 
     @property
     def text(self) -> str:
@@ -63,31 +70,34 @@ class Interpreter:
         code: str,
         *,
         name: str | None = None,
-        on_error: Literal["raise", "stop", "continue"] = "raise",
+        on_error: OnError = "raise",
+        around: Callable[[Command], AbstractContextManager[object]] = nullcontext,
     ) -> Transcript:
         """Run R code, printing visible results as R's console does.
 
         An error is raised as an RError or, with "stop" and "continue", becomes a `Failed` event.
         Either way the workspace keeps all that ran before it. `name` is the code's file.
+        A front end can act before and after each command, which runs `with around(command)`.
         """
-        self._transcript = Transcript()
-        with self._failures(on_error):
-            for statement in parse(clean(code), name):
-                with self._failures("continue" if on_error == "continue" else "raise"):
-                    self.execute(statement)
-        return self._transcript
+        transcript = self._transcript = Transcript()
+        with self.active():  # reading a literal may warn
+            for command in statements_and_errors(clean(code), name):
+                try:
+                    with around(command):
+                        self._execute(command)
+                except RError as error:
+                    if on_error == "raise":
+                        raise
+                    transcript.succeeded = False
+                    self.session.emit(Failed(error))
+                    if on_error == "stop":
+                        break
+        return transcript
 
-    def execute(self, statement: Statement) -> None:
-        """Run one parsed statement and print its result. Raises RError, and `Quit` on `q()`."""
-        try:
-            self._top_level(evaluate_and_show, statement.expr)
-        except RError as error:
-            error.span = error.span or statement.span
-            raise
-
-    def evaluate(self, code: str) -> Value:
+    def evaluate(self, code: str | Value, env: Environment | None = None) -> Value:
         """The R value of one expression, unprinted."""
-        return self._top_level(evaluate, parse_expression(clean(code)))
+        expr = parse_expression(clean(code)) if isinstance(code, str) else code
+        return self._top_level(evaluate, expr, env or self.session.globals)
 
     def close(self) -> None:
         """End the session, which finishes any plot file that is still open."""
@@ -126,24 +136,25 @@ class Interpreter:
             HOST.reset(token)
             sys.setrecursionlimit(usual_depth)
 
-    def _top_level(self, action: Callable[[Value, Environment], Value], expr: Value) -> Value:
-        session = self.session
+    def _execute(self, command: Command) -> None:
+        if isinstance(command, ParseError):
+            raise command
+        try:
+            self._top_level(evaluate_and_show, command.expr, self.session.globals)
+        except RError as error:
+            error.span = error.span or command.span
+            raise
+
+    def _top_level(
+        self, action: Callable[[Value, Environment], Value], expr: Value, env: Environment
+    ) -> Value:
         with self.active():
             try:
-                return session.within(None, action, (expr, session.globals))
+                return self.session.within(None, action, (expr, env))
             except Jump as jump:
                 raise RError(jump.problem) from None
             finally:
-                session.end_statement()
-
-    @contextmanager
-    def _failures(self, on_error: str) -> Iterator[None]:
-        try:
-            yield
-        except RError as error:
-            if on_error == "raise":
-                raise
-            self.session.emit(Failed(error))
+                self.session.end_statement()
 
     def _record(self, event: Event) -> None:
         self._transcript.append(event)

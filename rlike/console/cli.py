@@ -8,9 +8,9 @@ import os
 import sys
 import warnings
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING
 
+from rlike.console.refusals import Refused
 from rlike.console.streams import give_up, use_utf8
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ _INTERRUPTED = 130
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000  # at Python's usual 700, a long list is scanned over and over
 
 _SELF_CONTAINED = {
+    "data": ("rlike.console.data", "list the bundled tables, or write them as CSV"),
     "plugin": ("rlike.console.plugins", "list, write and check plugins"),
     "quiz": ("rlike.console.quiz.command", "review what is due, or study a topic"),
     "exam": ("rlike.console.exam.command", "sit a mock exam, or write one out"),
@@ -38,6 +39,9 @@ def main(argv: list[str] | None = None) -> int:
     try:
         status = _dispatch(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()
+    except Refused as refusal:
+        print(f"Error: {refusal}", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         print(file=sys.stderr)
         return _INTERRUPTED
@@ -64,10 +68,6 @@ def _dispatch(argv: list[str]) -> int:
         return 0
     if options.command == "run":
         return _runner(echo=options.echo, keep_going=options.keep_going).run_file(options.file)
-    if options.command == "data":
-        from rlike.console.data import main as data
-
-        return data(options.folder)
     if options.code:
         runner = _runner(echo=options.echo, keep_going=options.keep_going)
         return runner.run_script("\n".join(options.code))
@@ -93,8 +93,6 @@ def _parser() -> ArgumentParser:
             ("--keep-going", "carry on after an error"),
         ):
             owner.add_argument(flag, action="store_true", default=default, help=summary)
-    data = commands.add_parser("data", help="list the bundled tables, or write them as CSV")
-    data.add_argument("folder", metavar="FOLDER", nargs="?", type=Path, help="where to write them")
     for name, (_, summary) in _SELF_CONTAINED.items():
         commands.add_parser(name, help=summary)
     return parser

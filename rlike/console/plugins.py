@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 import textwrap
 from argparse import ArgumentParser
 from collections import defaultdict
@@ -10,6 +9,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from rlike.console.refusals import Refused
 from rlike.interpreter import Interpreter
 from rlike.plugin.discovery import Plugins, installed_plugins
 from rlike.plugin.scaffold import write_plugin
@@ -71,15 +71,15 @@ def _new(name: str) -> int:
     with r.active():
         owners = r.session.catalogue.owners(name)
     if owners:
-        return _fail(f"{owners[0]}::{name} already exists. Choose another name.")
+        raise Refused(f"{owners[0]}::{name} already exists. Choose another name.")
     if name in installed_plugins().origins:
-        return _fail(f"a plugin called '{name}' is already installed. Choose another name.")
+        raise Refused(f"a plugin called '{name}' is already installed. Choose another name.")
     try:
         write_plugin(name, Path(name))
     except ValueError as problem:
-        return _fail(str(problem))
+        raise Refused(str(problem)) from None
     except FileExistsError:
-        return _fail(f"./{name} already exists, and was left as it is.")
+        raise Refused(f"./{name} already exists, and was left as it is.") from None
     print(
         f"Wrote ./{name}. The model is in {Path(name, f'rlike_{name}', '__init__.py')}. Next:\n\n"
         f"  pip install -e ./{name}\n  rlike plugin check {name}\n  rlike -e 'example({name})'"
@@ -95,7 +95,7 @@ def _check(name: str) -> int:
         advice = f"Did you mean '{near}'?" if near else "`rlike plugin list` shows them."
         if Path(name, "pyproject.toml").exists():
             advice = f"Install it first: pip install -e ./{name}"
-        return _fail(f"no installed plugin or model is called '{name}'. {advice}")
+        raise Refused(f"no installed plugin or model is called '{name}'. {advice}")
     owners = {name, *(owner for owner, _ in chosen)}
     for owner in owners:
         plugins.check_declarations(owner)
@@ -126,8 +126,3 @@ def _run_contract(kinds: list[ModelKind]) -> int:
         print(f"  {len(checks) - failed} of {len(checks)} checks passed")
         failures += failed
     return failures
-
-
-def _fail(problem: str) -> int:
-    print(f"Error: {problem}", file=sys.stderr)
-    return 1

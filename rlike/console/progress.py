@@ -7,16 +7,12 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from rlike.console.exam_date import exam_countdown, set_exam_date
-from rlike.console.quiz.text import bar, printable, text_width, wrapped
-from rlike.console.tutoring import (
-    Refused,
-    add_bank_option,
-    library_with,
-    open_store,
-    report_faults,
-    write_file,
-)
+from rlike.console.refusals import Refused
+from rlike.console.tutoring.arguments import add_bank_option, add_exam_date_option
+from rlike.console.tutoring.exam_date import exam_countdown, set_exam_date
+from rlike.console.tutoring.selection import library_with, report_faults
+from rlike.console.tutoring.storage import open_store, write_file
+from rlike.console.tutoring.text import bar, printable, text_width, wrapped
 from rlike.display.wording import counted
 from rlike.tutor.exams.records import ExamSummary, exams_in, items_of
 from rlike.tutor.exams.results import results_of
@@ -31,11 +27,8 @@ _MOST_SHOWN = 5
 
 def main(argv: list[str]) -> int:
     options = _parser().parse_args(argv)
-    try:
-        with open_store(for_reading=True) as store:
-            _run(store, options)
-    except Refused as refusal:
-        return refusal.report()
+    with open_store(for_reading=True) as store:
+        _run(store, options)
     return 0
 
 
@@ -44,7 +37,7 @@ def _run(store: Store, options: Namespace) -> None:
         print(set_exam_date(store, options.exam_date))
         return
     library = library_with(options.bank)
-    report_faults(library.faults)
+    report_faults(library)
     figures = report(store, library)
     if options.export or options.output:
         _export(store, figures, options)
@@ -61,7 +54,7 @@ def _parser() -> ArgumentParser:
     add("--export", choices=_FORMATS, help="every answer as CSV, or one page to hand in")
     add("-o", "--output", type=Path, metavar="FILE", help="where to export it")
     add("--name", default="", help="your name, for the top of the page")
-    add("--exam-date", metavar="DATE", help="plan reviews for an exam on YYYY-MM-DD, or none")
+    add_exam_date_option(parser)
     add_bank_option(parser)
     return parser
 

@@ -46,7 +46,7 @@ def converse(runner: Runner, welcome: str) -> int:
     history.is_kept, runner.on_success = True, history.add
     read: Callable[[], str] = read_plainly
     if _is_terminal():
-        from rlike.console.editor import make_editor
+        from rlike.console.editing.editor import make_editor
         from rlike.console.table_view import show_table
         from rlike.library.utils.viewing import TableWindow
 
@@ -76,6 +76,7 @@ def _take_turn(runner: Runner, read: Callable[[], str]) -> None:
         runner.run(code)
     except KeyboardInterrupt:
         runner.screen.say("\nStopped. Your variables are still here.")
+        runner.screen.show_warnings()
     runner.screen.end_line()
 
 

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from rlike.console.report import is_markdown
 from rlike.console.screen import Screen
-from rlike.interpreter import Interpreter
+from rlike.interpreter import Command, Interpreter, OnError
 from rlike.library.files.decoding import as_utf8, read_text
 from rlike.runtime.events import Failed, Text
 from rlike.runtime.signals import Quit
-from rlike.syntax import ParseError, Statement, clean, statements_and_errors
+from rlike.syntax import ParseError
 from rlike.values import RError, Span, Value
 
 
@@ -26,6 +27,7 @@ class Runner:
         self.on_success: Callable[[str, Value], None] | None = None
         """Told of each command that worked: its text with its comments, and its code."""
         self.interpreter = Interpreter(self.screen.show)
+        self._read_to = 0
 
     def run_file(self, file: str) -> int:
         """As `run_script`, where "-" is standard input."""
@@ -61,27 +63,29 @@ class Runner:
         return status or int(not all(done))
 
     def run(self, code: str, name: str | None = None) -> bool:
-        """Whether every command succeeded. As in R, those above a syntax error still run."""
-        succeeded, read_to = True, 0
-        with self.interpreter.active():  # reading a literal may warn
-            for item in statements_and_errors(clean(code), name):
-                succeeded &= self._execute(item, read_to)
-                read_to = item.span.end if isinstance(item, Statement) else read_to
-                if not (succeeded or self.keep_going):
-                    break
-        return self._attempt(self.screen.show_plot) and succeeded
+        """Whether every command succeeded."""
+        self._read_to = 0
+        on_error: OnError = "continue" if self.keep_going else "stop"
+        done = self.interpreter.run(code, name=name, on_error=on_error, around=self._showing)
+        return self._attempt(self.screen.show_plot) and done.succeeded
 
-    def _execute(self, item: Statement | ParseError, since: int) -> bool:
-        if isinstance(item, ParseError):
-            self.screen.show(Failed(item))
-            return False
+    @contextmanager
+    def _showing(self, command: Command) -> Iterator[None]:
+        if isinstance(command, ParseError):
+            yield
+            return
+        since, self._read_to = self._read_to, command.span.end
         if self.echo:
-            typed = (line.replace("\n", "\n+ ") for line in _with_comments(item.span, since))
+            typed = (line.replace("\n", "\n+ ") for line in _with_comments(command.span, since))
             self.screen.show(Text("".join(f"> {line}\n" for line in typed)))
-        worked = self._attempt(lambda: self.interpreter.execute(item))
-        if worked and self.on_success:
-            self.on_success("\n".join(_with_comments(item.span, since)), item.expr)
-        return worked
+        yield
+        self._catch_up()
+        if self.on_success:
+            self.on_success("\n".join(_with_comments(command.span, since)), command.expr)
+
+    def _catch_up(self) -> None:
+        self.screen.show_warnings()
+        sys.stdout.flush()
 
     def _attempt(self, action: Callable[[], None]) -> bool:
         try:
@@ -90,8 +94,7 @@ class Runner:
             self.screen.show(Failed(error))
             return False
         finally:
-            self.screen.show_warnings()
-            sys.stdout.flush()
+            self._catch_up()
         return True
 
 

@@ -37,9 +37,8 @@ class Screen:
     def show(self, event: Event) -> None:
         try:
             self._show(event)
-        except (
-            OSError
-        ) as problem:  # as an error, it could be caught by a `try()` in an endless loop
+        except OSError as problem:
+            # As an error, it could be caught by a `try()` in an endless loop.
             raise Quit(give_up(problem)) from None
 
     def _show(self, event: Event) -> None:

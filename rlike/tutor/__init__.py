@@ -1,6 +1,6 @@
 """Questions and their grading.
 
-    library = load_library()                            # banks.py: TOML files to templates
+    library = load_library()                            # banks/: TOML files to templates
     with Tutor() as tutor:                              # engine.py
         question = tutor.build(library.templates["handout-odds-ratio"], seed=1)
         grade = tutor.grade(question, "0.962")

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 
 from rlike.display.wording import counted
 from rlike.runtime.events import Event, Note
-from rlike.tutor.banks import Fault, Library
+from rlike.tutor.banks.library import Fault, Library
+from rlike.tutor.banks.templates import BankError, DataFile, Template
 from rlike.tutor.engine import Tutor
 from rlike.tutor.questions import Question
+from rlike.tutor.sandbox.workspace import read_table
 from rlike.tutor.short_answers import rubric_problems
-from rlike.tutor.templates import BankError, DataFile, Template
 from rlike.tutor.wording import listed
-from rlike.tutor.workspace import read_table
 from rlike.values import Character, as_list
 from rlike.values.frames import row_count
 

@@ -7,12 +7,13 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain, pairwise
 from typing import Self
 
-from rlike.tutor.banks import Fault
+from rlike.tutor.banks.library import Fault
+from rlike.tutor.banks.templates import CARD, BankError, Template
 from rlike.tutor.drawing import draw
 from rlike.tutor.grading import grade
 from rlike.tutor.questions import Grade, Question, plain_question
-from rlike.tutor.sandbox import Sandbox, Stopped
-from rlike.tutor.templates import CARD, BankError, Template
+from rlike.tutor.sandbox import Sandbox
+from rlike.tutor.sandbox.limits import Stopped
 
 
 class Tutor:

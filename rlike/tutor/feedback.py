@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from rlike.tutor.banks.templates import CARD
 from rlike.tutor.questions import Grade, Question
-from rlike.tutor.templates import CARD
 
 VERDICTS = {
     "correct": "Correct.",

@@ -15,6 +15,7 @@ from rlike.plugin.questions import ChoiceQuestion, ModelQuestion, NumberQuestion
 from rlike.runtime import call, captured_output, current
 from rlike.runtime.toplevel import evaluate_and_show
 from rlike.syntax import parse
+from rlike.tutor.banks.templates import Template
 from rlike.tutor.engine import Tutor
 from rlike.tutor.grading.numbers import accepts, is_close
 from rlike.tutor.questions import (
@@ -26,7 +27,6 @@ from rlike.tutor.questions import (
     TermsKey,
     plain_question,
 )
-from rlike.tutor.templates import Template
 from rlike.tutor.wording import fixed, places
 from rlike.values import Environment, List, Unsupported, Value
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from rlike.tutor.templates import Check, Template
+from rlike.tutor.banks.templates import Check, Template
 
 Verdict = Literal["correct", "partial", "incorrect", "unsure"]
 

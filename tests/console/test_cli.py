@@ -54,6 +54,13 @@ def test_code_above_a_syntax_error_runs(rlike):
     assert rlike("run", "--keep-going", script("1\na b\nstop()\n2"))[:2] == (1, "[1] 1\n[1] 2\n")
 
 
+def test_python_also_runs_the_code_above_a_syntax_error(r):
+    assert "unexpected symbol" in r.error("x <- 1\na b\nx <- 2").message
+    assert r.value("x") == [1]
+    went_on = r.run("1\na b\n2", on_error="continue")
+    assert (went_on.text, went_on.succeeded) == ("[1] 1\n[1] 2\n", False)
+
+
 def test_echo(rlike):
     _, out, _ = rlike("run", script("# sums\n\n1 +\n  2 # three\n4; 5"), "--echo")
     assert out == "> # sums\n> 1 +\n+   2 # three\n[1] 3\n> 4\n[1] 4\n> 5\n[1] 5\n"

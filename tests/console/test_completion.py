@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rlike import Interpreter
-from rlike.console.completion import completions
-from rlike.console.signatures import signature
+from rlike.console.editing.completion import completions
+from rlike.console.editing.signatures import signature
 
 
 @pytest.mark.parametrize(

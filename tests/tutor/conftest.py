@@ -9,7 +9,7 @@ import pytest
 
 from rlike.console.cli import main
 from rlike.tutor.attempts import Attempt
-from rlike.tutor.banks import Library, load_library
+from rlike.tutor.banks.library import Library, load_library
 from rlike.tutor.engine import Tutor
 from rlike.tutor.questions import correct, plain_question, scored
 from rlike.tutor.sandbox import Sandbox

@@ -3,9 +3,9 @@
 import pytest
 
 from rlike.library.files.serialization import serialize
-from rlike.tutor.banks import Library
+from rlike.tutor.banks.library import Library
+from rlike.tutor.banks.templates import BankError
 from rlike.tutor.checking import faults_of
-from rlike.tutor.templates import BankError
 
 NUMERIC = '[[question]]\nid = "q"\ntype = "numeric"\nprompt = "?"\nsolution = "."\nkey = "1"\n'
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from rlike import Interpreter
-from rlike.tutor.banks import Library, load_library
+from rlike.tutor.banks.library import Library, load_library
 from rlike.tutor.checking import faults_of
 from rlike.tutor.questions import NumberKey
 

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from rlike.console.quiz.asking import Asker
-from rlike.console.quiz.terminal import Terminal
+from rlike.console.tutoring.terminal import Terminal
 
 BANK = """
 [[question]]

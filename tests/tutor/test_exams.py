@@ -104,7 +104,7 @@ def test_follow_ups_settle_an_unsure_answer(exam, write_bank, reply, score):
 
 def test_a_late_answer_does_not_count(exam, monkeypatch):
     clock = itertools.chain([0, 0, 0], itertools.repeat(3600))
-    monkeypatch.setattr("rlike.console.quiz.terminal.time", lambda: next(clock))
+    monkeypatch.setattr("rlike.console.tutoring.terminal.time", lambda: next(clock))
     out = exam("--minutes", "5", typed=["a", "42"])
     assert "Time is up." in out and "Score: 1 of 2" in out
 

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rlike.tutor import sandbox
+from rlike.tutor.banks.templates import Check, Setup, Template
 from rlike.tutor.grading.numbers import read_number
 from rlike.tutor.grading.terms import term_set
 from rlike.tutor.questions import Misconception
-from rlike.tutor.templates import Check, Setup, Template
+from rlike.tutor.sandbox import limits
 from rlike.tutor.wording import fixed
 
 CARS = Setup("m <- lm(mpg ~ wt * hp, mtcars)", "secret <- coef(m)[['wt']]")
@@ -95,7 +95,7 @@ def test_an_answer_cannot_touch_files(ask, scratch_folder):
 def test_an_endless_loop_is_stopped_and_the_quiz_lives_on(ask, monkeypatch):
     grade = ask("numeric", "2")
     with monkeypatch.context() as patch:
-        patch.setattr(sandbox, "monotonic", lambda: 10 * time.monotonic())
+        patch.setattr(limits, "monotonic", lambda: 10 * time.monotonic())
         assert "after 6 seconds" in grade("repeat try(while (TRUE) {})").feedback
     assert grade("1 + 1").verdict == "correct"
 
@@ -103,7 +103,7 @@ def test_an_endless_loop_is_stopped_and_the_quiz_lives_on(ask, monkeypatch):
 def test_a_huge_allocation_is_stopped_and_the_quiz_lives_on(ask, monkeypatch):
     grade = ask("numeric", "2")
     with monkeypatch.context() as patch:
-        patch.setattr(sandbox, "MAX_BYTES", 200_000_000)
+        patch.setattr(limits, "MAX_BYTES", 200_000_000)
         assert "memory" in grade("x <- list(); repeat x <- c(x, list(rep(0.5, 1e7)))").feedback
     assert grade("1 + 1").verdict == "correct"
 

@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 
 from rlike.cache import home_folder
-from rlike.console.quiz.terminal import Terminal
-from rlike.tutor.banks import Library
+from rlike.console.tutoring.terminal import Terminal
+from rlike.tutor.banks.library import Library
 from rlike.tutor.questions import plain_question
 from rlike.tutor.sandbox import Sandbox
 
@@ -75,7 +75,7 @@ def test_a_setup_is_stopped_when_the_student_drops_into_r(
     endless, template_of, monkeypatch, capsys
 ):
     question = plain_question(template_of("type = 'terms'\nkey = '1'"))
-    monkeypatch.setattr("rlike.console.quiz.terminal.SETUP_SECONDS", 0.2)
+    monkeypatch.setattr("rlike.console.tutoring.terminal.SETUP_SECONDS", 0.2)
     monkeypatch.setattr("sys.stdin", io.StringIO("6 * 7\n"))
     Terminal().explore(question._replace(setup=endless))
     out = capsys.readouterr().out

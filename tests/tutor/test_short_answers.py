@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rlike.tutor.banks import Library, load_library
+from rlike.tutor.banks.library import Library, load_library
 from rlike.tutor.checking import faults_of
 from rlike.tutor.short_answers import judge, rubric_problems
 

@@ -7,15 +7,19 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from datetime import date
+from pathlib import Path
 
 import pytest
 
 from rlike.cache import home_folder
+from rlike.tutor.banks.templates import Template
+from rlike.tutor.exams.records import exams_in, items_of
 from rlike.tutor.progress import database, schema
 from rlike.tutor.progress.database import FILE_NAME, Database
 from rlike.tutor.progress.store import Store
-from rlike.tutor.templates import Template
 
+RELEASED = Path(__file__).parent / "released"
 QUESTION = Template("q", "topic", "numeric", "How many?")
 CARD = '[[card]]\nid = "c"\nfront = "Odds?"\nback = "p / (1 - p)"\n'
 
@@ -116,6 +120,40 @@ def test_a_file_that_stays_locked_does_not_stop_the_quiz(
         other.execute("BEGIN EXCLUSIVE")
         store.record("review", attempt(QUESTION))
     assert "locked" in told[0] and len(open_store().entries()) == 1
+
+
+@pytest.fixture
+def released_file(shared_sandbox):
+    """What version 0.1.0 left after a quiz, a card, a cram, quiz(m) and an exam and a half."""
+    home_folder().mkdir()
+    run_sql(home_folder() / FILE_NAME, (RELEASED / "progress-1.sql").read_text(encoding="utf-8"))
+    Path("sums.toml").write_bytes((RELEASED / "sums.toml").read_bytes())
+
+
+def test_a_released_file_opens_whole(released_file, open_store, told):
+    store = open_store()
+    modes = [entry.mode for entry in store.entries()]
+    assert modes == ["review"] * 6 + ["cram"] + ["exam"] * 3 + ["own-model"]
+    assert store.entries()[3] == (
+        *("2027-01-02T11:00:42+00:00", "review", "sums", "why", 1, "Why is 42 even?"),
+        *("C’est pair, naïvely.", "unsure", 1, 1, False, 0, None, ""),
+    )
+    assert set(store.memories()) == {"double", "why", "parity", "sum"}
+    assert store.memories()["double"] == (0.212, 6.4133, date(2027, 1, 2), date(2027, 1, 3))
+    assert store.exam_date() == date(2999, 5, 12)
+    finished, begun = exams_in(store)
+    assert [item.score for item in items_of(store, finished)] == [1, 1, 0]
+    assert (begun.finished, begun.minutes, begun.position) == (None, 30, 1)
+    assert items_of(store, begun)[0].sheet.options == {"a": "Even", "b": "Odd"}
+    assert not told
+
+
+def test_a_released_files_exams_can_be_read_and_resumed(released_file, rlike, progress):
+    out = rlike("exam", "--results", "1")[1]
+    assert "Score: 2 of 3" in out and "Your answer: 441" in out and "Add it to itself." in out
+    out = rlike("exam", "sums.toml", typed=["Two divides it.", "42", "finish"])[1]
+    assert "Resuming exam 2" in out and "Your answer: b" in out and "Score: 2 of 3" in out
+    assert progress()["attempts"] == 14
 
 
 def test_an_older_file_is_migrated_whole_or_not_at_all(file, open_store, told):

@@ -6,14 +6,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import closing, suppress
 from pathlib import Path
 
-from rlike.console.tutoring import (
-    Refused,
-    add_bank_option,
-    library_for,
-    positive,
-    report_faults,
-    seed,
-)
+from rlike.console.tutoring.arguments import add_bank_option, positive, seed
 from rlike.tutor.sandbox import Sandbox
 
 _FOR_EXPORTS = ("output", "versions", "same_questions", "title")
@@ -28,23 +21,21 @@ def main(argv: list[str]) -> int:
             parser.error(f"--{name.replace('_', '-')} needs --export html, moodle or qti")
     with closing(Sandbox()) as sandbox:
         sandbox.start()  # first, so that it loads while the banks do
-        try:
-            _run(options, sandbox)
-        except Refused as refusal:
-            return refusal.report()
+        _run(options, sandbox)
     return 0
 
 
 def _run(options: Namespace, sandbox: Sandbox) -> None:
     from rlike.console.exam.results import show_stored_results
     from rlike.console.exam.sitting import sit
+    from rlike.console.tutoring.selection import library_with, report_faults
     from rlike.tutor.engine import Tutor
 
     if options.results is not None:
         show_stored_results(options.results)
         return
-    library = library_for(options)
-    report_faults(library.faults)
+    library = library_with(options.bank, options.names)
+    report_faults(library)
     if options.export:
         from rlike.console.exam.export import export
 

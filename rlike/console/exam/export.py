@@ -7,9 +7,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from rlike.console.exam.paper import note_if_short, paper_for
-from rlike.console.tutoring import Refused, seed_or_fresh, write_file
+from rlike.console.refusals import Refused
+from rlike.console.tutoring.arguments import seed_or_fresh
+from rlike.console.tutoring.storage import write_file
 from rlike.display.wording import counted, listed
-from rlike.tutor.banks import Fault, Library
+from rlike.tutor.banks.library import Fault, Library
 from rlike.tutor.engine import Tutor
 from rlike.tutor.exams.papers import Draw, redrawn
 from rlike.tutor.exports.moodle import moodle_xml

@@ -5,10 +5,10 @@ from __future__ import annotations
 import sys
 from argparse import Namespace
 
-from rlike.console.quiz.tools import select
-from rlike.console.tutoring import Refused
+from rlike.console.refusals import Refused
+from rlike.console.tutoring.selection import select
 from rlike.display.wording import counted
-from rlike.tutor.banks import Library
+from rlike.tutor.banks.library import Library
 from rlike.tutor.exams.papers import CHOICE_TYPES, PER_PART, Draw, choose_paper
 
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from shlex import join
 
-from rlike.console.quiz.terminal import BOLD, CYAN, Terminal
-from rlike.console.quiz.text import bar, printable, sheet_text
-from rlike.console.tutoring import Refused, open_store
+from rlike.console.refusals import Refused
+from rlike.console.tutoring.storage import open_store
+from rlike.console.tutoring.terminal import BOLD, CYAN, Terminal
+from rlike.console.tutoring.text import bar, printable, sheet_text
 from rlike.display.wording import counted
 from rlike.tutor.exams.records import Item, exams_in, items_of
 from rlike.tutor.exams.results import Results, remark_on, results_of

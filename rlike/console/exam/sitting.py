@@ -14,11 +14,14 @@ from rlike.console.exam.paper import note_if_short, paper_for
 from rlike.console.exam.results import show_results
 from rlike.console.quiz.asking import FORMS, StopQuiz, command_in
 from rlike.console.quiz.study import follow_ups_of
-from rlike.console.quiz.terminal import BOLD, CYAN, FAINT, Terminal
-from rlike.console.quiz.text import time_left
-from rlike.console.tutoring import Refused, open_store, seed_or_fresh
+from rlike.console.refusals import Refused
+from rlike.console.tutoring.arguments import seed_or_fresh
+from rlike.console.tutoring.storage import open_store
+from rlike.console.tutoring.terminal import BOLD, CYAN, FAINT, Terminal
+from rlike.console.tutoring.text import time_left
 from rlike.display.wording import counted
-from rlike.tutor.banks import Library
+from rlike.tutor.banks.library import Library
+from rlike.tutor.banks.templates import BankError
 from rlike.tutor.engine import Tutor
 from rlike.tutor.exams.papers import CHOICE_TYPES, part_title
 from rlike.tutor.exams.records import Exam, exams_in
@@ -26,7 +29,6 @@ from rlike.tutor.exams.results import results_of
 from rlike.tutor.exams.sitting import HandedIn, Sitting, begin
 from rlike.tutor.progress.store import Store
 from rlike.tutor.questions import Question
-from rlike.tutor.templates import BankError
 from rlike.tutor.wording import listed
 
 HELP = """\

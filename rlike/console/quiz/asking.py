@@ -6,11 +6,11 @@ import time
 from collections.abc import Callable
 from statistics import fmean
 
-from rlike.console.quiz.terminal import CYAN, FAINT, Terminal
+from rlike.console.tutoring.terminal import CYAN, FAINT, Terminal
 from rlike.tutor.attempts import Attempt, Outcome, Recorder, tries_for
+from rlike.tutor.banks.templates import CARD
 from rlike.tutor.feedback import worked_solution
 from rlike.tutor.questions import Grade, Question, correct, incorrect, scored
-from rlike.tutor.templates import CARD
 
 HELP = """\
 Instead of an answer, you can type:

@@ -5,14 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
 
-from rlike.console.tutoring import (
-    Refused,
-    add_bank_option,
-    library_for,
-    positive,
-    report_faults,
-    seed,
-)
+from rlike.console.tutoring.arguments import add_bank_option, add_exam_date_option, positive, seed
 from rlike.tutor.sandbox import Sandbox
 
 _TOOLS = {
@@ -27,24 +20,22 @@ def main(argv: list[str]) -> int:
     options = _parser(tool).parse_intermixed_args(argv[1:] if tool else argv)
     with closing(Sandbox()) as sandbox:
         sandbox.start()  # first, so that it loads while the banks do
-        try:
-            return _run(tool, options, sandbox)
-        except Refused as refusal:
-            return refusal.report()
+        return _run(tool, options, sandbox)
 
 
 def _run(tool: str | None, options: Namespace, sandbox: Sandbox) -> int:
     from rlike.console.quiz import tools
+    from rlike.console.tutoring.selection import library_with, report_faults, select
     from rlike.tutor.engine import Tutor
 
-    library, tutor = library_for(options), Tutor(sandbox)
+    library, tutor = library_with(options.bank, options.names), Tutor(sandbox)
     if tool == "check":
         return tools.check(library, tutor, options.names, options.seeds)
-    report_faults(library.faults)
+    report_faults(library)
     if tool == "grade":
         return tools.grade(library, tutor)
     if tool == "show":
-        return tools.show(tools.select(library, options.names), tutor, options)
+        return tools.show(select(library, options.names), tutor, options)
     from rlike.console.quiz.study import study
 
     return study(library, tutor, options)
@@ -75,6 +66,6 @@ def _parser(tool: str | None) -> ArgumentParser:
         add("-n", "--count", type=positive, metavar="N", help="ask only this many")
         add("--cards", action="store_true", help="flashcards in place of questions")
         add("--cram", action="store_true", help="practise without moving the review schedule")
-        add("--exam-date", metavar="DATE", help="plan reviews for an exam on YYYY-MM-DD, or none")
+        add_exam_date_option(parser)
         add("--list", action="store_true", help="list the topics")
     return parser

@@ -9,18 +9,20 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 
-from rlike.console.exam_date import exam_countdown, set_exam_date
 from rlike.console.quiz.asking import Asker, StopQuiz
-from rlike.console.quiz.terminal import BOLD, CYAN, Terminal
-from rlike.console.quiz.tools import select
-from rlike.console.tutoring import Refused, open_store, seed_or_fresh
+from rlike.console.refusals import Refused
+from rlike.console.tutoring.arguments import seed_or_fresh
+from rlike.console.tutoring.exam_date import exam_countdown, set_exam_date
+from rlike.console.tutoring.selection import select
+from rlike.console.tutoring.storage import open_store
+from rlike.console.tutoring.terminal import BOLD, CYAN, Terminal
 from rlike.display.wording import counted
 from rlike.tutor.attempts import Outcome
-from rlike.tutor.banks import Fault, Library
+from rlike.tutor.banks.library import Fault, Library
+from rlike.tutor.banks.templates import CARD, BankError, Template
 from rlike.tutor.engine import Tutor
 from rlike.tutor.progress.review import USUAL_COUNT, Standing, todays_review
 from rlike.tutor.questions import Question
-from rlike.tutor.templates import CARD, BankError, Template
 from rlike.tutor.wording import listed, out_of
 
 _MOST_TO_REVISIT = 5

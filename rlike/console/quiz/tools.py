@@ -10,32 +10,18 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from rlike.console.quiz.text import printable, question_text, solution_text
-from rlike.console.tutoring import Refused, is_bank_path
+from rlike.console.refusals import Refused
+from rlike.console.tutoring.selection import select
+from rlike.console.tutoring.text import printable, question_text, solution_text
 from rlike.display.wording import counted
-from rlike.tutor.banks import Fault, Library, bank_files
+from rlike.tutor.banks.library import Fault, Library, bank_files
+from rlike.tutor.banks.templates import BankError, Template
 from rlike.tutor.checking import faults_of, table_notes
 from rlike.tutor.engine import Tutor
 from rlike.tutor.feedback import full_feedback
 from rlike.tutor.questions import NumberKey, Question
-from rlike.tutor.templates import CARD, BankError, Template
 
 Record = dict[str, object]
-
-
-def select(library: Library, names: Sequence[str], *, cards: bool = False) -> list[Template]:
-    """The questions that ids, topics, tags and files stand for. No name stands for all.
-
-    With `cards`, the flashcards that they stand for come too.
-    """
-    chosen = [] if names else [*library.templates.values(), *library.cards.values()]
-    for name in names:
-        found = library.from_place(Path(name)) if is_bank_path(name) else library.select(name)
-        if not found:
-            why = f"{name} has no questions." if is_bank_path(name) else library.why_missing(name)
-            raise Refused(f"{why}\nThe topics are: {', '.join(library.topics)}.")
-        chosen += found
-    return [template for template in chosen if cards or template.type != CARD]
 
 
 def show(templates: Sequence[Template], tutor: Tutor, options: Namespace) -> int:

@@ -13,13 +13,13 @@ from rlike.console.report.document import Chunk, Document, Prose
 from rlike.console.report.options import ChunkOptions, define_params, enter_chunk
 from rlike.console.screen import Screen
 from rlike.graphics.devices import devices
-from rlike.interpreter import Interpreter
+from rlike.interpreter import Command, Interpreter, OnError
 from rlike.library.files.connections import spelled
 from rlike.library.knitr.markup import MarkdownText, TableText
 from rlike.runtime import call
 from rlike.runtime.events import Event, Failed, Message, Note, Plot, Text, Warned
 from rlike.runtime.signals import Quit
-from rlike.syntax import ParseError, Statement, clean, statements_and_errors
+from rlike.syntax import ParseError, clean
 from rlike.values import Double, RError, Value, as_character
 
 if TYPE_CHECKING:
@@ -128,20 +128,22 @@ class Knitter:
 
     def _run(self, chunk: Chunk, file: str) -> None:
         code, shown_to = clean(chunk.placed_code), chunk.line
-        for item in statements_and_errors(code, file):
-            end = _end_of(item, code)
-            self._unshown_code += code[shown_to:end]
-            shown_to = max(shown_to, end)
-            self._attempt(self._execute, item)
-            self._follow_picture()
-            if self._has_stopped:
-                return
-        self._unshown_code += code[shown_to:]
 
-    def _execute(self, item: Statement | ParseError) -> None:
-        if isinstance(item, ParseError):
-            raise item
-        self.interpreter.execute(item)
+        @contextmanager
+        def showing(command: Command) -> Iterator[None]:
+            nonlocal shown_to
+            end = max(shown_to, _end_of(command, code))
+            self._unshown_code += code[shown_to:end]
+            shown_to = end
+            try:
+                yield
+            finally:
+                self._follow_picture()
+
+        on_error: OnError = "continue" if self._keep_going or self._options.error else "stop"
+        self.interpreter.run(chunk.placed_code, name=file, on_error=on_error, around=showing)
+        if not self._has_stopped:
+            self._unshown_code += code[shown_to:]
 
     def _attempt(self, action: Callable[..., object], *args: object) -> None:
         try:
@@ -225,10 +227,10 @@ def _passage(output: Text, options: ChunkOptions) -> Passage:
     return Passage("output", output.text, options.comment)
 
 
-def _end_of(item: Statement | ParseError, code: str) -> int:
+def _end_of(command: Command, code: str) -> int:
     """Past the end of a command's line, unless another command follows it there."""
-    end = item.span.end if item.span else len(code)
-    rest = r"[^\n]*\n?" if isinstance(item, ParseError) else r"[ \t;]*(#[^\n]*)?\n?"
+    end = command.span.end
+    rest = r"[^\n]*\n?" if isinstance(command, ParseError) else r"[ \t;]*(#[^\n]*)?\n?"
     found = re.compile(rest).match(code, end)
     return found.end() if found else end
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from random import Random
 from typing import NamedTuple
 
-from rlike.tutor.templates import Template
+from rlike.tutor.banks.templates import Template
 
 PER_PART = 18
 """The course's exam has 15 to 20 questions in each part."""

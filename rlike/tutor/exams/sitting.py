@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from time import time
 
-from rlike.tutor.banks import Library
+from rlike.tutor.banks.library import Library
+from rlike.tutor.banks.templates import BankError
 from rlike.tutor.engine import Tutor
 from rlike.tutor.exams.papers import Draw
 from rlike.tutor.exams.records import Exam, Item, add_exam, entry_of, items_of, save_exam
 from rlike.tutor.exams.sheets import sheet_of
 from rlike.tutor.progress.store import Store
 from rlike.tutor.questions import Grade, Question
-from rlike.tutor.templates import BankError
 
 
 class HandedIn(Exception):

@@ -21,7 +21,8 @@ from rlike.tutor.questions import (
     incorrect,
     unreadable,
 )
-from rlike.tutor.sandbox import Sandbox, Stopped
+from rlike.tutor.sandbox import Sandbox
+from rlike.tutor.sandbox.limits import Stopped
 from rlike.tutor.short_answers import judge
 
 MAX_LENGTH = 10_000

@@ -8,13 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from rlike.display.wording import counted
+from rlike.tutor.banks.templates import BankError, Check
 from rlike.tutor.grading.models import Outline, apply_code
 from rlike.tutor.questions import AnswerFailed, CodeKey, Grade, Question, correct, incorrect
-from rlike.tutor.sandbox import JOB_SECONDS
-from rlike.tutor.scope import blaming
-from rlike.tutor.templates import BankError, Check
-from rlike.tutor.worker import limit_time
-from rlike.tutor.workspace import Workspace, students_turn
+from rlike.tutor.sandbox.limits import JOB_SECONDS
+from rlike.tutor.sandbox.worker import limit_time
+from rlike.tutor.sandbox.workspace import Workspace, blaming, students_turn
 from rlike.values import (
     Atomic,
     Character,

@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from rlike.syntax import parse_expression
+from rlike.tutor.banks.templates import Template
 from rlike.tutor.grading.notation import right_side
 from rlike.tutor.questions import (
     AnswerFailed,
@@ -20,10 +21,8 @@ from rlike.tutor.questions import (
     incorrect,
     scored,
 )
-from rlike.tutor.scope import blaming
-from rlike.tutor.templates import Template
+from rlike.tutor.sandbox.workspace import Workspace, blaming, students_turn
 from rlike.tutor.wording import listed
-from rlike.tutor.workspace import Workspace, students_turn
 from rlike.values import Array, Double, Environment, Integer, RError, closest
 
 # Near 0 a small coefficient hides the shape: for an income in thousands, odds pass for probability.

@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 from rlike.tutor.grading.terms import Term, term_of
 from rlike.tutor.questions import Grade, ModelFormulaKey, Question, correct, incorrect
-from rlike.tutor.scope import blaming
+from rlike.tutor.sandbox.workspace import Workspace, blaming, students_turn
 from rlike.tutor.wording import listed
-from rlike.tutor.workspace import Workspace, students_turn
 from rlike.values import Atomic, Environment, RError, Value, as_character
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
+from rlike.tutor.banks.templates import Template
 from rlike.tutor.grading.notation import as_r_arithmetic, right_side
 from rlike.tutor.questions import (
     AnswerFailed,
@@ -19,9 +20,8 @@ from rlike.tutor.questions import (
     scored,
 )
 from rlike.tutor.sandbox import Sandbox
-from rlike.tutor.templates import Template
+from rlike.tutor.sandbox.workspace import Workspace, students_turn
 from rlike.tutor.wording import fixed, places
-from rlike.tutor.workspace import Workspace, students_turn
 from rlike.values import Double, Integer, List, is_factor
 
 _NUMERAL = re.compile(

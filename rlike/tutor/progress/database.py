@@ -116,11 +116,9 @@ class Database:
                 )
 
     def _carry_on_in_memory(self, problem: Exception) -> None:
+        self.problem = problem
         with closing(self._connection):
-            self._connection, self.problem = (
-                self._copy() or _migrated(_connect(":memory:")),
-                problem,
-            )
+            self._connection = self._copy() or _migrated(_connect(":memory:"))
         reason = problem.strerror if isinstance(problem, OSError) else problem
         self._tell(f"Your progress is not being saved. rlike cannot use {self.path}: {reason}.")
 

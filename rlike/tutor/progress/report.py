@@ -7,11 +7,11 @@ from datetime import date
 from statistics import fmean
 from typing import NamedTuple
 
-from rlike.tutor.banks import Library
+from rlike.tutor.banks.library import Library
+from rlike.tutor.banks.templates import Template
 from rlike.tutor.exams.records import ExamSummary, history
 from rlike.tutor.progress.review import Standing
 from rlike.tutor.progress.store import Slip, Store
-from rlike.tutor.templates import Template
 
 
 class TopicProgress(NamedTuple):

@@ -9,9 +9,9 @@ from datetime import date
 from itertools import islice
 from statistics import fmean
 
+from rlike.tutor.banks.templates import CARD, Template
 from rlike.tutor.progress.memory import LAST_WEEK, due_before_exam
 from rlike.tutor.progress.store import Store
-from rlike.tutor.templates import CARD, Template
 
 USUAL_COUNT = 10
 

@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from rlike.tutor.banks.templates import BankError
 from rlike.tutor.questions import Grade, Question
 from rlike.tutor.short_answers.rubrics import read_rubric
 from rlike.tutor.short_answers.verdicts import UNSURE, verdict
-from rlike.tutor.templates import BankError
 
 
 def judge(question: Question, answer: str) -> Grade:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from rlike.tutor.bank_format import did_you_mean
+from rlike.tutor.banks.reading import did_you_mean
+from rlike.tutor.banks.templates import BankError
 from rlike.tutor.short_answers.english import FILLERS, JOINTS, NOT
 from rlike.tutor.short_answers.words import stem, words_of
-from rlike.tutor.templates import BankError
 
 GAP = "..."
 _WIDEST_GAP = 4

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from rlike.tutor.bank_format import Table
+from rlike.tutor.banks.reading import Table
+from rlike.tutor.banks.templates import BankError
 from rlike.tutor.short_answers.english import COMMON_LISTS
 from rlike.tutor.short_answers.patterns import Phrase, PhraseReader
-from rlike.tutor.templates import BankError
 
 
 class Part(NamedTuple):

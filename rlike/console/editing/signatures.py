@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 
-from rlike.console.open_calls import open_calls
+from rlike.console.editing.open_calls import open_calls
 from rlike.values import MISSING, Environment
 from rlike.values.deparse import deparse_line
 

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 
-from rlike.tutor.templates import BankError
+from rlike.tutor.banks.templates import BankError
+from rlike.tutor.sandbox.workspace import Workspace, blaming
 from rlike.tutor.wording import fixed, listed, readable
-from rlike.tutor.workspace import Workspace, describe
 from rlike.values import (
     Atomic,
     Call,
@@ -17,7 +16,6 @@ from rlike.values import (
     Integer,
     Logical,
     Null,
-    RError,
     Symbol,
     Value,
     Vector,
@@ -32,17 +30,6 @@ _FIELD = re.compile(r"\{\{(?P<code>.+?)(?:,\s*(?P<decimals>\d+)\s*)?\}\}(?!\})",
 
 class Redraw(Exception):
     """This draw would make a poor question. The message says why."""
-
-
-@contextmanager
-def blaming(piece: str) -> Iterator[None]:
-    try:
-        yield
-    except RError as error:
-        place = (
-            f" (at `{error.span.text.splitlines()[0]}`)" if error.span and error.span.text else ""
-        )
-        raise BankError(f"{piece} failed{place}: {describe(error)}") from None
 
 
 class Scope:

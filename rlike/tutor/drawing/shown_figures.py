@@ -8,7 +8,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from rlike.tutor.workspace import Workspace
+from rlike.tutor.sandbox.workspace import Workspace
 from rlike.values import Double, Environment, List, RError, Value
 
 _NUMERAL = re.compile(r"(?<![\w.])\d+(?:\.\d+)?(?:e[-+]\d\d)?(?!\w)")

@@ -28,9 +28,9 @@ from prompt_toolkit.lexers import Lexer
 from prompt_toolkit.output import ColorDepth
 
 from rlike.cache import home_folder
-from rlike.console.completion import WorkspaceCompleter
+from rlike.console.editing.completion import WorkspaceCompleter
+from rlike.console.editing.signatures import signature
 from rlike.console.screen import wants_colour
-from rlike.console.signatures import signature
 from rlike.interpreter import Interpreter
 from rlike.syntax import ParseError, clean, is_incomplete, parse
 from rlike.syntax.tokens import KEYWORDS, token_pattern

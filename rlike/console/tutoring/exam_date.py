@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from datetime import date, datetime, timedelta
 
-from rlike.console.tutoring import Refused
+from rlike.console.refusals import Refused
 from rlike.display.wording import counted
 from rlike.tutor.progress.store import Store
 

@@ -7,20 +7,19 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rlike.interpreter import Interpreter
-from rlike.runtime import call, evaluate
+from rlike.interpreter import Command, Interpreter
+from rlike.runtime import call
 from rlike.runtime.events import Event, Plot, Text
-from rlike.runtime.signals import Jump, Quit
+from rlike.runtime.signals import Quit
 from rlike.syntax import clean, parse
+from rlike.tutor.banks.templates import BankError, DataFile, Template
 from rlike.tutor.questions import AnswerFailed
-from rlike.tutor.templates import BankError, DataFile, Template
-from rlike.tutor.worker import limit_time
+from rlike.tutor.sandbox.limits import ANSWER_SECONDS
+from rlike.tutor.sandbox.worker import limit_time
 from rlike.values import NULL, Environment, RError, Value, as_list, box
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-ANSWER_SECONDS = 6.0
 
 
 class Workspace:
@@ -43,27 +42,24 @@ class Workspace:
         return value
 
     def evaluate(self, expr: Value, env: Environment | None = None) -> Value:
-        session = self.r.session
-        with self.r.active():
-            try:
-                return session.within(None, evaluate, (expr, env or self.globals))
-            except Jump as jump:
-                raise RError(jump.problem) from None
-            except Quit:
-                raise RError("q() cannot be used here") from None
-            finally:
-                session.end_statement()
+        try:
+            return self.r.evaluate(expr, env)
+        except Quit:
+            raise RError("q() cannot be used here") from None
 
     def show(self, code: str) -> tuple[str, tuple[bytes, ...]]:
         """The commands and their output as a console would show them, and their plots."""
         events = self._shown = []
-        for statement in parse(clean(code)):
-            events.append(Text("> " + statement.span.text.replace("\n", "\n+ ") + "\n"))
-            self.r.execute(statement)
+        self.r.run(code, around=self._echoing)
         self._shown = None
         figures = [event.figure for event in events if isinstance(event, Plot)]
         text = "".join(event.text for event in events if isinstance(event, Text))
         return text, tuple(map(_png, figures))
+
+    @contextmanager
+    def _echoing(self, command: Command) -> Iterator[None]:
+        self._keep(Text("> " + command.span.text.replace("\n", "\n+ ") + "\n"))
+        yield
 
     def _keep(self, event: Event) -> None:
         if self._shown is not None:
@@ -88,7 +84,18 @@ def read_table(file: DataFile, on_event: Callable[[Event], None] | None = None) 
         with Interpreter(on_event).active():
             return call("read.csv", box(file.path))
     except RError as error:
-        raise BankError(f"{Path(file.path).name} cannot be read: {describe(error)}") from None
+        raise BankError(f"{Path(file.path).name} cannot be read: {_describe(error)}") from None
+
+
+@contextmanager
+def blaming(piece: str) -> Iterator[None]:
+    """Around code from a bank: an error is its author's, and names the piece."""
+    try:
+        yield
+    except RError as error:
+        line = error.span.text.partition("\n")[0] if error.span else ""
+        place = f" (at `{line}`)" if line else ""
+        raise BankError(f"{piece} failed{place}: {_describe(error)}") from None
 
 
 @contextmanager
@@ -98,10 +105,10 @@ def students_turn() -> Iterator[None]:
     try:
         yield
     except RError as error:
-        raise AnswerFailed(describe(error)) from None
+        raise AnswerFailed(_describe(error)) from None
 
 
-def describe(error: RError) -> str:
+def _describe(error: RError) -> str:
     message = " ".join(error.message.split()).rstrip(".")
     return f"{message}. {error.hint}" if error.hint else f"{message}."
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rlike.runtime.packages import DEFAULT_PACKAGES, OWN_PACKAGE, Catalogue
 from rlike.syntax import parse
-from rlike.tutor.templates import BankError
+from rlike.tutor.banks.templates import BankError
 from rlike.values import Call, Function, Symbol, Value
 from rlike.values.language import is_call_to, name_of, walk
 

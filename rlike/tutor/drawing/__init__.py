@@ -1,4 +1,8 @@
-"""From a template and a seed to a question. Runs in the worker."""
+"""From a template and a seed to a question. Runs in the worker.
+
+`scripts` prepares its R and `scope` evaluates it. `keys` computes the answer, once exactly and once
+from the `shown_figures`.
+"""
 
 from __future__ import annotations
 
@@ -8,13 +12,13 @@ from collections.abc import Iterator
 from string import ascii_lowercase
 from zlib import crc32
 
-from rlike.tutor.keys import solve
+from rlike.tutor.banks.templates import BankError, OptionTemplate, Template
+from rlike.tutor.drawing.keys import solve
+from rlike.tutor.drawing.scope import Redraw, Scope
+from rlike.tutor.drawing.scripts import is_portable, missing_libraries, refuse_draws
 from rlike.tutor.questions import Misconception, Option, Question
-from rlike.tutor.scope import Redraw, Scope, blaming
-from rlike.tutor.scripts import is_portable, missing_libraries, refuse_draws
-from rlike.tutor.templates import BankError, OptionTemplate, Template
+from rlike.tutor.sandbox.workspace import Workspace, blaming
 from rlike.tutor.wording import places
-from rlike.tutor.workspace import Workspace
 
 MAX_DRAWS = 200
 

@@ -11,9 +11,10 @@ import traceback
 from contextlib import suppress
 from importlib import import_module
 
+from rlike.tutor.banks.templates import BankError
 from rlike.tutor.questions import AnswerFailed
-from rlike.tutor.sandbox import JOB_SECONDS, Raised, Stopped, TimeLimit
-from rlike.tutor.templates import BankError
+from rlike.tutor.sandbox import Raised, TimeLimit
+from rlike.tutor.sandbox.limits import JOB_SECONDS, Stopped
 
 _GRACE_SECONDS = 10
 

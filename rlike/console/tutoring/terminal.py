@@ -12,18 +12,18 @@ from time import time
 from typing import TYPE_CHECKING
 
 from rlike.console.plots import Window
-from rlike.console.quiz.text import printable, question_text, text_width, time_left, wrapped
 from rlike.console.repl import converse, read_plainly
 from rlike.console.runner import Runner
 from rlike.console.screen import Screen
+from rlike.console.tutoring.text import printable, question_text, text_width, time_left, wrapped
 from rlike.interpreter import Interpreter
 from rlike.runtime.events import Failed
 from rlike.runtime.signals import Quit
 from rlike.tutor.feedback import VERDICTS
 from rlike.tutor.questions import Grade, Question
-from rlike.tutor.sandbox import Stopped, within_limits
+from rlike.tutor.sandbox.limits import Stopped, within_limits
+from rlike.tutor.sandbox.workspace import add_objects
 from rlike.tutor.wording import listed
-from rlike.tutor.workspace import add_objects
 from rlike.values import RError
 
 if TYPE_CHECKING:
@@ -138,7 +138,7 @@ class Terminal:
 
     @cached_property
     def _code_editor(self) -> Callable[[], str]:
-        from rlike.console.editor import make_editor
+        from rlike.console.editing.editor import make_editor
 
         return make_editor(Interpreter(restricted=True)).prompt
 

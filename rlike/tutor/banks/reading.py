@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from textwrap import dedent
 from typing import TypeVar
 
-from rlike.tutor.templates import (
+from rlike.tutor.banks.templates import (
     CARD,
     TYPES,
     UNITS,

@@ -11,7 +11,7 @@ from prompt_toolkit.application import get_app
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
-from rlike.console.open_calls import OpenCall, open_calls, words_of
+from rlike.console.editing.open_calls import OpenCall, open_calls, words_of
 from rlike.interpreter import Interpreter
 from rlike.runtime import current
 from rlike.runtime.packages import OWN_PACKAGE

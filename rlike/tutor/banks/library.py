@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rlike.plugin.discovery import installed_plugins
-from rlike.tutor.bank_format import Table, did_you_mean, read_card, read_question
-from rlike.tutor.templates import CARD, BankError, DataFile, Template
+from rlike.tutor.banks.reading import Table, did_you_mean, read_card, read_question
+from rlike.tutor.banks.templates import CARD, BankError, DataFile, Template
 
 
 class Fault(NamedTuple):

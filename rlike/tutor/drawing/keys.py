@@ -8,6 +8,10 @@ from collections.abc import Callable
 
 from rlike.modeling import INTERCEPT
 from rlike.syntax import parse_expression
+from rlike.tutor.banks.templates import BankError, Check
+from rlike.tutor.drawing.scope import Redraw, Scope
+from rlike.tutor.drawing.scripts import key_code, steps_towards
+from rlike.tutor.drawing.shown_figures import ShownFigures
 from rlike.tutor.grading.numbers import accepts, is_close
 from rlike.tutor.grading.terms import term_set
 from rlike.tutor.questions import (
@@ -20,10 +24,7 @@ from rlike.tutor.questions import (
     Question,
     TermsKey,
 )
-from rlike.tutor.scope import Redraw, Scope, blaming
-from rlike.tutor.scripts import key_code, steps_towards
-from rlike.tutor.shown_figures import ShownFigures
-from rlike.tutor.templates import BankError, Check
+from rlike.tutor.sandbox.workspace import blaming
 from rlike.tutor.wording import fixed, places, readable
 from rlike.values import Call, Double, Integer, Symbol
 from rlike.values.language import is_call_to, walk

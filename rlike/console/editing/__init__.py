@@ -1,0 +1,1 @@
+"""Typing a command at a terminal: the editor, its completions and its line of arguments."""

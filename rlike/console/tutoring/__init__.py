@@ -1,0 +1,1 @@
+"""What `rlike quiz`, `rlike exam` and `rlike progress` share."""
