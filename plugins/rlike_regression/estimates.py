@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rlike.plugin.api import Array, Mask, f_p_value, unscaled_covariance
-from rlike_regression.irls import USUAL_CONTROL, GlmFit, fit_glm, working_residuals
+from rlike_regression.irls import USUAL_CONTROL, GlmFit, fit_glm
 from rlike_regression.model import GeneralisedRegression, Regression
 
 
@@ -64,9 +64,8 @@ class Trial(NamedTuple):
         fit = fit_glm(x, model.outcome, model.family, model.offset, control)
         df, dispersion = math.inf, 1.0
         if model.family.has_dispersion:
-            residuals = working_residuals(model.outcome, model.family, fit)
             df = model.nobs - fit.rank
-            dispersion = float(fit.working_weights @ residuals**2) / df if df else math.nan
+            dispersion = float(fit.working_weights @ fit.residuals**2) / df if df else math.nan
         coefficients, kept, triangle, _ = fit.solution
         covariance = np.full((x.shape[1], x.shape[1]), np.nan)
         covariance[np.ix_(kept, kept)] = dispersion * unscaled_covariance(triangle)

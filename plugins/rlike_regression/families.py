@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +13,32 @@ from rlike.plugin.api import NA_REAL, Array, special
 from rlike_regression.links import Elementwise, Link, all_positive
 
 
-class Outcome(NamedTuple):
-    y: Array
-    """For a binomial, the share of successes."""
-    weights: Array
-    """The prior weights, which for a binomial include the number of trials."""
-    trials: Array | None = None
-    """Only when the response was given as successes and failures."""
+class Outcome:
+    def __init__(self, y: Array, weights: Array, trials: Array | None = None) -> None:
+        self.y = y
+        """For a binomial, the share of successes."""
+        self.weights = weights
+        """The prior weights, which for a binomial include the number of trials."""
+        self.trials = trials
+        """Only when the response was given as successes and failures."""
+
+    @cached_property
+    def is_binary(self) -> bool:
+        return not np.count_nonzero(self.y * self.y != self.y)
+
+    @cached_property
+    def is_weighted(self) -> bool:
+        return bool(np.count_nonzero(self.weights != 1))
+
+    @property
+    def mean(self) -> float:
+        return float(self.weighted(self.y).sum() / self.weights.sum())
+
+    def weighted(self, values: Array) -> Array:
+        return self.weights * values if self.is_weighted else values
+
+    def part(self, rows: slice) -> Outcome:
+        return Outcome(self.y[rows], self.weights[rows])
 
 
 class Variance(NamedTuple):
@@ -26,7 +46,7 @@ class Variance(NamedTuple):
 
     name: str
     of_mean: Elementwise
-    unit_deviance: Callable[[Array, Array], Array]
+    unit_deviance: Callable[[Outcome, Array], Array]
     accepts: Callable[[Array], bool]
     first_guess: Callable[[Outcome], Array]
 
@@ -42,10 +62,14 @@ class Family(NamedTuple):
         return self.name not in ("binomial", "poisson")
 
     def deviances(self, outcome: Outcome, mu: Array) -> Array:
-        return np.asarray(outcome.weights * self.variance.unit_deviance(outcome.y, mu))
+        return outcome.weighted(self.variance.unit_deviance(outcome, mu))
 
     def deviance(self, outcome: Outcome, mu: Array) -> float:
-        return float(np.einsum("i,i", outcome.weights, self.variance.unit_deviance(outcome.y, mu)))
+        return float(self.deviances(outcome, mu).sum())
+
+    def null_deviance(self, outcome: Outcome) -> float:
+        """Of the model that predicts the mean for every row."""
+        return self.deviance(outcome, np.full(len(outcome.y), outcome.mean))
 
     def aic(self, outcome: Outcome, mu: Array, deviance: float) -> float:
         """Before the charge for the coefficients. A quasi family has no likelihood, and so NA."""
@@ -63,44 +87,41 @@ def _y_log_ratio(y: Array, mu: Array) -> Array:
     return np.asarray(y * np.log(np.where(y == 0, 1, y / mu)))
 
 
-def _is_binary(y: Array) -> bool:
-    return not np.count_nonzero(y * y != y)
-
-
-def _binomial_deviance(y: Array, mu: Array) -> Array:
-    if not _is_binary(y):
+def _binomial_deviance(outcome: Outcome, mu: Array) -> Array:
+    y = outcome.y
+    if not outcome.is_binary:
         return np.asarray(2 * (_y_log_ratio(y, mu) + _y_log_ratio(1 - y, 1 - mu)))
     return np.asarray(-2 * np.log(np.abs(1 - y - mu)))  # of the chance of what happened
 
 
 CONSTANT = Variance(
-    "constant", np.ones_like, lambda y, mu: (y - mu) ** 2, lambda _: True, lambda o: o.y
+    "constant", np.ones_like, lambda o, mu: (o.y - mu) ** 2, lambda _: True, lambda o: o.y
 )
 BINOMIAL = Variance(
     "mu(1-mu)",
     lambda mu: mu * (1 - mu),
     _binomial_deviance,
     lambda mu: bool(mu.min() > 0 and mu.max() < 1),
-    lambda o: (o.weights * o.y + 0.5) / (o.weights + 1),
+    lambda o: (o.weighted(o.y) + 0.5) / (o.weights + 1),
 )
 POISSON = Variance(
     "mu",
     lambda mu: mu,
-    lambda y, mu: 2 * (_y_log_ratio(y, mu) - (y - mu)),
+    lambda o, mu: 2 * (_y_log_ratio(o.y, mu) - (o.y - mu)),
     all_positive,
     lambda o: o.y + 0.1,
 )
 GAMMA = Variance(
     "mu^2",
     np.square,
-    lambda y, mu: -2 * (np.log(np.where(y == 0, 1, y / mu)) - (y - mu) / mu),
+    lambda o, mu: -2 * (np.log(np.where(o.y == 0, 1, o.y / mu)) - (o.y - mu) / mu),
     all_positive,
     lambda o: o.y + 0.1 * (o.y == 0),
 )
 INVERSE_GAUSSIAN = Variance(
     "mu^3",
     lambda mu: mu**3,
-    lambda y, mu: (y - mu) ** 2 / (y * mu**2),
+    lambda o, mu: (o.y - mu) ** 2 / (o.y * mu**2),
     lambda _: True,
     GAMMA.first_guess,
 )
@@ -125,8 +146,8 @@ def normal_log_likelihood(weights: Array, squares: float) -> float:
 
 
 def _binomial(outcome: Outcome, mu: Array, deviance: float) -> float:
-    y, weights, trials = outcome
-    if trials is None and (weights == 1).all() and _is_binary(y):
+    y, weights, trials = outcome.y, outcome.weights, outcome.trials
+    if trials is None and outcome.is_binary and not outcome.is_weighted:
         return -deviance / 2
     size = trials if trials is not None and (trials > 1).any() else weights
     n, k = np.round(size), np.round(size * y)

@@ -88,10 +88,9 @@ def _link_from(described: List, name: str) -> Link:
 
     if name in LINKS:
         return LINKS[name]
-    accepts = borrowed("valideta")
-    functions = map(borrowed, ("linkfun", "linkinv", "mu.eta"))
+    apply, inverse, slope, accepts = map(borrowed, ("linkfun", "linkinv", "mu.eta", "valideta"))
     return Link(
-        name, next(functions), next(functions), next(functions), lambda x: bool(accepts(x).all())
+        name, apply, lambda eta: (inverse(eta), slope(eta)), lambda eta: bool(accepts(eta).all())
     )
 
 

@@ -47,7 +47,6 @@ from rlike_regression.irls import (
     GlmFit,
     aliasing_tolerance,
     fit_glm,
-    working_residuals,
 )
 from rlike_regression.layout import dropped_lines, estimate_lines, present, significant
 from rlike_regression.links import EPSILON
@@ -100,7 +99,7 @@ def glm(
     require_rows(frame)
     outcome, design = outcome_of(frame, chosen), design_matrix(frame, contrasts)
     require_finite(design, frame, outcome.y)
-    if not context.supplied("family") and np.isin(outcome.y, (0, 1)).all():
+    if not context.supplied("family") and outcome.is_binary:
         note(
             f"{frame.response_name} is 0 or 1, but without a family glm() fits a straight line."
             " For a logit, add family = binomial."
@@ -222,7 +221,7 @@ def _results(
         null_deviance = _null_deviance(outcome, family, offset, intercept, control, fit.eta)
     return {
         "coefficients": Double(fit.solution.coefficients).with_names(design.columns or None),
-        "residuals": by_row(working_residuals(outcome, family, fit)),
+        "residuals": by_row(fit.residuals),
         "fitted.values": by_row(fit.mu),
         "effects": decomposition.effects(),
         "R": decomposition.upper_triangle(),
@@ -259,9 +258,7 @@ def _null_deviance(
             outcome, family.link.inverse(np.zeros(size) if offset is None else offset)
         )
     if offset is None:
-        return family.deviance(
-            outcome, np.full(size, np.average(outcome.y, weights=outcome.weights))
-        )
+        return family.null_deviance(outcome)
     return fit_glm(np.ones((size, 1)), outcome, family, offset, control, start_eta=eta).deviance
 
 

@@ -19,8 +19,7 @@ def observed_numbers(model: List, rows: List) -> Array:
 def r_square(family: Family, outcome: Outcome, mu: Array) -> float:
     """The share of the deviance about the mean that is explained. For a logit it is McFadden's."""
     with np.errstate(all="ignore"):
-        mean = np.full(len(mu), np.average(outcome.y, weights=outcome.weights))
-        total = family.deviance(outcome, mean)
+        total = family.null_deviance(outcome)
         return 1 - family.deviance(outcome, mu) / total if total > 0 else math.nan
 
 

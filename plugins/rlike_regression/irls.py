@@ -22,7 +22,8 @@ from rlike_regression.families import Family, Outcome
 
 T = TypeVar("T")
 
-_RUN = 32_768
+_MOST_HALVINGS = 1100  # after which any step is lost in rounding
+_RUN = 32_768  # rows at a time, so that the arithmetic on them stays in the cache
 _START_HINT = "Try the family's usual link, or give first guesses for the coefficients as start =."
 
 
@@ -41,6 +42,8 @@ class GlmFit(NamedTuple):
     solution: Solution
     eta: Array
     mu: Array
+    residuals: Array
+    """The working residuals: on the scale of `eta`."""
     deviance: float
     working_response: Array
     working_weights: Array
@@ -54,61 +57,53 @@ class GlmFit(NamedTuple):
         return self.solution.rank
 
 
-class _Point(NamedTuple):
-    """A trial value of the coefficients, and what follows from it."""
+class _Search:
+    """Where the iterations have got to. Each step overwrites the arrays, which is quicker."""
 
-    coefficients: Array | None
-    eta: Array
-    mu: Array
-    deviance: float
+    def __init__(self, x: Array, outcome: Outcome, family: Family, offset: Array | None) -> None:
+        self.x, self.family, self.offset = x, family, offset
+        self.mu, self.slopes, self.response, self.weights = np.empty((4, len(x)))
+        runs = [slice(start, start + _RUN) for start in range(0, len(x), _RUN)]
+        self._runs = [(rows, outcome.part(rows) if runs[1:] else outcome) for rows in runs]
 
+    def move_to(self, coefficients: Array) -> None:
+        self.move_to_eta(linear_predictor(self.x, coefficients, self.offset))
 
-class _Problem(NamedTuple):
-    x: Array
-    outcome: Outcome
-    family: Family
-    offset: Array | None
+    def move_to_eta(self, eta: Array) -> None:
+        self.eta = eta
+        deviances, allowed = zip(*self._by_runs(self._measure), strict=True)
+        self.deviance: float = sum(deviances)
+        self.in_range = all(allowed)
 
-    def by_runs(self, work: Callable[[slice], T]) -> list[T]:
-        """Take the rows in runs short enough for the arithmetic on them to stay in the cache."""
-        if len(self.x) <= _RUN:
-            return [work(slice(None))]
+    @property
+    def is_valid(self) -> bool:
+        return self.in_range and math.isfinite(self.deviance)
+
+    def linearise(self) -> None:
+        """Set the response and the weights of the least-squares problem that improves on this."""
+        self._by_runs(self._linearise)
+
+    def _measure(self, rows: slice, outcome: Outcome) -> tuple[float, bool]:
+        link, eta, mu = self.family.link, self.eta[rows], self.mu[rows]
+        mu[:], self.slopes[rows] = link.curve(eta)
+        in_range = link.accepts(eta) and self.family.variance.accepts(mu)
+        return self.family.deviance(outcome, mu), in_range
+
+    def _linearise(self, rows: slice, outcome: Outcome) -> None:
+        mu, slopes = self.mu[rows], self.slopes[rows]
+        own = self.eta[rows] if self.offset is None else self.eta[rows] - self.offset[rows]
+        np.add(own, (outcome.y - mu) / slopes, out=self.response[rows])
+        variances = self.family.variance.of_mean(mu)
+        np.divide(outcome.weighted(slopes * slopes), variances, out=self.weights[rows])
+
+    def _by_runs(self, work: Callable[[slice, Outcome], T]) -> list[T]:
+        if len(self._runs) == 1:
+            return [work(*self._runs[0])]
 
         def of_half(start: int, stop: int) -> list[T]:
-            return [work(slice(i, min(i + _RUN, stop))) for i in range(start, stop, _RUN)]
+            return [work(rows, part) for rows, part in self._runs if start <= rows.start < stop]
 
         return [result for half in in_halves(of_half, len(self.x)) for result in half]
-
-    def at_eta(self, eta: Array, coefficients: Array | None = None) -> _Point:
-        (y, prior, _), mu = self.outcome, np.empty(len(eta))
-
-        def deviance(rows: slice) -> float:
-            mu[rows] = self.family.link.inverse(eta[rows])
-            return self.family.deviance(Outcome(y[rows], prior[rows]), mu[rows])
-
-        return _Point(coefficients, eta, mu, sum(self.by_runs(deviance), 0.0))
-
-    def at(self, coefficients: Array) -> _Point:
-        return self.at_eta(linear_predictor(self.x, coefficients, self.offset), coefficients)
-
-    def allows(self, point: _Point) -> bool:
-        return self.family.link.accepts(point.eta) and self.family.variance.accepts(point.mu)
-
-    def linearised(self, point: _Point) -> tuple[Array, Array]:
-        """The response and the weights of the least-squares problem that improves on a point."""
-        response, weights = np.empty((2, len(point.eta)))
-        y, prior, _ = self.outcome
-
-        def fill(rows: slice) -> None:
-            eta, mu = point.eta[rows], point.mu[rows]
-            slope = self.family.link.slope(eta)
-            np.add(eta, (y[rows] - mu) / slope, out=response[rows])
-            np.divide(prior[rows] * slope**2, self.family.variance.of_mean(mu), out=weights[rows])
-
-        self.by_runs(fill)
-        if self.offset is not None:
-            response -= self.offset
-        return response, weights
 
 
 def fit_glm(
@@ -122,62 +117,74 @@ def fit_glm(
     start_eta: Array | None = None,
 ) -> GlmFit:
     """Maximise the likelihood. Starting from a similar fit's `eta` saves iterations."""
-    problem = _Problem(x, outcome, family, offset)
+    search = _Search(x, outcome, family, offset)
+    if x.shape[1] == 0:
+        start = np.zeros(0)
     with np.errstate(all="ignore"):
-        if start_eta is None and x.shape[1] == 0:
-            start = np.zeros(0)
-        if start_eta is None and start is not None:
-            return _iterate(problem, problem.at(start), control)
-        if start_eta is None:
-            start_eta = family.link.apply(family.variance.first_guess(outcome))
-        return _iterate(problem, problem.at_eta(start_eta), control)
-
-
-def working_residuals(outcome: Outcome, family: Family, fit: GlmFit) -> Array:
-    with np.errstate(all="ignore"):
-        return np.asarray((outcome.y - fit.mu) / family.link.slope(fit.eta))
+        if start is not None:
+            search.move_to(start)
+        elif start_eta is not None:
+            search.move_to_eta(start_eta)
+        else:
+            search.move_to_eta(family.link.apply(family.variance.first_guess(outcome)))
+        if not (search.in_range and math.isfinite(search.eta.sum())):
+            raise RError("cannot find valid starting values: please specify some", hint=_START_HINT)
+        solution, iterations, converged, at_boundary = _iterate(search, start, control)
+        residuals = np.divide(outcome.y - search.mu, search.slopes, out=search.slopes)
+    return GlmFit(
+        solution,
+        search.eta,
+        search.mu,
+        residuals,
+        search.deviance,
+        search.response,
+        search.weights,
+        iterations,
+        converged,
+        at_boundary,
+    )
 
 
 def aliasing_tolerance(control: Control) -> float:
     return min(TOLERANCE, control.epsilon / 1000)
 
 
-def _iterate(problem: _Problem, point: _Point, control: Control) -> GlmFit:
-    if not (problem.allows(point) and np.isfinite(point.eta).all()):
-        raise RError("cannot find valid starting values: please specify some", hint=_START_HINT)
+def _iterate(
+    search: _Search, previous: Array | None, control: Control
+) -> tuple[Solution, int, bool, bool]:
+    """The solution, the iterations, whether they converged, and whether a step was cut short."""
     converged = at_boundary = False
     iteration = 0
     while not converged and iteration < control.max_iterations:
-        iteration += 1
-        response, weights = problem.linearised(point)
-        if not math.isfinite(response.sum() + weights.sum()):
+        iteration, deviance = iteration + 1, search.deviance
+        search.linearise()
+        if not math.isfinite(np.einsum("i,i", search.response, search.weights)):
             raise RError("NA/NaN/Inf in 'x'", hint=f"The fit diverged. {_START_HINT}")
-        solution = least_squares(problem.x, response, weights, aliasing_tolerance(control))
-        previous, point = point, problem.at(solution.coefficients)
+        tolerance = aliasing_tolerance(control)
+        solution = least_squares(search.x, search.response, search.weights, tolerance)
+        search.move_to(solution.coefficients)
         if control.trace:
-            control.trace(iteration, point.deviance)
-        if not (math.isfinite(point.deviance) and problem.allows(point)):
-            point, at_boundary = _halved(problem, point, previous, control), True
-            solution = solution._replace(coefficients=np.asarray(point.coefficients))
-        change = abs(point.deviance - previous.deviance) / (abs(point.deviance) + 0.1)
-        converged = change < control.epsilon
-    _, eta, mu, deviance = point
-    return GlmFit(solution, eta, mu, deviance, response, weights, iteration, converged, at_boundary)
+            control.trace(iteration, search.deviance)
+        if not search.is_valid:
+            halved = _halved(search, solution.coefficients, previous, control)
+            solution, at_boundary = solution._replace(coefficients=halved), True
+        previous = solution.coefficients
+        converged = abs(search.deviance - deviance) / (abs(search.deviance) + 0.1) < control.epsilon
+    return solution, iteration, converged, at_boundary
 
 
-def _halved(problem: _Problem, point: _Point, previous: _Point, control: Control) -> _Point:
+def _halved(search: _Search, trial: Array, previous: Array | None, control: Control) -> Array:
     """Go back halfway, as often as it takes, from a step that left the family's range."""
-    if previous.coefficients is None or point.coefficients is None:
+    if previous is None:
         raise RError(
             "no valid set of coefficients has been found: please supply starting values",
             hint=_START_HINT,
         )
-    diverged = not math.isfinite(point.deviance)
+    diverged = not math.isfinite(search.deviance)
     warn("step size truncated" + (" due to divergence" if diverged else ": out of bounds"))
-    coefficients = point.coefficients
-    for _ in range(2 * control.max_iterations):
-        coefficients = (coefficients + previous.coefficients) / 2
-        point = problem.at(coefficients)
-        if math.isfinite(point.deviance) and problem.allows(point):
-            return point
+    for _ in range(min(2 * control.max_iterations, _MOST_HALVINGS)):
+        trial = (trial + previous) / 2
+        search.move_to(trial)
+        if search.is_valid:
+            return trial
     raise RError("inner loop 1; cannot correct step size", hint=_START_HINT)

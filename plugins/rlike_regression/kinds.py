@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 from rlike.plugin.api import (
     Double,
     Example,
@@ -38,7 +36,7 @@ def _training(model: List) -> Training:
     if fit.family.variance is not BINOMIAL:
         return training
     y = fit.frame.response
-    if not y.dim and np.isin(fit.outcome.y, (0, 1)).all() and len(levels_of(as_factor(y))) == 2:
+    if not y.dim and fit.outcome.is_binary and len(levels_of(as_factor(y))) == 2:
         return training._replace(task="classification")
     data = training.data.updated({fit.frame.response_name: Double(fit.outcome.y)})
     terms = fit.frame.terms

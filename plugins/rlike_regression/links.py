@@ -26,30 +26,48 @@ _CAUCHY_LIMIT = 1 / (math.pi * EPSILON)
 class Link(NamedTuple):
     name: str
     apply: Elementwise
-    inverse: Elementwise
-    slope: Elementwise
-    """The derivative of the inverse."""
+    curve: Callable[[Array], tuple[Array, Array]]
+    """The inverse and its derivative. Fitting needs both, and they share most of their work."""
     accepts: Callable[[Array], bool] = lambda eta: True
 
+    def inverse(self, eta: Array) -> Array:
+        return self.curve(eta)[0]
 
-def _beyond_logit_limit(eta: Array) -> bool:
-    return bool(np.count_nonzero(np.abs(eta) > _LOGIT_LIMIT))
+    def slope(self, eta: Array) -> Array:
+        return self.curve(eta)[1]
 
 
-def _logistic(eta: Array) -> Array:
+def _logistic(eta: Array) -> tuple[Array, Array]:
     odds = np.exp(eta)
-    if _beyond_logit_limit(eta):
-        odds[eta < -_LOGIT_LIMIT], odds[eta > _LOGIT_LIMIT] = EPSILON, 1 / EPSILON
-    odds /= 1 + odds
-    return np.asarray(odds)
+    extreme = (np.abs(eta) > _LOGIT_LIMIT).nonzero()[0]
+    if len(extreme):
+        odds[extreme] = np.where(eta[extreme] < 0, EPSILON, 1 / EPSILON)
+    total = 1 + odds
+    mu = odds / total
+    total *= total
+    odds /= total
+    odds[extreme] = EPSILON
+    return mu, odds
 
 
-def _logistic_slope(eta: Array) -> Array:
-    slope = np.exp(eta)
-    slope /= np.square(1 + slope)
-    if _beyond_logit_limit(eta):
-        slope[np.abs(eta) > _LOGIT_LIMIT] = EPSILON
-    return np.asarray(slope)
+def _normal(eta: Array) -> tuple[Array, Array]:
+    density = np.exp(-0.5 * eta**2) / math.sqrt(math.tau)
+    return normal_cdf(eta.clip(-_PROBIT_LIMIT, _PROBIT_LIMIT)), _floored(density)
+
+
+def _cauchy(eta: Array) -> tuple[Array, Array]:
+    angle = np.arctan2(1, -eta.clip(-_CAUCHY_LIMIT, _CAUCHY_LIMIT))
+    return angle / np.pi, _floored(1 / (np.pi * (1 + eta**2)))
+
+
+def _extreme_value(eta: Array) -> tuple[Array, Array]:
+    hazard = np.exp(eta)
+    return (-np.expm1(-hazard)).clip(EPSILON, 1 - EPSILON), _floored(np.exp(eta - hazard))
+
+
+def _exponential(eta: Array) -> tuple[Array, Array]:
+    mu = _floored(np.exp(eta))
+    return mu, mu
 
 
 def _floored(values: Array) -> Array:
@@ -61,50 +79,30 @@ def all_positive(values: Array) -> bool:
 
 
 def power_link(exponent: float) -> Link:
-    return Link(
-        f"mu^{round(exponent, 3):g}",
-        lambda mu: mu**exponent,
-        lambda eta: _floored(eta ** (1 / exponent)),
-        lambda eta: _floored(eta ** (1 / exponent - 1) / exponent),
-        all_positive,
-    )
+    def curve(eta: Array) -> tuple[Array, Array]:
+        return _floored(eta ** (1 / exponent)), _floored(eta ** (1 / exponent - 1) / exponent)
+
+    return Link(f"mu^{round(exponent, 3):g}", lambda mu: mu**exponent, curve, all_positive)
 
 
 _LINKS = (
-    Link("logit", lambda mu: np.log(mu / (1 - mu)), _logistic, _logistic_slope),
-    Link(
-        "probit",
-        normal_quantile,
-        lambda eta: normal_cdf(eta.clip(-_PROBIT_LIMIT, _PROBIT_LIMIT)),
-        lambda eta: _floored(np.exp(-0.5 * eta**2) / math.sqrt(math.tau)),
-    ),
-    Link(
-        "cauchit",
-        lambda mu: np.tan(np.pi * (mu - 0.5)),
-        lambda eta: np.arctan2(1, -eta.clip(-_CAUCHY_LIMIT, _CAUCHY_LIMIT)) / np.pi,
-        lambda eta: _floored(1 / (np.pi * (1 + eta**2))),
-    ),
-    Link(
-        "cloglog",
-        lambda mu: np.log(-np.log1p(-mu)),
-        lambda eta: (-np.expm1(-np.exp(eta))).clip(EPSILON, 1 - EPSILON),
-        lambda eta: _floored(np.exp(eta - np.exp(eta))),
-    ),
-    Link("identity", lambda mu: mu, lambda eta: eta, np.ones_like),
-    Link("log", np.log, lambda eta: _floored(np.exp(eta)), lambda eta: _floored(np.exp(eta))),
-    Link("sqrt", np.sqrt, np.square, lambda eta: 2 * eta, all_positive),
+    Link("logit", lambda mu: np.log(mu / (1 - mu)), _logistic),
+    Link("probit", normal_quantile, _normal),
+    Link("cauchit", lambda mu: np.tan(np.pi * (mu - 0.5)), _cauchy),
+    Link("cloglog", lambda mu: np.log(-np.log1p(-mu)), _extreme_value),
+    Link("identity", lambda mu: mu, lambda eta: (eta, np.ones_like(eta))),
+    Link("log", np.log, _exponential),
+    Link("sqrt", np.sqrt, lambda eta: (eta**2, 2 * eta), all_positive),
     Link(
         "1/mu^2",
         lambda mu: 1 / mu**2,
-        lambda eta: 1 / np.sqrt(eta),
-        lambda eta: -0.5 / eta**1.5,
+        lambda eta: (1 / np.sqrt(eta), -0.5 / eta**1.5),
         all_positive,
     ),
     Link(
         "inverse",
         lambda mu: 1 / mu,
-        lambda eta: 1 / eta,
-        lambda eta: -1 / eta**2,
+        lambda eta: (1 / eta, -1 / eta**2),
         lambda eta: all_positive(np.abs(eta)),
     ),
 )

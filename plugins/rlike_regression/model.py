@@ -35,7 +35,7 @@ from rlike.plugin.api import (
 from rlike_regression.decomposition import solution_of
 from rlike_regression.families import CONSTANT, Family, Outcome
 from rlike_regression.family_objects import family_from
-from rlike_regression.irls import Control, fit_glm, working_residuals
+from rlike_regression.irls import Control, fit_glm
 from rlike_regression.links import LINKS
 
 ResidualType = Literal["deviance", "pearson", "working", "response", "partial"]
@@ -199,7 +199,7 @@ class Regression:
         return padded(Double(values).with_names(self.rows), self.na_action)
 
     def refit(self, x: Array) -> Refit:
-        y, weights, _ = self.outcome
+        y, weights = self.outcome.y, self.outcome.weights
         solution = least_squares(x, y if self.offset is None else y - self.offset, weights)
         residuals = y - linear_predictor(x, solution.coefficients, self.offset)
         return Refit(float(weights @ residuals**2), solution.rank, residuals, weights)
@@ -239,7 +239,7 @@ class GeneralisedRegression(Regression):
         return Control(number(given.get("epsilon")), int(number(given.get("maxit"))))
 
     def residuals(self, kind: ResidualType) -> Array:
-        (y, weights, _), mu = self.outcome, self.fitted
+        y, weights, mu = self.outcome.y, self.outcome.weights, self.fitted
         if kind == "deviance":
             sizes = np.sqrt(np.maximum(self.family.deviances(self.outcome, mu), 0))
             return np.where(y > mu, sizes, -sizes) if self.df_residual else np.zeros(len(y))
@@ -249,8 +249,7 @@ class GeneralisedRegression(Regression):
 
     def refit(self, x: Array) -> Refit:
         fit = fit_glm(x, self.outcome, self.family, self.offset, self.control)
-        residuals = working_residuals(self.outcome, self.family, fit)
-        return Refit(fit.deviance, fit.rank, residuals, fit.working_weights)
+        return Refit(fit.deviance, fit.rank, fit.residuals, fit.working_weights)
 
 
 def regression(fit: Value) -> Regression:

@@ -8,6 +8,7 @@ R's `lm(mpg ~ wt + I(2 * wt), mtcars)` shows one NA.
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Iterator
 from functools import reduce
 from typing import NamedTuple
@@ -20,12 +21,10 @@ from rlike.values import NA_REAL, Array
 TOLERANCE = 1e-7
 """A column is aliased when the earlier ones leave less than this share of its length."""
 
-_CACHED_CELLS = 40_000  # rows are read in blocks that stay in the processor's cache
+_CACHED_CELLS = 100_000  # rows are read in blocks that stay in the processor's cache
+_UNTHREADED_WORK = 280_000  # BLAS gives a larger product to threads, which costs more than it saves
+_SHORTEST_STRIP = 140  # with so many columns that strips are shorter, threads pay after all
 _SUMMED_BY_COLUMN = 20_000  # up to this many rows, predictions do without BLAS
-_UNTHREADED_WORK = (
-    280_000  # BLAS splits a larger product among threads, which costs more than it saves
-)
-_WIDE = 45  # with this many columns, threads pay after all
 _FEW_ROWS = 500  # up to here, orthogonal reduction costs no more than cross products
 _WORST_CONDITION = 1e6  # of the cross products, which then still give ten digits
 
@@ -48,11 +47,11 @@ class Solution(NamedTuple):
 def least_squares(
     x: Array, y: Array, weights: Array | None = None, tolerance: float = TOLERANCE
 ) -> Solution:
-    roots = None if weights is None else np.sqrt(weights)
-    reduced = _by_cross_products(x, y, roots) if len(x) > _FEW_ROWS and x.shape[1] else None
+    is_tall = len(x) > _FEW_ROWS and x.shape[1] > 0
+    reduced = _by_cross_products(x, y, weights) if is_tall and tolerance <= TOLERANCE else None
     kept = np.arange(x.shape[1])
     if reduced is None:
-        reduced, kept = _without_aliased(_by_reflections(x, y, roots), tolerance)
+        reduced, kept = _without_aliased(_by_reflections(x, y, weights), tolerance)
     triangle, effects = reduced[: len(kept), :-1], reduced[: len(kept), -1]
     coefficients = solved = np.linalg.solve(triangle, effects)
     if len(kept) < x.shape[1]:
@@ -85,45 +84,56 @@ def unscaled_covariance(triangle: Array) -> Array:
     return np.asarray(inverse @ inverse.T)
 
 
-def _blocks(x: Array, y: Array, roots: Array | None, height: int) -> Iterator[Array]:
-    """The weighted rows of [X y]. Each block overwrites the one before."""
-    width = x.shape[1] + 1
-    buffer = np.empty((min(height, len(x)), width), order="F")
-    for start in range(0, len(x), height):
-        rows = slice(start, start + height)
-        block = buffer[: len(x) - start]
-        if roots is None:
-            block[:, :-1], block[:, -1] = x[rows], y[rows]
+def wide_product(a: Array, b: Array) -> Array:
+    """`a @ b.T` for two short, wide matrices, in strips that BLAS does not share among threads."""
+    strip = _UNTHREADED_WORK // ((len(a) + 1) * (len(b) + 1))
+    if not _SHORTEST_STRIP <= strip < a.shape[1]:
+        return np.asarray(a @ b.T)
+    whole = a.shape[1] // strip * strip
+    left, right = (m[:, :whole].reshape(len(m), whole // strip, strip) for m in (a, b))
+    strips = left.transpose(1, 0, 2) @ right.transpose(1, 2, 0)
+    return np.asarray(strips.sum(axis=0) + a[:, whole:] @ b[:, whole:].T)
+
+
+def _blocks(
+    x: Array, y: Array, weights: Array | None, start: int, stop: int
+) -> Iterator[tuple[Array, Array]]:
+    """Some rows of X and y at a time, each times the root of its weight."""
+    height = max(_CACHED_CELLS // (x.shape[1] + 1), 8 * x.shape[1])
+    for first in range(start, stop, height):
+        rows = slice(first, min(first + height, stop))
+        if weights is None:
+            yield x[rows], y[rows]
         else:
-            np.multiply(x[rows], roots[rows, None], out=block[:, :-1])
-            np.multiply(y[rows], roots[rows], out=block[:, -1])
-        yield block
+            roots = np.sqrt(weights[rows])
+            yield x[rows] * roots[:, None], y[rows] * roots
 
 
-def _cross_products(x: Array, y: Array, roots: Array | None) -> Array:
+def _cross_products(x: Array, y: Array, weights: Array | None) -> Array:
+    """[X y]'WX, in all but the last column of a square matrix."""
     width = x.shape[1] + 1
-    height = _UNTHREADED_WORK // width**2 if width < _WIDE else 16_384
-    products: Iterator[Array] = (np.dot(b.T, b) for b in _blocks(x, y, roots, height))
-    return reduce(np.add, products)
 
-
-def _cross_products_in_halves(x: Array, y: Array, roots: Array | None) -> Array:
     def of_rows(start: int, stop: int) -> Array:
-        rows = slice(start, stop)
-        return _cross_products(x[rows], y[rows], None if roots is None else roots[rows])
+        products = np.zeros((width, width))
+        for block, response in _blocks(x, y, weights, start, stop):
+            products[:-1, :-1] += wide_product(block.T, block.T)
+            products[-1, :-1] += response @ block
+        return products
 
-    return reduce(np.add, in_halves(of_rows, len(x)))
+    is_threaded = _UNTHREADED_WORK // width**2 < _SHORTEST_STRIP
+    return of_rows(0, len(x)) if is_threaded else reduce(np.add, in_halves(of_rows, len(x)))
 
 
-def _by_cross_products(x: Array, y: Array, roots: Array | None) -> Array | None:
+def _by_cross_products(x: Array, y: Array, weights: Array | None) -> Array | None:
     """The quick reduction of [X y] to a triangle, or None where it would lose digits."""
-    products = (_cross_products_in_halves if x.shape[1] < _WIDE else _cross_products)(x, y, roots)
-    products[-1, -1] = 2 * products[-1, -1] + 1  # nothing reads it, and a perfect fit now factors
+    products = _cross_products(x, y, weights)
+    # Only the lower triangle is read. With a huge corner, even a perfect fit can be factored.
+    products[-1, -1] = sys.float_info.max
     try:
         reduced = np.linalg.cholesky(products).T[:-1]
     except np.linalg.LinAlgError:
         return None
-    is_finite = math.isfinite(products.trace())
+    is_finite = math.isfinite(reduced.sum())
     return reduced if is_finite and _is_well_conditioned(products[:-1, :-1], reduced) else None
 
 
@@ -137,11 +147,10 @@ def _is_well_conditioned(gram: Array, triangle: Array) -> bool:
     return bool(spectrum[0] * _WORST_CONDITION >= spectrum[-1])
 
 
-def _by_reflections(x: Array, y: Array, roots: Array | None) -> Array:
+def _by_reflections(x: Array, y: Array, weights: Array | None) -> Array:
     """Householder's reduction of [X y] to a triangle, accurate however ill-conditioned X is."""
-    width = x.shape[1] + 1
-    blocks = _blocks(x, y, roots, height=max(_CACHED_CELLS // width, 8 * width))
-    parts = [np.linalg.qr(block, mode="r") for block in blocks]
+    blocks = _blocks(x, y, weights, 0, len(x))
+    parts = [np.linalg.qr(np.vstack([block.T, z]).T, mode="r") for block, z in blocks]
     return np.asarray(parts[0] if len(parts) == 1 else np.linalg.qr(np.vstack(parts), mode="r"))
 
 

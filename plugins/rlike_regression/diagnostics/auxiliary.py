@@ -66,7 +66,7 @@ class Tested(NamedTuple):
         return LeastSquares.of(self.x, self.y)
 
     def refuse_weights(self, hint: str | None = None) -> None:
-        if (self.model.outcome.weights != 1).any():
+        if self.model.outcome.is_weighted:
             raise Unsupported("weighted regressions are not supported", hint=hint)
 
 

@@ -44,7 +44,7 @@ def _least_squares_sections(model: Regression) -> dict[str, List]:
         "RSquare": share,
         "RSquare Adj": adjusted,
         "Root Mean Square Error": math.sqrt(model.dispersion),
-        "Mean of Response": np.average(model.outcome.y, weights=model.outcome.weights),
+        "Mean of Response": model.outcome.mean,
         "Observations (or Sum Wgts)": model.outcome.weights.sum(),
     }
     variance: dict[str, Array | list[float]] = {
