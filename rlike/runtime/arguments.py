@@ -76,6 +76,10 @@ class Signature:
                 self._matchings[names] = matching
         return matching
 
+    def remembers(self, names: ArgumentNames) -> bool:
+        """Whether all calls with these names have been found to match alike."""
+        return names in self._matchings
+
     def _match(self, names: ArgumentNames) -> Matching:
         before_dots = self.names[: self.names.index(DOTS)] if DOTS in self.names else self.names
         slots: dict[str, int] = {}

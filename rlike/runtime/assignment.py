@@ -6,15 +6,19 @@ from collections.abc import Sequence
 from typing import Any
 
 from rlike.runtime.arguments import Argument
-from rlike.runtime.closures import Invocable
-from rlike.runtime.evaluation import ArgumentList, runner
-from rlike.runtime.in_place import overwrite, sole_owner
-from rlike.runtime.lookup import find_function, load
+from rlike.runtime.dispatch import find_method
+from rlike.runtime.evaluation import ArgumentList, as_promised, function_of
+from rlike.runtime.in_place import overwrite, overwrite_frame_cell, sole_owner
+from rlike.runtime.indexing import is_plain_frame, position_in
+from rlike.runtime.lookup import load, nearest
 from rlike.runtime.session import current
-from rlike.values import MISSING, Call, Environment, List, Promise, RError, Symbol, Value, box
+from rlike.values import Call, Environment, List, Promise, RError, Symbol, Value, box
 from rlike.values.environment import Raw
-from rlike.values.language import ArgumentNames, is_call_to, name_of, span_of
+from rlike.values.language import is_call_to, name_of, span_of
 from rlike.values.replacement import replace_subset
+from rlike.values.vectors import unbox
+
+Indices = tuple[Raw, ...]
 
 _TEMPORARY = Symbol("*tmp*")
 _WORTH_REUSING = 100  # elements
@@ -46,6 +50,32 @@ class _Step:
             [*layer.names, "value"],
             layer.span,
         )
+        picks_one = is_call_to(layer, "$", "[[") and len(rest) == 1
+        self._subscript = unbox(rest[0]) if picks_one else None
+
+    def subscript(self, env: Environment) -> object:
+        """The name or position that `$` or `[[` picks, if that is known without running code."""
+        if not isinstance(self._subscript, Symbol):
+            return self._subscript
+        found = nearest(self._subscript.name, env)
+        return found.result if isinstance(found, Promise) else found
+
+    def has_method(self, x: Value, env: Environment) -> bool:
+        generics = f"{self.getter.name}", f"{self.setter.name}"
+        return any(find_method(generic, x.classes, env) for generic in generics)
+
+    def exclusive_place(self, holder: Any, key: Any, env: Environment) -> tuple[Any, Any]:
+        """From a container's place to that of its part, if the part can be changed unseen."""
+        subscript = self.subscript(env)
+        if _is_plain_environment(holder[key]):
+            variables = holder[key].vars
+            return (variables, subscript) if subscript in variables else (None, None)
+        if type(holder[key]) is not List or not sole_owner(holder, key):
+            return None, None
+        x, place = holder[key], position_in(holder[key], subscript)
+        if place is None or "class" in x.attrs and self.has_method(x, env):
+            return None, None
+        return x.data, place
 
 
 def _replacement_function(function: Value) -> Value:
@@ -55,14 +85,6 @@ def _replacement_function(function: Value) -> Value:
     if name is None:
         raise RError("invalid function in complex assignment")
     return Symbol(f"{name}<-", span_of(function))
-
-
-def _invoke(call: Call, args: Sequence[Argument], names: ArgumentNames, env: Environment) -> Raw:
-    head = call.function
-    function = find_function(head, env) if isinstance(head, Symbol) else runner(head)(env)
-    if not isinstance(function, Invocable):
-        raise RError("attempt to apply non-function")
-    return function.invoke(args, names, call, env)
 
 
 class Replacement:
@@ -82,38 +104,44 @@ class Replacement:
                 "target of assignment expands to non-language object", span=assignment.span
             )
         self.variable = Symbol(name, span_of(target))
-        self.members = [step.member for step in self.steps[:-1]]
-        self.as_element = self.steps[-1].getter.name != "["
+        *self.leading_steps, self.last_step = self.steps
+        self.as_element = self.last_step.getter.name != "["
 
-    def store(self, env: Environment, value: Raw, indices: tuple[Raw, ...]) -> None:
+    def store(self, env: Environment, value: Raw, indices: Indices) -> None:
         """Run an assignment that ends in `$`, or in one or two subscripts already evaluated."""
         key: Any = self.variable.name
-        holder: Any = (outer_scope(env, key) if self.outwards else env).vars
-        if type(holder) is dict and key in holder:  # any other kind has locks
-            for member in self.members:
-                holder, key = _exclusive_member(holder, key, member)
-                if holder is None:
-                    break
-            else:
-                if self._stored_in_place(holder, key, value, indices):
-                    return
-        self.run(env, value, indices)
+        holder: Any = outer_scope(env, key).vars if self.outwards else env.vars
+        is_unlocked = type(holder) is dict and key in holder
+        if not (is_unlocked and self._stored_in_place(holder, key, value, indices, env)):
+            self.run(env, value, indices)
 
-    def _stored_in_place(self, holder: Any, key: Any, value: Raw, indices: tuple[Raw, ...]) -> bool:
+    def _stored_in_place(
+        self, holder: Any, key: Any, value: Raw, indices: Indices, env: Environment
+    ) -> bool:
+        for step in self.leading_steps:
+            if step is self.leading_steps[-1] and _is_own_frame(holder, key):  # d$x[i] <- v
+                return overwrite_frame_cell(holder[key], (*indices, step.subscript(env)), value)
+            holder, key = step.exclusive_place(holder, key, env)
+            if holder is None:
+                return False
         if not sole_owner(holder, key):
             return self.as_element and _bound(holder[key], indices, value)
-        x, last = holder[key], self.steps[-1]
+        x, last = holder[key], self.last_step
         if last.member is not None and type(x) is not List:
             return False
-        if overwrite(x, indices, value, as_element=self.as_element):
+        if "class" in x.attrs:
+            if is_plain_frame(x):
+                return overwrite_frame_cell(x, indices, value)
+            return not last.has_method(x, env) and overwrite(x, indices, value, self.as_element)
+        if overwrite(x, indices, value, self.as_element):
             return True
-        if self.as_element or "class" in x.attrs or len(x) < _WORTH_REUSING:
+        if self.as_element or len(x) < _WORTH_REUSING:
             return False
         operands = x, [box(index) for index in indices], box(value), True
         holder[key] = current().within(last.setter, replace_subset, operands)
         return True
 
-    def run(self, env: Environment, value: Raw, indices: tuple[Raw, ...] | None = None) -> None:
+    def run(self, env: Environment, value: Raw, indices: Indices | None = None) -> None:
         name = self.variable.name
         try:
             whole = load(env.parent or env if self.outwards else env, self.variable)
@@ -124,47 +152,34 @@ class Replacement:
         (outer_scope(env, name) if self.outwards else env).vars[name] = result
 
     def _replace(
-        self, whole: Raw, depth: int, value: Raw, indices: tuple[Raw, ...] | None, env: Environment
+        self, whole: Raw, depth: int, value: Raw, indices: Indices | None, env: Environment
     ) -> Raw:
-        step, is_last = self.steps[depth], depth == len(self.steps) - 1
+        step = self.steps[depth]
         rest: Sequence[Argument]
-        if is_last and indices is not None and step.member is None:
-            written, names = step.getter.args[1:], step.arguments.names
-            rest = [
-                index if index is MISSING else Promise.kept(expr, index)
-                for expr, index in zip(written, indices, strict=True)
-            ]
+        if step is self.last_step and indices is not None and step.member is None:
+            rest, names = as_promised(step.getter.args[1:], indices), step.arguments.names
         else:
             rest, names = step.arguments.promise(env)
-        subject = Promise.kept(_TEMPORARY, whole)
-        if not is_last:
-            part = _invoke(step.getter, [subject, *rest], (None, *names), env)
+        args, names = [Promise.kept(_TEMPORARY, whole), *rest], (None, *names)
+        if step is not self.last_step:
+            part = function_of(step.getter, env).invoke(args, names, step.getter, env)
             value = self._replace(part, depth + 1, value, indices, env)
-        return _invoke(step.setter, [subject, *rest, value], (None, *names, "value"), env)
+        setter = function_of(step.setter, env)
+        return setter.invoke([*args, value], (*names, "value"), step.setter, env)
 
 
-def _bound(target: Any, indices: tuple[Raw, ...], value: Raw) -> bool:
+def _is_plain_environment(x: Any) -> bool:
+    return isinstance(x, Environment) and not x.attrs and type(x.vars) is dict
+
+
+def _is_own_frame(holder: Any, key: Any) -> bool:
+    return sole_owner(holder, key) and is_plain_frame(holder[key])
+
+
+def _bound(target: Any, indices: Indices, value: Raw) -> bool:
     """Try `target[[name]] <- value` on a plain environment."""
     name = indices[0]
-    if type(target) is not Environment or target.attrs or type(target.vars) is not dict:
-        return False
-    if len(indices) != 1 or type(name) is not str or not name:
+    if not _is_plain_environment(target) or len(indices) != 1 or type(name) is not str or not name:
         return False
     target.vars[name] = value
     return True
-
-
-def _exclusive_member(holder: Any, key: Any, member: str | None) -> tuple[Any, Any]:
-    """Step from a container to the place of its member, if that can be changed unseen."""
-    if member is None:
-        return None, None
-    if isinstance(holder[key], Environment) and not holder[key].attrs:
-        variables = holder[key].vars
-        return (
-            (variables, member) if type(variables) is dict and member in variables else (None, None)
-        )
-    if type(holder[key]) is List and sole_owner(holder, key):
-        names = holder[key].names or []
-        if member in names and holder[key].classes in ([], ["data.frame"]):
-            return holder[key].data, names.index(member)
-    return None, None

@@ -29,9 +29,8 @@ from rlike.values import (
     as_list,
     box,
 )
-from rlike.values.environment import Raw
+from rlike.values.environment import Raw, as_raw
 from rlike.values.language import ArgumentNames
-from rlike.values.vectors import unbox
 
 Shortcut = Callable[[Raw], Raw | None]
 PairShortcut = Callable[[Raw, Raw], Raw | None]
@@ -97,18 +96,28 @@ class Builtin(Invocable):
         caller: Environment,
         dispatch: Dispatch | None = None,
     ) -> Raw:
-        session = current()
         if self.shortcuts and (shortcut := self.shortcuts.get(names)):
             if len(args) == 1:
                 result = shortcut(raw_of(args[0]))
             else:  # not by map(), whose calls would use the C stack
                 result = shortcut(*[raw_of(arg) for arg in args])
             if result is not None:
-                session.visible = True
+                current().visible = True
                 return result
-        context = Context(self, args, names, call, caller, dispatch)
+        return self.invoke_in_full(args, names, call, caller, dispatch)
+
+    def invoke_in_full(
+        self,
+        args: Sequence[Argument],
+        names: ArgumentNames,
+        call: Call | None,
+        caller: Environment,
+        dispatch: Dispatch | None = None,
+    ) -> Raw:
+        session, context = current(), Context(self, args, names, call, caller, dispatch)
         try:
-            return session.within(call or session.call, self._run, (session, context))
+            blamed = session.call if call is None else call
+            return session.within(blamed, self._run, (session, context))
         except RError as error:
             from rlike.runtime.hints.mistakes import advise
 
@@ -132,11 +141,7 @@ class Builtin(Invocable):
                 raise error from problem
             raise
         session.visible = not (type(result) is Invisible or self.binder.returns_nothing)
-        if type(result) is Invisible:
-            result = result.value
-        if type(result) is float or type(result) is bool or type(result) is str:
-            return result
-        return unbox(box(result))
+        return as_raw(result.value if type(result) is Invisible else result)
 
     def _method(self, context: Context) -> Method | None:
         args, env = context.args, context.env

@@ -133,6 +133,7 @@ class Definition:
         self.span = span
         self.run: Runner = self._compile_and_run
         formal_names = self.signature.names
+        self._numbered_names = tuple(enumerate(formal_names))
         self._all_by_position = None if DOTS in formal_names else (None,) * len(formal_names)
         self.fallbacks = [
             _fallback(name, default)
@@ -148,11 +149,11 @@ class Definition:
     def bind(self, frame: Environment, args: Sequence[Argument], names: ArgumentNames) -> None:
         bound = frame.vars
         if names == self._all_by_position and MISSING not in args:
-            for index, name in enumerate(self.signature.names):
+            for index, name in self._numbered_names:
                 bound[name] = args[index]
             return
         slots, extra, extra_names = self.signature.match(args, names)
-        for index, name in enumerate(self.signature.names):
+        for index, name in self._numbered_names:
             slot = slots[index]
             if slot != ABSENT and args[slot] is not MISSING:
                 bound[name] = args[slot]

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from rlike.runtime.arguments import DOTS, Argument
 from rlike.runtime.closures import Invocable
-from rlike.runtime.lookup import dots_in, find_function, load, package_function
+from rlike.runtime.lookup import dots_in, find_function, load, nearest, package_function
 from rlike.runtime.session import current
 from rlike.values import MISSING, Call, Environment, List, Promise, RError, Symbol, Value, box
-from rlike.values.environment import Raw, Runner
-from rlike.values.language import ArgumentNames, name_of
+from rlike.values.environment import Raw, Runner, as_raw
+from rlike.values.language import ArgumentNames, name_of, span_of
 from rlike.values.vectors import unbox
 
 
@@ -105,18 +105,23 @@ def is_dots(node: Value) -> bool:
     return isinstance(node, Symbol) and node.name == DOTS
 
 
+def as_promised(code: Sequence[Value], operands: Sequence[Raw]) -> list[Argument]:
+    """Arguments that were evaluated early, each still showing the code that gave it."""
+    return [
+        operand if operand is MISSING else Promise.kept(expr, operand)
+        for expr, operand in zip(code, operands, strict=True)
+    ]
+
+
 def call_site(call: Call) -> Runner:
     """The runner for an ordinary call: find the function, and hand it promises."""
-    arguments = ArgumentList(call.args, call.names)
-    name = name_of(call.function)
-    symbol = None if name is None else Symbol(name, getattr(call.function, "span", None))
+    arguments, name = ArgumentList(call.args, call.names), name_of(call.function)
 
     def run(env: Environment) -> Raw:
         try:
-            function = find_function(symbol, env) if symbol else runner(call.function)(env)
+            function = nearest(name, env)
             if not isinstance(function, Invocable):
-                hint = "What stands before the ( is not a function. To multiply, write *."
-                raise RError("attempt to apply non-function", hint=hint)
+                function = function_of(call, env)
             args, names = arguments.promise(env)
         except RError as error:
             current().report(error, call)
@@ -124,6 +129,17 @@ def call_site(call: Call) -> Runner:
         return function.invoke(args, names, call, env)
 
     return run
+
+
+def function_of(call: Call, env: Environment) -> Invocable:
+    """What a call calls."""
+    if (name := name_of(call.function)) is not None:
+        return find_function(Symbol(name, span_of(call.function)), env)
+    function = runner(call.function)(env)
+    if not isinstance(function, Invocable):
+        hint = "What stands before the ( is not a function. To multiply, write *."
+        raise RError("attempt to apply non-function", hint=hint)
+    return function
 
 
 class Dots(NamedTuple):
@@ -183,4 +199,4 @@ def call(function: Value | str, /, *args: object, **named: object) -> Value:
 
 
 def _as_argument(arg: object) -> Argument:
-    return arg if isinstance(arg, Promise) else unbox(box(arg))
+    return arg if isinstance(arg, Promise) else as_raw(arg)

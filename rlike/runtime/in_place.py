@@ -9,7 +9,9 @@ from __future__ import annotations
 from sys import getrefcount
 from typing import Any
 
-from rlike.runtime.operators import POSITIONS, column_position, matrix_position, named_position
+import numpy as np
+
+from rlike.runtime.indexing import POSITIONS, matrix_position, position_in
 from rlike.values import (
     MISSING,
     NULL,
@@ -30,13 +32,14 @@ _ACCEPTS: dict[type, tuple[type, ...]] = {
     Integer: (int, bool),
     Double: (float, int, bool),
     Character: (str,),
+    List: (),
 }
-_WRITABLE = frozenset((*_ACCEPTS, List))
+"""The vectors that may be written into, each with the scalars that leave its type as it is."""
 
 
-def _references(holder: Any, key: str | int) -> tuple[int, int]:
+def _references(holder: Any, key: str | int) -> int:
     vector = holder[key]
-    return getrefcount(vector), getrefcount(vector.data)
+    return getrefcount(vector) + getrefcount(vector.data)
 
 
 # Measured, since what `getrefcount` counts differs between versions of Python.
@@ -45,58 +48,66 @@ _UNSHARED = _references({"x": Double([0.0])}, "x")
 
 def sole_owner(holder: Any, key: str | int) -> bool:
     """Whether `holder[key]` is a vector that nothing else refers to, nor to its data."""
-    if type(holder[key]) not in _WRITABLE or _references(holder, key) != _UNSHARED:
+    if type(holder[key]) not in _ACCEPTS or _references(holder, key) != _UNSHARED:
         return False
     flags = holder[key].data.flags
-    return bool(flags.owndata and flags.writeable)
+    is_writable: bool = flags.owndata and flags.writeable
+    return is_writable
 
 
-def overwrite(x: Vector, indices: tuple[Any, ...], value: Raw, *, as_element: bool) -> bool:
-    """Try `x[indices] <- value` on a vector that `sole_owner` has cleared."""
-    if "class" in x.attrs:
-        return len(indices) == 2 and _overwrite_frame_cell(x, indices[0], indices[1], value)
-    if indices[-1] is MISSING:
-        return len(indices) == 2 and not as_element and _overwrite_row(x, indices[0], value)
+def overwrite(x: Vector, indices: tuple[Any, ...], value: Raw, as_element: bool) -> bool:
+    """Try `x[indices] <- value` on a vector that `sole_owner` has cleared, whatever its class."""
     item: object = value
-    if type(x) is List:
-        if not as_element or value is NULL:
-            return False
-        item = box(value)
-    elif isinstance(value, type(x)) and len(value) == 1 and "class" not in value.attrs:
-        item = value.data[0]
-    elif type(value) not in _ACCEPTS[type(x)]:
-        return False
-
+    if type(value) not in _ACCEPTS[type(x)] and (item := _as_item(x, value, as_element)) is NULL:
+        return not as_element and _overwrite_row(x, indices, value)
     if len(indices) == 2:
-        position = matrix_position(x, *indices)
-    elif type(indices[0]) is str:
-        position = named_position(x, indices[0])
-    elif type(indices[0]) in POSITIONS and 1 <= indices[0] <= len(x.data) + (not x.attrs):
-        position = int(indices[0]) - 1
-        if position == len(x.data):
-            x.data.resize(position + 1, refcheck=False)  # realloc, which seldom moves the data
-    else:
-        return False
-    if position is not None:
-        x.data[position] = item
-    return position is not None
-
-
-def _overwrite_row(x: Vector, i: Any, value: Raw) -> bool:
-    row, position = box(value), matrix_position(x, i, 1)
-    if position is None or not isinstance(row, Numeric) or not isinstance(x, Numeric):
-        return False
-    cells = x.array[position]
-    if row.rank > x.rank or len(row) not in (1, len(cells)):
-        return False
-    cells[:] = coerce(row, x.kind).data
+        place = matrix_position(x, indices[0], indices[1])
+    elif (place := position_in(x, indices[0])) is None:
+        place = _added_place(x, indices[0])
+    if place is None:
+        return not as_element and _overwrite_row(x, indices, value)
+    x.data[place] = item
     return True
 
 
-def _overwrite_frame_cell(frame: Vector, i: Any, j: Any, value: Raw) -> bool:
-    place = column_position(frame, j)
+def overwrite_frame_cell(frame: Vector, indices: tuple[Any, ...], value: Raw) -> bool:
+    place = position_in(frame, indices[1]) if len(indices) == 2 else None
     if place is None or not sole_owner(frame.data, place):
         return False
-    column = frame.data[place]
-    is_inside = type(i) in POSITIONS and 1 <= i <= len(column) and not column.attrs
-    return is_inside and overwrite(column, (i,), value, as_element=False)
+    column, i = frame.data[place], indices[0]
+    is_inside = type(i) in POSITIONS and 1 <= i <= len(column.data) and not column.attrs
+    return is_inside and overwrite(column, (i,), value, False)
+
+
+def _as_item(x: Vector, value: Raw, as_element: bool) -> object:
+    """What stands for the value in the data of `x`. NULL if it is not one element of that type."""
+    if type(x) is List:
+        return box(value) if as_element else NULL
+    if isinstance(value, type(x)) and len(value.data) == 1 and "class" not in value.attrs:
+        return value.data[0]
+    return NULL
+
+
+def _added_place(x: Vector, i: Any) -> int | None:
+    """Lengthen `x` by one, if that is what the position or the new name asks for."""
+    length = len(x.data)
+    if type(i) is str and i and len(x.attrs) == 1 and (names := x.names_vector) is not None:
+        x.attrs = {"names": Character(np.concatenate([names.data, np.array([i], object)]))}
+    elif x.attrs or type(i) not in POSITIONS or i != length + 1:
+        return None
+    x.data.resize(length + 1, refcheck=False)  # realloc, which seldom moves the data
+    return length
+
+
+def _overwrite_row(x: Any, indices: tuple[Any, ...], value: Raw) -> bool:
+    """Try `x[i, ] <- value` on a matrix of numbers."""
+    if len(indices) != 2 or indices[1] is not MISSING or not isinstance(x, Numeric):
+        return False
+    row, place = box(value), matrix_position(x, indices[0], 1)
+    if place is None or not isinstance(row, Numeric) or row.rank > x.rank:
+        return False
+    cells = x.array[place]
+    if len(row.data) not in (1, len(cells)):
+        return False
+    cells[:] = coerce(row, x.kind).data
+    return True

@@ -11,18 +11,24 @@ from rlike.values import MISSING, Environment, Promise, RError, Symbol
 from rlike.values.environment import Raw
 
 
+def nearest(name: str | None, env: Any) -> Any:
+    """What a name is bound to, unforced. None also for a library name that was never looked up."""
+    while name not in env.vars:
+        env = env.parent
+        if env is None:
+            return None
+    return env.vars[name]
+
+
 def load(env: Environment, symbol: Symbol) -> Raw:
     """The value of a variable."""
-    name, scope = symbol.name, env
-    found: Raw | Promise | None = scope.vars.get(name)
-    while found is None and scope.parent is not None:
-        scope = scope.parent
-        found = scope.vars.get(name)
+    name = symbol.name
+    found: Raw | Promise | None = nearest(name, env)
     if found is None:
         if name.startswith("..") and name[2:].isdigit():
             found = _numbered_dot(env, int(name[2:]))
-        elif scope.holds(name):
-            found = scope.vars[name]
+        elif (owner := env.owner(name)) is not None:
+            found = owner.vars[name]
         else:
             from rlike.runtime.hints.unknown_names import object_not_found
 
@@ -54,7 +60,7 @@ def find_function(symbol: Symbol, env: Environment) -> Invocable:
 
 
 def dots_in(env: Environment) -> PackedDots | None:
-    found = env.lookup(DOTS) if any(DOTS in scope.vars for scope in env.chain()) else None
+    found = nearest(DOTS, env)
     return found if isinstance(found, PackedDots) else None
 
 

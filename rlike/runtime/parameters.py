@@ -12,10 +12,10 @@ from rlike.runtime.arguments import (
     ABSENT,
     DOTS,
     Argument,
+    Matching,
     Signature,
     expression_of,
     missing_argument,
-    raw_of,
     value_of,
 )
 from rlike.runtime.closures import Definition, Dispatch, Invocable, is_missing
@@ -46,6 +46,9 @@ _UNCHANGING = Scalar | Atomic | None
 
 class Subscripts(Dots):
     """Dots that may be empty, as in `x[, 1]`. An empty one is MISSING."""
+
+
+_DOTS_KINDS = (Dots, LazyDots, Subscripts)
 
 
 class Context(NamedTuple):
@@ -103,6 +106,31 @@ def matched_call(
     return Call(head, [expression_of(arg) for _, arg in pairs], [name for name, _ in pairs])
 
 
+_Reader = Callable[[Context], object]
+
+
+class _Parameter(NamedTuple):
+    """One parameter of the Python function."""
+
+    formal: int
+    kind: Any
+    convert: Callable[[Value, Environment], object] | None
+    optional: bool
+
+
+class _Plan(NamedTuple):
+    """How to serve every call whose arguments have the same names."""
+
+    fixed: list[object]
+    """The Python arguments, as far as they are defaults that never change."""
+    readers: list[tuple[int, _Reader]]
+    """How to get each of the others."""
+    strays: tuple[ArgumentNames, list[str]] | None
+    """Names in the dots that may be slips, and the formals that they may be meant for."""
+    refused: list[tuple[int, int]]
+    """Each formal that is given and not implemented, with its argument's position."""
+
+
 class Binder:
     """Prepares the arguments of one built-in."""
 
@@ -121,17 +149,14 @@ class Binder:
             for index, formal in enumerate(signature.names)
             if index not in used and formal != DOTS and formal not in ignored
         ]
-        self._drops_dots = not {Dots, LazyDots, Subscripts} & {p.kind for p in self.parameters}
-        self._minds_strays = self._drops_dots or any(f in OFTEN_MISNAMED for f in signature.names)
-        self._literal = {i for i, default in enumerate(signature.defaults) if _is_literal(default)}
-        self._fixed_defaults: dict[int, object] = {}
-        """By formal, the defaults that are the same in every call, once they are converted."""
+        self._drops_dots = not any(parameter.kind in _DOTS_KINDS for parameter in self.parameters)
+        self._plans: dict[ArgumentNames, _Plan] = {}
 
     def _parameter(self, name: str, hint: Any) -> _Parameter:
         if hint is Context:
             return _Parameter(ABSENT, hint, None, False)
         formals = self.signature.names
-        if hint in (Dots, LazyDots, Subscripts):
+        if hint in _DOTS_KINDS:
             return _Parameter(formals.index(DOTS), hint, None, False)
         spellings = formals if name in formals else [python_name(formal) for formal in formals]
         index = spellings.index(name if name in formals else name.rstrip("_"))
@@ -141,37 +166,71 @@ class Binder:
         return _Parameter(index, kinds[0], convert, NoneType in options)
 
     def bind(self, context: Context) -> list[object]:
-        args = context.args
-        slots, extra, extra_names = self.signature.match(args, context.names)
-        if self._minds_strays and any(extra_names) and (call := current().call) is not None:
-            unfilled = [f for f, at in zip(self.signature.names, slots, strict=True) if at < 0]
-            mention_stray_arguments(call, extra_names, unfilled, self._drops_dots)
-        values: list[object] = []
-        for formal, kind, convert, optional in self.parameters:
-            if convert is None and kind is not Promise:
-                values.append(context if kind is Context else _dots(kind, args, extra, extra_names))
-                continue
-            slot = slots[formal]
-            if slot == ABSENT and formal in self._fixed_defaults:
-                values.append(self._fixed_defaults[formal])
-                continue
-            arg = None if slot == ABSENT else args[slot]
-            if arg is None or (kind is not Promise or optional) and _is_absent(arg):
-                arg = self._default(formal, context, optional)
-            converted: object
-            if arg is None or convert is None:
-                converted = None if arg is None else _as_promise(arg)
-            elif type(raw := raw_of(arg)) is kind:
-                converted = raw
-            else:
-                converted = None if optional and raw is NULL else convert(box(raw), context.env)
-            values.append(converted)
-            if slot == ABSENT and formal in self._literal and isinstance(converted, _UNCHANGING):
-                self._fixed_defaults[formal] = converted
-        for formal in self.refused:
-            if slots[formal] != ABSENT:
-                self._refuse(formal, args[slots[formal]], context)
+        fixed, readers, strays, refused = self._plans.get(context.names) or self._plan(context)
+        if strays and (call := current().call) is not None:
+            mention_stray_arguments(call, *strays, self._drops_dots)
+        values = fixed.copy()
+        for position, read in readers:
+            values[position] = read(context)
+        for formal, slot in refused:
+            self._refuse(formal, context.args[slot], context)
         return values
+
+    def _plan(self, context: Context) -> _Plan:
+        formals, matching = self.signature.names, self.signature.match(context.args, context.names)
+        slots = matching.slots
+        unfilled = [formal for formal, slot in zip(formals, slots, strict=True) if slot == ABSENT]
+        minds_strays = self._drops_dots or not OFTEN_MISNAMED.isdisjoint(unfilled)
+        plan = _Plan(
+            [None] * len(self.parameters),
+            [],
+            (matching.extra_names, unfilled)
+            if minds_strays and any(matching.extra_names)
+            else None,
+            [(formal, slots[formal]) for formal in self.refused if slots[formal] != ABSENT],
+        )
+        for position, parameter in enumerate(self.parameters):
+            read = self._reader(parameter, matching)
+            if self._is_fixed(parameter, matching) and isinstance(x := read(context), _UNCHANGING):
+                plan.fixed[position] = x
+            else:
+                plan.readers.append((position, read))
+        if self.signature.remembers(context.names):
+            self._plans[context.names] = plan
+        return plan
+
+    def _is_fixed(self, parameter: _Parameter, matching: Matching) -> bool:
+        if parameter.convert is None or matching.slots[parameter.formal] != ABSENT:
+            return False
+        default = self.signature.defaults[parameter.formal]
+        return parameter.optional if default is MISSING else _is_literal(default)
+
+    def _reader(self, parameter: _Parameter, matching: Matching) -> _Reader:
+        formal, kind, convert, optional = parameter
+        if kind is Context:
+            return lambda context: context
+        if kind in _DOTS_KINDS:
+            return lambda context: _dots(kind, context.args, matching)
+        slot = matching.slots[formal]
+
+        def read_promise(context: Context) -> Promise | None:
+            arg = None if slot == ABSENT else context.args[slot]
+            if arg is None or optional and _is_absent(arg):
+                arg = self._default(formal, context, optional)
+            return None if arg is None else _as_promise(arg)
+
+        def read_value(context: Context) -> object:
+            arg = None if slot == ABSENT else context.args[slot]
+            if arg is None or _is_absent(arg):
+                arg = self._default(formal, context, optional)
+            raw = arg.force() if isinstance(arg, Promise) else arg
+            if type(raw) is kind:
+                return raw
+            if raw is None or optional and raw is NULL:
+                return None
+            return convert(box(raw), context.env) if convert else None
+
+        return read_promise if convert is None else read_value
 
     def _default(self, formal: int, context: Context, optional: bool) -> Argument | None:
         default = self.signature.defaults[formal]
@@ -201,13 +260,6 @@ class Binder:
         raise Unsupported(f"rlike does not support the argument '{name}' here")
 
 
-class _Parameter(NamedTuple):
-    formal: int
-    kind: Any
-    convert: Callable[[Value, Environment], object] | None
-    optional: bool
-
-
 def python_name(formal: str) -> str:
     """`na.rm` is `na_rm`, `stringsAsFactors` is `strings_as_factors`, and `FUN` is `fun`."""
     return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", formal).replace(".", "_").strip("_").lower()
@@ -216,7 +268,7 @@ def python_name(formal: str) -> str:
 def _is_literal(default: Value) -> bool:
     if isinstance(default, Call):
         return default.name in ("c", "-") and all(map(_is_literal, default.args))
-    return default is MISSING or not isinstance(default, Symbol)
+    return not isinstance(default, Symbol)
 
 
 def _is_absent(arg: Argument) -> bool:
@@ -242,16 +294,16 @@ def _as_promise(arg: Argument) -> Promise:
     return arg if isinstance(arg, Promise) else Promise.kept(box(arg), arg)
 
 
-def _dots(
-    kind: Any, args: Sequence[Argument], extra: Sequence[int], names: ArgumentNames
-) -> object:
+def _dots(kind: Any, args: Sequence[Argument], matching: Matching) -> object:
+    _, extra, names = matching
     if kind is LazyDots:
         return LazyDots([_as_promise(args[i]) for i in extra], names)
-    if kind is Subscripts:
-        return Subscripts(
-            [MISSING if _is_absent(args[i]) else value_of(args[i]) for i in extra], names
-        )
+    values: list[Value] = []
     for i in extra:
-        if args[i] is MISSING:
+        if kind is Subscripts and _is_absent(args[i]):
+            values.append(MISSING)
+        elif args[i] is MISSING:
             raise RError(f"argument {i + 1} is empty", hint="There is a comma too many.")
-    return Dots([value_of(args[i]) for i in extra], names)
+        else:
+            values.append(value_of(args[i]))
+    return kind(values, names)

@@ -40,11 +40,12 @@ from rlike.values.watched import report_comparison
 
 
 def _power(base: Array, exponent: Array) -> Array:
-    return base * base if exponent.shape == (1,) and exponent[0] == 2 else np.power(base, exponent)
+    is_square = np.size(exponent) == 1 and exponent == 2
+    return base * base if is_square else np.power(base, exponent, dtype=np.float64)
 
 
 def _floor_divide(x: Array, y: Array) -> Array:
-    if x.dtype.kind == "i":
+    if np.result_type(x, y).kind == "i":
         return x // y
     return np.where(np.isinf(x), x / y, x // y)
 

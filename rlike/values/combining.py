@@ -11,22 +11,12 @@ from rlike.values.coercion import coerce, common_kind
 from rlike.values.environment import Raw
 from rlike.values.vectors import (
     NULL,
-    Character,
-    Double,
-    Integer,
+    SCALAR_KINDS,
     List,
-    Logical,
     Names,
     Null,
     Vector,
 )
-
-_SCALAR_KINDS: dict[type, type[Vector]] = {
-    bool: Logical,
-    int: Integer,
-    float: Double,
-    str: Character,
-}
 
 
 def combine(
@@ -53,7 +43,7 @@ def combine(
 def scalars_as_vector(results: Sequence[Raw]) -> Vector | None:
     """The results as one vector, if all are Python scalars of one type."""
     types = set(map(type, results))
-    kind = _SCALAR_KINDS.get(types.pop()) if len(types) == 1 else None
+    kind = SCALAR_KINDS.get(types.pop()) if len(types) == 1 else None
     return None if kind is None else kind(results)
 
 

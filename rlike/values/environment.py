@@ -7,12 +7,19 @@ from typing import Any, Final, Self
 
 from rlike.values.base import NO_ATTRIBUTES, Attributes, Value
 from rlike.values.errors import RError, Span
-from rlike.values.vectors import List, Scalar, box, unbox
+from rlike.values.vectors import MAX_INTEGER, List, Scalar, box, unbox
 
 Raw = Value | Scalar
 """A value inside the evaluator, where a plain vector of length one is a Python scalar."""
 
 Runner = Callable[["Environment"], Raw]
+
+
+def as_raw(item: object) -> Raw:
+    """Anything that `box` takes, in the evaluator's form."""
+    if type(item) is float or type(item) is bool or type(item) is str:
+        return item
+    return item if type(item) is int and abs(item) <= MAX_INTEGER else unbox(box(item))
 
 
 class Promise:
@@ -107,7 +114,7 @@ class Environment(Value):
         return None if owner is None else owner.get(name)
 
     def set(self, name: str, value: Raw) -> None:
-        self.vars[name] = unbox(value) if isinstance(value, Value) else value
+        self.vars[name] = unbox(value)
 
     def names(self) -> list[str]:
         return list(self.vars)

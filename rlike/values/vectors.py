@@ -50,7 +50,7 @@ class Vector(Value):
     """The plain class for this R type. Compare this, since `type(x)` may be a lazy subclass."""
     rank: ClassVar[int]
     """When types mix, the highest rank wins."""
-    dtype: ClassVar[Any]
+    dtype: ClassVar[np.dtype[Any]]
     na: ClassVar[Any]
 
     data: Array
@@ -177,7 +177,7 @@ class Null(Vector):
     """NULL, of which there is one. It passes for an empty vector."""
 
     __slots__ = ()
-    type_name, rank, dtype, na = "NULL", 0, np.int8, NA_LOGICAL
+    type_name, rank, dtype, na = "NULL", 0, np.dtype(np.int8), NA_LOGICAL
 
     def like(self, data: Array | Sequence[Any], attrs: Attributes = NO_ATTRIBUTES) -> Self:
         return self
@@ -188,7 +188,7 @@ NULL: Final = Null([])
 
 class Logical(Vector):
     __slots__ = ()
-    type_name, rank, dtype, na = "logical", 1, np.int8, NA_LOGICAL
+    type_name, rank, dtype, na = "logical", 1, np.dtype(np.int8), NA_LOGICAL
 
     def is_true(self) -> Mask:
         return cast(Mask, self.data == 1)
@@ -199,7 +199,7 @@ class Logical(Vector):
 
 class Integer(Vector):
     __slots__ = ()
-    type_name, rank, dtype, na = "integer", 2, np.int64, NA_INTEGER
+    type_name, rank, dtype, na = "integer", 2, np.dtype(np.int64), NA_INTEGER
 
     def tolist(self) -> list[Any]:
         numbers: list[Any] = self.data.tolist()
@@ -210,7 +210,7 @@ class Integer(Vector):
 
 class Double(Vector):
     __slots__ = ()
-    type_name, rank, dtype, na = "double", 3, np.float64, NA_REAL
+    type_name, rank, dtype, na = "double", 3, np.dtype(np.float64), NA_REAL
 
     def is_na(self) -> Mask:
         return cast(Mask, np.isnan(self.data))
@@ -223,7 +223,7 @@ class Double(Vector):
 
 class Character(Vector):
     __slots__ = ()
-    type_name, rank, dtype, na = "character", 4, object, None
+    type_name, rank, dtype, na = "character", 4, np.dtype(object), None
 
     def is_na(self) -> Mask:
         return cast(Mask, np.equal(self.data, _NONE))
@@ -236,7 +236,7 @@ class List(Vector):
     """A list. Its elements are always `Value`s; `List.of` and `List.named` wrap Python's."""
 
     __slots__ = ()
-    type_name, rank, dtype, na = "list", 5, object, NULL
+    type_name, rank, dtype, na = "list", 5, np.dtype(object), NULL
 
     def __init__(self, data: Array | Sequence[Any], attrs: Attributes = NO_ATTRIBUTES) -> None:
         # np.asarray would ask each element whether it is an array itself, which is slow.
@@ -319,31 +319,55 @@ class Numerals(Character):
         return len(self.numbers)
 
 
-_FLAG, _WHOLE_NUMBER = (bool, np.bool_), (int, np.integer)
+SCALAR_KINDS: Final[dict[type, type[Vector]]] = {
+    bool: Logical,
+    int: Integer,
+    float: Double,
+    str: Character,
+}
+ATOMIC_KINDS: Final = frozenset(SCALAR_KINDS.values())
+NUMBERS: Final = frozenset((bool, int, float))
 
 
 def box(item: object) -> Value:
     """A Python scalar as a vector of length one, and None as NULL. A Value passes through."""
-    if isinstance(item, Value):
-        return item
-    if isinstance(item, float):
-        return Double([item])
-    if isinstance(item, _FLAG):
-        return Logical([item])
-    if isinstance(item, _WHOLE_NUMBER):
-        return Integer([item]) if abs(int(item)) <= MAX_INTEGER else Double([item])
-    if isinstance(item, str):
-        return Character([str(item)])
+    kind = SCALAR_KINDS.get(type(item))
+    if kind is None:
+        return item if isinstance(item, Value) else _box_other(item)
+    if type(item) is int and not -MAX_INTEGER <= item <= MAX_INTEGER:
+        kind = Double
+    vector = object.__new__(kind)  # half the time of kind([item]), which loops would feel
+    vector.data = np.empty(1, kind.dtype)
+    vector.data[0] = item
+    vector.attrs = NO_ATTRIBUTES
+    return vector
+
+
+def _box_other(item: object) -> Value:
     if item is None:
         return NULL
+    for plain, relatives in ((bool, np.bool_), (int, np.integer), (float, float), (str, str)):
+        if isinstance(item, (plain, relatives)):
+            return box(plain(item))
     raise TypeError(f"a {type(item).__name__} is not an R value")
 
 
-def unbox(value: Value) -> Value | Scalar:
+def unbox(value: Value | Scalar) -> Value | Scalar:
     """A plain vector of length one as a Python scalar. Only a Double's NA has such a form."""
-    if value.attrs or not isinstance(value, Atomic) or len(value.data) != 1:
+    x: Any = value
+    if type(x) not in ATOMIC_KINDS or x.attrs or len(x.data) != 1:
         return value
-    item: Scalar = value.data.item()
-    if item == value.na:
+    item: Scalar = x.data.item()
+    if item == x.na:
         return value
-    return bool(item) if type(value) is Logical else item
+    return bool(item) if type(x) is Logical else item
+
+
+def unboxed_items(x: Vector) -> list[Value | Scalar]:
+    """The elements in the form that the evaluator is quickest with."""
+    if isinstance(x, List):
+        return list(map(unbox, x.tolist()))
+    if isinstance(x, Double) or not x.has_na():
+        return x.tolist()
+    missing = x.all_na(1)
+    return [missing if item is None else item for item in x.tolist()]

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from rlike.library.base.mapping import NO_DOTS, elements_of, lapply, raw_items, results_list
+from rlike.library.base.mapping import NO_DOTS, elements_of, lapply, results_list
 from rlike.library.base.selection import pick
 from rlike.runtime import Context, Dots, builtin, call, current
 from rlike.runtime.arguments import DOTS, value_of
 from rlike.runtime.builtins import Builtin
 from rlike.runtime.closures import Closure, Frame, Invocable
-from rlike.runtime.operators import condition_holds
+from rlike.runtime.control import condition_holds
 from rlike.runtime.parameters import matched_call
 from rlike.syntax import parse_expression
 from rlike.values import (
@@ -26,6 +26,7 @@ from rlike.values import (
     as_logical,
     box,
 )
+from rlike.values.vectors import unboxed_items
 
 _SO_FAR = Symbol("init")
 _ELEMENT = Call.of("[[", Symbol("x"), Symbol("i"))
@@ -43,7 +44,7 @@ def reduce(
 ) -> Value:
     """Combine the elements two at a time: Reduce(`+`, 1:3) is (1 + 2) + 3."""
     step = -1 if right else 1
-    items = raw_items(elements_of(x))[::step]
+    items = unboxed_items(elements_of(x))[::step]
     if init is not None:
         items.insert(0, init.force())
     if not items:
@@ -70,7 +71,7 @@ def filter_(f: Invocable, x: Value, context: Context) -> Value:
 
 def _first_accepted(f: Invocable, x: Value, right: bool) -> tuple[int, Value] | None:
     test = Call.of("if", Call.of("f", _ELEMENT), Symbol("i"))
-    for position, item in list(enumerate(raw_items(elements_of(x)), start=1))[
+    for position, item in list(enumerate(unboxed_items(elements_of(x)), start=1))[
         :: -1 if right else 1
     ]:
         if condition_holds(call(f, item), test):

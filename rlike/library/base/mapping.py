@@ -37,7 +37,7 @@ from rlike.values import (
 from rlike.values.combining import combine, scalars_as_vector
 from rlike.values.environment import Raw
 from rlike.values.extraction import gather
-from rlike.values.vectors import unbox
+from rlike.values.vectors import unboxed_items
 
 NO_DOTS = LazyDots([], ())
 
@@ -45,16 +45,6 @@ NO_DOTS = LazyDots([], ())
 def elements_of(x: Value) -> Vector:
     """What `lapply` walks over."""
     return x if isinstance(x, Vector) and not x.classes else as_list(call("as.list", x))
-
-
-def raw_items(x: Vector) -> list[Raw]:
-    """The elements in the form that the evaluator is quickest with."""
-    if isinstance(x, List):
-        return list(map(unbox, x.tolist()))
-    if isinstance(x, Double) or not x.has_na():
-        return x.tolist()
-    missing = x.all_na(1)
-    return [missing if item is None else item for item in x.tolist()]
 
 
 def call_each(
@@ -127,7 +117,7 @@ def _simplify_as_asked(results: Sequence[Raw], names: Character | None, how: Vec
 def lapply(x: Value, fun: Invocable, dots: LazyDots, context: Context) -> List:
     """Call a function on each element, or each column, and return a list of the results."""
     items = elements_of(x)
-    return results_list(call_each(fun, raw_items(items), dots, context.env), items.names_vector)
+    return results_list(call_each(fun, unboxed_items(items), dots, context.env), items.names_vector)
 
 
 @builtin("sapply(X, FUN, ..., simplify = TRUE, USE.NAMES = TRUE)")
@@ -136,7 +126,7 @@ def sapply(
 ) -> Value:
     """Call a function on each element, or each column, and return a vector or matrix."""
     items = elements_of(x)
-    results = call_each(fun, raw_items(items), dots, context.env)
+    results = call_each(fun, unboxed_items(items), dots, context.env)
     return _simplify_as_asked(results, _result_names(x, items, use_names), simplify)
 
 
@@ -157,7 +147,7 @@ def vapply(
 ) -> Vector:
     """As sapply, but every result must have the type and length of `FUN.VALUE`."""
     items = elements_of(x)
-    results = call_each(fun, raw_items(items), dots, context.env)
+    results = call_each(fun, unboxed_items(items), dots, context.env)
     names = _result_names(x, items, use_names) if use_names else None
     cells = scalars_as_vector(results)
     values = [box(result) for result in (results[:1] if cells else results)]
@@ -175,7 +165,7 @@ def vapply(
 
 
 def _recycled_columns(values: list[Value]) -> list[list[Raw]]:
-    columns = [raw_items(elements_of(value)) for value in values]
+    columns = [unboxed_items(elements_of(value)) for value in values]
     if not all(columns):
         return []
     longest = max(map(len, columns), default=0)
@@ -189,7 +179,7 @@ def mapply(
     fun: Invocable, dots: Dots, more_args: List, simplify: Vector, use_names: bool, context: Context
 ) -> Value:
     """Call a function on the first elements of several vectors, then on the second, and so on."""
-    fixed = raw_items(more_args)
+    fixed = unboxed_items(more_args)
     names = (*dots.names, *(name or None for name, _ in more_args.items()))
     rows = zip(*_recycled_columns(dots.values), strict=True)
     results = [fun.invoke((*row, *fixed), names, None, context.env) for row in rows]

@@ -10,7 +10,6 @@ import numpy as np
 from rlike.library.base.selection import length_of
 from rlike.runtime import Dots, builtin, call, constant, note
 from rlike.runtime.builtins import Builtin
-from rlike.runtime.operators import NUMBERS
 from rlike.values import (
     NULL,
     Array,
@@ -44,7 +43,7 @@ from rlike.values.environment import Raw
 from rlike.values.extraction import SHAPE, gather
 from rlike.values.identity import identical
 from rlike.values.memory import require_memory
-from rlike.values.vectors import unbox
+from rlike.values.vectors import NUMBERS, unbox
 
 KINDS: dict[str, type[Vector]] = {
     "logical": Logical,

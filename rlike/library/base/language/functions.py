@@ -5,6 +5,7 @@ from __future__ import annotations
 from rlike.runtime import Context, Invisible, LazyDots, as_evaluated, builtin, current, evaluate
 from rlike.runtime.arguments import PackedDots
 from rlike.runtime.closures import Closure, Frame, Invocable, is_missing
+from rlike.runtime.control import Alternatives
 from rlike.runtime.converters import match_choice
 from rlike.runtime.evaluation import runner
 from rlike.runtime.lookup import dots_in, find_function
@@ -22,13 +23,9 @@ from rlike.values import (
     Symbol,
     Value,
     as_character,
-    as_integer,
     as_list,
     box,
-    is_factor,
-    warn,
 )
-from rlike.values.deparse import deparse_line
 from rlike.values.identity import identical
 from rlike.values.language import name_of
 
@@ -275,29 +272,11 @@ def recall(context: Context) -> Value | Invisible:
 
 
 @builtin("switch(EXPR, ...)")
-def switch(expr: Value, dots: LazyDots) -> Value | Invisible:
+def switch(expr: Value, dots: LazyDots, context: Context) -> Value | Invisible:
     """Choose among alternatives by name or by number."""
-    if len(expr) != 1 or isinstance(expr, List | Function | Environment):
-        raise RError("EXPR must be a length 1 vector")
-    if is_factor(expr):
-        warn(
-            'EXPR is a "factor", treated as integer.\n'
-            " Consider using 'switch(as.character( * ), ...)' instead."
-        )
-    names, promises = dots.names, dots.promises
-    if not isinstance(expr, Character):
-        number = as_integer(expr).data[0]
-        chosen = promises[number - 1 : number] if number > 0 else []
-        if chosen and chosen[0].expr is MISSING:
-            raise RError("empty alternative in numeric switch")
-    elif (label := expr.data[0] or "NA") in names:
-        chosen = [p for p in promises[names.index(label) :] if p.expr is not MISSING]
-    else:
-        chosen = [promise for name, promise in dots.items() if name is None]
-        if len(chosen) > 1:
-            first, second = (deparse_line(promise.expr) for promise in chosen[:2])
-            raise RError(f"duplicate 'switch' defaults: '{first}' and '{second}'")
-    return as_evaluated(chosen[0].value()) if chosen else Invisible(NULL)
+    alternatives = Alternatives([promise.expr for promise in dots.promises], dots.names)
+    place = alternatives.chosen(expr, context.written_call)
+    return Invisible(NULL) if place is None else as_evaluated(dots.promises[place].value())
 
 
 @builtin("formals(fun)")

@@ -6,7 +6,8 @@ from functools import partial
 
 from rlike.runtime import Context, Invisible, LazyDots, Subscripts, as_evaluated, builtin, evaluate
 from rlike.runtime.compiler import BINARY, is_inline
-from rlike.runtime.operators import on_scalars, plain_cell
+from rlike.runtime.indexing import quick_element, quick_subset
+from rlike.runtime.operators import on_scalars
 from rlike.values import NULL, Call, Promise, RError, Value, Vector, as_character
 from rlike.values.arithmetic import binary, unary
 from rlike.values.extraction import element, member, subset
@@ -50,13 +51,13 @@ def negate(x: Value) -> Vector:
     return unary("!", x)
 
 
-@builtin("`[`(x, ..., drop = TRUE)", generic=True, pair_shortcut=plain_cell)
+@builtin("`[`(x, ..., drop = TRUE)", generic=True, pair_shortcut=quick_subset)
 def get_subset(x: Value, dots: Subscripts, drop: bool) -> Value:
     """Take elements, rows or columns by position, name or condition."""
     return subset(x, dots.values, drop=drop)
 
 
-@builtin("`[[`(x, ..., exact = TRUE)", generic=True, pair_shortcut=plain_cell)
+@builtin("`[[`(x, ..., exact = TRUE)", generic=True, pair_shortcut=quick_element)
 def get_element(x: Value, dots: Subscripts, exact: bool) -> Value:
     """Take one element, by position or name."""
     return element(x, dots.values, exact=exact)
