@@ -33,6 +33,6 @@ def test_exporting_keeps_a_file_that_differs(r):
 def test_small_tables_need_no_heavy_library():
     code = (
         "import sys, rlike; rlike.Interpreter().run('a <- titanic; b <- iris');"
-        "print({'pandas', 'pyarrow', 'charset_normalizer', 'rdata'} & set(sys.modules))"
+        "print({'pandas', 'pyarrow', 'charset_normalizer'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -13,8 +13,14 @@ def samples(r, scratch_folder):
     r.run('source("values.R")')
 
 
-def test_reads_an_object_that_r_saved(r):
-    assert r.value(f'found <- readRDS("from-r.rds"); {DIFFERENT}') == []
+@pytest.mark.parametrize("file", ["from-r.rds", "from-r-ascii.rds"])
+def test_reads_an_object_that_r_saved(r, file):
+    assert r.value(f'found <- readRDS("{file}"); {DIFFERENT}') == []
+
+
+def test_functions_keep_their_environments(r):
+    r.run('compiled <- readRDS("from-r-closure.rds"); saveRDS(compiled, "again.rds")')
+    assert r.value('c(compiled(), compiled(), readRDS("again.rds")())') == [5, 10, 5]
 
 
 def test_loads_a_workspace_that_r_saved(r):
@@ -42,13 +48,18 @@ def test_a_saved_model_still_predicts(r, model):
     assert r.value('identical(predict(readRDS("m.rds"), mtcars), predict(m, mtcars))') == [True]
 
 
+def test_many_objects_do_not_exhaust_the_stack(r):
+    r.run('for (i in 1:5000) assign(paste0("x", i), i); save.image()')
+    assert r.value('length(load(".RData"))') == [5003]
+
+
 def test_a_saved_family_still_computes(r):
     assert r.value('saveRDS(binomial(), "f.rds"); readRDS("f.rds")$linkinv(0)') == [0.5]
 
 
 def test_what_cannot_be_saved_is_named_and_nothing_is_written(r):
-    error = r.error('scope <- new.env(); save(vals, scope, file = "out.RData")')
-    assert "environment" in error.message and "'scope'" in error.hint
+    error = r.error('middle <- median; save(vals, middle, file = "out.RData")')
+    assert "package's function" in error.message and "'middle'" in error.hint
     assert not Path("out.RData").exists()
 
 

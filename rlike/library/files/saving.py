@@ -6,8 +6,10 @@ from importlib import import_module
 
 from rlike.library.files.access import read_bytes, write_bytes
 from rlike.library.files.connections import connection_for
+from rlike.library.files.rds import OBJECT_STARTS, WORKSPACE_STARTS
+from rlike.library.files.rds.reading import deserialize
+from rlike.library.files.rds.writing import serialize, serialize_workspace
 from rlike.library.files.read_table import file_argument
-from rlike.library.files.serialization import deserialize, serialize, serialize_workspace
 from rlike.runtime import Invisible, LazyDots, builtin, current, write_lines
 from rlike.values import (
     Character,
@@ -24,7 +26,6 @@ from rlike.values.deparse import deparse_line
 from rlike.values.language import name_of
 
 _DECOMPRESSORS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
-_OBJECT, _WORKSPACE = (b"X\n", b"A\n", b"B\n", b"A\r\n"), (b"RDX", b"RDA", b"RDB")
 _STORAGE = ("compress", "compression_level", "version", "safe")
 """These change how a file is packed, and not what R reads from it."""
 
@@ -49,22 +50,20 @@ def _fetch(file: Promise, *, workspace: bool) -> Value:
         for magic, module in _DECOMPRESSORS.items():
             if data.startswith(magic):
                 data = import_module(module).decompress(data)
-        if not data.startswith(_WORKSPACE if workspace else _OBJECT):
+        if not data.startswith(WORKSPACE_STARTS if workspace else OBJECT_STARTS):
             raise _wrong_format(name, data, workspace)
         return deserialize(data)
     except RError:
         raise
-    except NotImplementedError as problem:
-        raise Unsupported(f"rlike cannot load all that '{name}' holds: {problem}") from None
-    except Exception as problem:  # the libraries raise whatever a damaged file leads them to
-        hint = f"'{name}' is damaged, or holds more than data, such as a model that R fitted."
+    except Exception as problem:  # damage can lead a decompressor or the reader to any error
+        hint = f"'{name}' is damaged or cut short. Download or save it again."
         raise RError("error reading from connection", hint=hint) from problem
 
 
 def _wrong_format(name: str, data: bytes, workspace: bool) -> RError:
-    if data.startswith(_WORKSPACE):
+    if data.startswith(WORKSPACE_STARTS):
         hint = f'It was made by save(), so use load("{name}").'
-    elif data.startswith(_OBJECT):
+    elif data.startswith(OBJECT_STARTS):
         hint = f'It was made by saveRDS(), so use x <- readRDS("{name}").'
     else:
         hint = f"'{name}' is not saved R data. read.csv() reads a table, and source() a script."

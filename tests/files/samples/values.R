@@ -1,4 +1,6 @@
-# GNU R 4.5 saved `vals` as from-r.rds, and both objects as from-r.RData (with xz).
+# GNU R 4.5 saved `vals` as from-r.rds and from-r-ascii.rds, and both objects as from-r.RData (with
+# xz). from-r-closure.rds holds this, compiled to byte code:
+#   (function(step) { n <- 0; function() { for (i in 1) n <<- n + step; n } })(2 + 3)
 vals <- list(
   lgl = c(TRUE, NA, FALSE), int = c(a = 1L, b = NA), dbl = c(1.5, NA, NaN, Inf), down = 10:1,
   chr = c("café", NA, "", "日本"), deferred = as.character(c(1e5, NA, 1 / 3)), sorted = sort(c(2, 1)),
