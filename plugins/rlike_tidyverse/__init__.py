@@ -1,5 +1,7 @@
 """The tidyverse: dplyr, tidyr, tibble, readr, stringr, purrr, forcats, lubridate and reshape2.
 
+Each R package has a folder or a module of its name. The other modules are what they share.
+
 A verb turns its table into a `Frame`, and its arguments into `Quoted` code. `selecting` reads code
 that chooses columns; `masking` runs code that computes, once for each `Grouping`'s group.
 `vectors` holds the rules for types and sizes that all of them share.
@@ -14,9 +16,12 @@ from rlike.plugin.api import hookimpl, submodules
 R_PACKAGE = "dplyr"
 
 _MODULES = """
-    pipe quoting selecting masking columns rows summaries across joins conditions windows tibbles
-    printing pivoting tidying melting parsing reading patterns strings mapping factors
-    separating editing dates
+    quoting selecting masking magrittr purrr forcats reshape2
+    dplyr.columns dplyr.rows dplyr.slicing dplyr.grouping dplyr.summaries dplyr.across dplyr.scoped
+    dplyr.joins dplyr.sets dplyr.binding dplyr.editing dplyr.conditions dplyr.windows
+    tibble.making tibble.printing tidyr.pivoting tidyr.completing tidyr.separating tidyr.nesting
+    readr.parsing readr.reading readr.writing readr.files stringr.patterns stringr.strings
+    lubridate.parts
 """
 
 

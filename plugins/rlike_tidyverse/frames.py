@@ -195,3 +195,14 @@ def stacked(frames: Sequence[Frame]) -> Frame:
         for name in dict.fromkeys(name for frame in frames for name in frame.columns)
     }
     return frames[0].rebuilt(columns, sum(frame.size for frame in frames))
+
+
+def in_place_of(frame: Frame, name: str, new: Columns, remove: bool) -> Frame:
+    """The new columns go after the one that they came from."""
+    pairs: Columns = {}
+    for old, column in frame.columns.items():
+        if old not in new and (old != name or not remove):
+            pairs[old] = column
+        if old == name:
+            pairs |= new
+    return frame.with_columns(pairs)

@@ -1,4 +1,4 @@
-"""readr's read_csv and write_csv, on the same reader as read.csv."""
+"""`read_csv` and its kin, on the same reader as read.csv."""
 
 from __future__ import annotations
 
@@ -16,12 +16,10 @@ from rlike.plugin.api import (
     Context,
     Dialect,
     Double,
-    Invisible,
     List,
     Logical,
     Notation,
     Promise,
-    RError,
     Search,
     Shape,
     Value,
@@ -30,23 +28,20 @@ from rlike.plugin.api import (
     as_list,
     as_text,
     builtin,
-    call,
     escape,
     file_argument,
     input_of,
-    is_frame,
     message,
     note,
     note_numbers_as_text,
-    number_text,
     option,
     read_cells,
     repaired_names,
     warn,
-    write_text,
 )
 from rlike_tidyverse.frames import TIBBLE, Columns, Frame
-from rlike_tidyverse.parsing import (
+from rlike_tidyverse.quoting import optional
+from rlike_tidyverse.readr.parsing import (
     as_collector,
     collector,
     decimal_mark,
@@ -55,11 +50,8 @@ from rlike_tidyverse.parsing import (
     parsed,
     specification,
 )
-from rlike_tidyverse.pillars import cut
-from rlike_tidyverse.quoting import optional
 from rlike_tidyverse.selecting import select
-
-R_PACKAGE = "readr"
+from rlike_tidyverse.tibble.pillars import cut
 
 _SHORT_TYPES = {
     "character": "chr",
@@ -206,107 +198,3 @@ _declare_reader("read_csv", "", ",", ".")
 _declare_reader("read_csv2", "", ";", ",")
 _declare_reader("read_tsv", "", "\t", ".")
 _declare_reader("read_delim", "delim = NULL, ", ",", ".")
-
-
-def _number(number: float) -> str:
-    """The fewest digits that read back as the same number."""
-    if not math.isfinite(number):
-        return number_text(number)
-    if number == 0 or 1e-3 <= abs(number) < 1e15:
-        return np.format_float_positional(number, trim="-")
-    return np.format_float_scientific(number, trim="-", exp_digits=1).replace("+", "")
-
-
-def _fields(x: Vector, sep: str, na: str) -> list[str]:
-    if x.inherits("POSIXct"):
-        texts = as_text(call("format", x, "%Y-%m-%dT%H:%M:%SZ", tz="UTC")).tolist()
-    elif isinstance(x, Double) and not x.classes:
-        texts = [_number(number).replace(".", "," if sep == ";" else ".") for number in x.tolist()]
-    else:
-        texts = as_text(x).tolist()
-    special = re.compile(f'["\n\r{re.escape(sep)}]')
-    return [
-        na if missing else '"' + text.replace('"', '""') + '"' if special.search(text) else text
-        for text, missing in zip(texts, x.is_na().tolist(), strict=True)
-    ]
-
-
-def _delimited(x: Value, sep: str, na: str, header: bool) -> str:
-    if not is_frame(x):
-        raise RError("is.data.frame(x) is not TRUE", hint="The table comes first, then the file.")
-    frame = Frame.of(x)
-    rows = zip(*(_fields(column, sep, na) for column in frame.columns.values()), strict=True)
-    names = [_fields(Character(frame.names), sep, na)] * header
-    return "".join(sep.join(row) + "\n" for row in [*names, *rows])
-
-
-def _declare_writer(name: str, sep: str, mark: str = "") -> None:
-    doc = "Save a table as a delimited file, without row names."
-
-    @builtin(f'{name}(x, file, na = "NA", append = FALSE, col_names = !append, path)', doc=doc)
-    def write(
-        x: Value, file: Value | None, na: str, append: bool, col_names: bool, path: Value | None
-    ) -> Invisible:
-        text = mark * (not append) + _delimited(x, sep, na, col_names)
-        write_text(text, file or path or NULL, append)
-        return Invisible(x)
-
-
-_declare_writer("write_csv", ",")
-_declare_writer("write_csv2", ";")
-_declare_writer("write_tsv", "\t")
-_declare_writer("write_excel_csv", ",", "\ufeff")
-
-
-@builtin("read_lines(file, skip = 0, n_max = Inf)")
-def read_lines(file: Promise, skip: int, n_max: float) -> Character:
-    """Read a text file, a string for each line.
-
-    Example:
-        file <- tempfile()
-        write_lines(c("one", "two"), file)
-        read_lines(file, skip = 1)
-    """
-    lines = as_text(call("readLines", file_argument(file), warn=False)).data[max(skip, 0) :]
-    return Character(lines[: int(n_max)] if 0 <= n_max < math.inf else lines)
-
-
-@builtin(r'write_lines(x, file, sep = "\n", na = "NA", append = FALSE)')
-def save_lines(x: Vector, file: Value, sep: str, na: str, append: bool) -> Invisible:
-    """Save text to a file, a line for each string."""
-    write_text("".join((na if t is None else t) + sep for t in as_text(x).tolist()), file, append)
-    return Invisible(x)
-
-
-@builtin("write_rds(x, file)")
-def write_rds(x: Value, file: Value) -> Invisible:
-    """Save one object to a file.
-
-    Example:
-        file <- tempfile()
-        write_rds(women, file)
-        read_rds(file)
-    """
-    call("saveRDS", x, file)
-    return Invisible(x)
-
-
-@builtin("read_rds(file)")
-def read_rds(file: Promise) -> Value:
-    """Read the object that write_rds or saveRDS saved."""
-    return call("readRDS", file_argument(file))
-
-
-@builtin('format_csv(x, na = "NA", col_names = TRUE)')
-def format_csv(x: Value, na: str, col_names: bool) -> str:
-    """The text that write_csv would write.
-
-    Example:
-        cat(format_csv(head(women)))
-        file <- tempfile()
-        write_csv(women, file)
-        write_csv2(women, file)
-        write_tsv(women, file)
-        write_excel_csv(women, file)
-    """
-    return _delimited(x, ",", na, col_names)

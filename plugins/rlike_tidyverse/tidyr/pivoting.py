@@ -33,7 +33,7 @@ from rlike_tidyverse.frames import Columns, Frame, unique_columns
 from rlike_tidyverse.groups import Grouping
 from rlike_tidyverse.quoting import as_mapper, column_name, interpolated, optional
 from rlike_tidyverse.selecting import chosen, chosen_one
-from rlike_tidyverse.separating import converted, split_texts
+from rlike_tidyverse.tidyr.separating import converted, split_texts
 from rlike_tidyverse.vectors import (
     are_compatible,
     as_vector,
@@ -43,8 +43,6 @@ from rlike_tidyverse.vectors import (
     overlaid,
     take,
 )
-
-R_PACKAGE = "tidyr"
 
 _VALUE = ".value"
 

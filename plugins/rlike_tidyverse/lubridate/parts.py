@@ -29,8 +29,6 @@ from rlike.plugin.api import (
 )
 from rlike_tidyverse.vectors import as_vector, is_number
 
-R_PACKAGE = "lubridate"
-
 Unit = Literal["day", "week", "month", "quarter", "year"]
 
 _MONTHS = (

@@ -28,8 +28,6 @@ from rlike.plugin.api import (
 from rlike_tidyverse.quoting import interpolated
 from rlike_tidyverse.vectors import common_size, recycled, take
 
-R_PACKAGE = "stringr"
-
 
 def _each(function: Callable[..., str], *arguments: Vector) -> Character:
     """The function on the arguments' elements in step. Any NA gives NA."""

@@ -31,7 +31,7 @@ from rlike_tidyverse.groups import Grouping, all_levels, inverse
 from rlike_tidyverse.masking import DataMask, unpacked
 from rlike_tidyverse.quoting import Quoted, quoted, quoted_dots
 from rlike_tidyverse.selecting import chosen
-from rlike_tidyverse.tibbles import built
+from rlike_tidyverse.tibble.making import built
 from rlike_tidyverse.vectors import (
     as_vector,
     in_type_of,
@@ -40,8 +40,6 @@ from rlike_tidyverse.vectors import (
     overlaid,
     take,
 )
-
-R_PACKAGE = "tidyr"
 
 
 @builtin("drop_na(data, ...)")

@@ -33,8 +33,8 @@ from rlike.plugin.api import (
 from rlike_tidyverse.exporting import exported_by
 from rlike_tidyverse.frames import Frame
 from rlike_tidyverse.groups import Grouping
-from rlike_tidyverse.parsing import spec_lines
-from rlike_tidyverse.pillars import (
+from rlike_tidyverse.readr.parsing import spec_lines
+from rlike_tidyverse.tibble.pillars import (
     Pillar,
     column_type,
     cut,
@@ -44,8 +44,6 @@ from rlike_tidyverse.pillars import (
     type_name,
 )
 from rlike_tidyverse.vectors import take
-
-R_PACKAGE = "tibble"
 
 _FOOTER_LINES = 7
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")

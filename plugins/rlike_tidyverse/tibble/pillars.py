@@ -28,7 +28,7 @@ from rlike.plugin.api import (
     unfactor,
     widest,
 )
-from rlike_tidyverse.numerals import fixed, scientific
+from rlike_tidyverse.tibble.numerals import fixed, scientific
 
 _ABBREVIATIONS = {
     "logical": "lgl",

@@ -28,7 +28,6 @@ from rlike_tidyverse.vectors import as_vector, common_size, recycled, take
 if TYPE_CHECKING:
     from regex import Match, Pattern
 
-R_PACKAGE = "stringr"
 
 T = TypeVar("T")
 

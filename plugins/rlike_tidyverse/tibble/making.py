@@ -38,7 +38,7 @@ from rlike.plugin.api import (
     row_names,
     warn,
 )
-from rlike_tidyverse.columns import moved
+from rlike_tidyverse.dplyr.columns import moved
 from rlike_tidyverse.exporting import exported_by
 from rlike_tidyverse.frames import (
     PLAIN,
@@ -54,7 +54,6 @@ from rlike_tidyverse.quoting import Quoted, label_of, quoted_dots
 from rlike_tidyverse.selecting import chosen
 from rlike_tidyverse.vectors import as_vector, common_size, concatenate, recycled
 
-R_PACKAGE = "tibble"
 PACKAGES = ("tibble", "dplyr", "tidyr")
 
 NameRepair = Literal["check_unique", "unique", "minimal"]

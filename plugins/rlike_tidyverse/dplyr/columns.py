@@ -23,7 +23,7 @@ from rlike.plugin.api import (
     name_of,
     walk,
 )
-from rlike_tidyverse.aggregates import all_at_once
+from rlike_tidyverse.dplyr.aggregates import all_at_once
 from rlike_tidyverse.frames import Frame, unique_columns, unknown_column
 from rlike_tidyverse.masking import DataMask, unpacked
 from rlike_tidyverse.quoting import Quoted, as_mapper, quoted_dots

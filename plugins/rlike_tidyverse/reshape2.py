@@ -35,9 +35,9 @@ from rlike.plugin.api import (
 from rlike_tidyverse.exporting import exported_by
 from rlike_tidyverse.frames import PLAIN, Columns, Frame, column_hint, unique_columns
 from rlike_tidyverse.groups import Grouping
-from rlike_tidyverse.pivoting import Cells, key_labels, piled, without_gaps
 from rlike_tidyverse.quoting import lambda_of
-from rlike_tidyverse.separating import converted
+from rlike_tidyverse.tidyr.pivoting import Cells, key_labels, piled, without_gaps
+from rlike_tidyverse.tidyr.separating import converted
 from rlike_tidyverse.vectors import is_number, take
 
 R_PACKAGE = "reshape2"

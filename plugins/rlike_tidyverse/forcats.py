@@ -32,7 +32,7 @@ from rlike.plugin.api import (
     positions_by_group,
     warn,
 )
-from rlike_tidyverse.conditions import relabelled
+from rlike_tidyverse.dplyr.conditions import relabelled
 from rlike_tidyverse.frames import Frame
 from rlike_tidyverse.vectors import described, take
 

@@ -1,50 +1,36 @@
-"""Putting tables together: by their keys, one under another, or side by side."""
+"""Putting tables together by their keys."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
 from typing import Literal
 
 import numpy as np
 
 from rlike.plugin.api import (
-    NULL,
     Array,
     Call,
     Character,
-    Dots,
     Integer,
     LazyDots,
     List,
     RError,
     Unsupported,
     Value,
-    Vector,
     as_character,
-    as_list,
     backquote,
     builtin,
-    call,
-    current,
-    is_frame,
     key_codes,
     message,
     name_of,
-    numbered_repeats,
     ordering,
-    repaired_names,
     require_memory,
-    row_count,
     warn,
 )
-from rlike_tidyverse.frames import PLAIN, Columns, Frame, column_hint, stacked
+from rlike_tidyverse.frames import Columns, Frame, column_hint
 from rlike_tidyverse.quoting import quoted_dots
 from rlike_tidyverse.vectors import (
     are_compatible,
-    as_vector,
-    common_size,
     overlaid,
-    recycled,
     take,
     type_label,
 )
@@ -241,118 +227,3 @@ def _declare_filtering_join(name: str, wanted: bool, doc: str) -> None:
 
 _declare_filtering_join("semi_join", True, "The rows of x that have a match in y.")
 _declare_filtering_join("anti_join", False, "The rows of x that have no match in y.")
-
-
-def _set_operation(name: str, x: Value, y: Value) -> Value:
-    if not is_frame(x):
-        base = current().catalogue.export("base", "c" if name == "union_all" else name)
-        return call(base or name, x, y)
-    left, right = Frame.of(x, name), Frame.of(y, name)
-    if set(left.columns) != set(right.columns):
-        raise RError("`x` and `y` are not compatible.\n✖ They have different columns.")
-    if name.startswith("union"):
-        result = stacked([left, right])
-    else:
-        codes = _codes(left, right, [(key, key) for key in left.columns], "na")
-        result = left.take(np.flatnonzero(np.isin(*codes) == (name == "intersect")))
-    return result.value() if name == "union_all" else call("distinct", result.value())
-
-
-def _declare_set_operation(name: str, doc: str) -> None:
-    @builtin(f"{name}(x, y)", doc=doc)
-    def operation(x: Value, y: Value) -> Value:
-        return _set_operation(name, x, y)
-
-
-_declare_set_operation("union", "The distinct rows, or values, that are in either.")
-_declare_set_operation("union_all", "All the rows, or values, of both.")
-_declare_set_operation("intersect", "The distinct rows, or values, that are in both.")
-_declare_set_operation("setdiff", "The distinct rows, or values, of x that are not in y.")
-
-
-@builtin("symdiff(x, y)")
-def symdiff(x: Value, y: Value) -> Value:
-    """The distinct rows, or values, that are in one but not in both.
-
-    Example:
-        symdiff(head(women, 2), head(women, 3))
-        setequal(women, arrange(women, -height))
-    """
-    return _set_operation("union", _set_operation("setdiff", x, y), _set_operation("setdiff", y, x))
-
-
-@builtin("setequal(x, y)")
-def setequal(x: Value, y: Value) -> bool:
-    """Whether both hold the same rows, or values, in whatever order."""
-    return row_count(symdiff(x, y)) == 0
-
-
-def _tables(items: Iterable[tuple[str | None, Value]]) -> Iterator[tuple[str, Value]]:
-    """The arguments, with each list of tables spread out."""
-    for name, value in items:
-        if isinstance(value, List) and not is_frame(value) and not _is_record(value):
-            yield from _tables(value.items())
-        elif value is not NULL:
-            yield name or "", value
-
-
-def _is_record(items: List) -> bool:
-    """A named list of vectors, which stands for a table."""
-    named = bool(items.names) and all(items.names or ())
-    return named and not any(isinstance(x, List) or x.attr("names") for x in items.tolist())
-
-
-def _as_rows(value: Value, number: int) -> Frame:
-    if is_frame(value):
-        return Frame.of(value, "bind_rows")
-    if not isinstance(value, Vector) or value.names is None:
-        raise RError(f"Argument {number} must be a data frame or a named atomic vector.")
-    columns = {name: as_vector(x, name) for name, x in as_list(value).items()}
-    size = common_size(list(columns.values()))
-    return Frame.new({name: recycled(x, size, name) for name, x in columns.items()})
-
-
-@builtin("bind_rows(..., .id = NULL)")
-def bind_rows(dots: Dots, id_: str | None) -> List:
-    """Stack tables, matching their columns by name. .id names a column for each row's source.
-
-    Example:
-        bind_rows(tibble(a = 1), tibble(a = 2, b = "x"))
-        bind_cols(tibble(a = 1:2), b = 3:4)
-        union_all(tibble(a = 1), tibble(a = 1))
-    """
-    tables = list(_tables(dots.items()))
-    if not tables:
-        return Frame.new({}).value()
-    frames = [_as_rows(value, number) for number, (_, value) in enumerate(tables, start=1)]
-    result = stacked(frames)
-    if id_ is not None:
-        sources = Character([name or str(i) for i, (name, _) in enumerate(tables, start=1)])
-        source = take(sources, np.repeat(np.arange(len(frames)), [x.size for x in frames]))
-        result = result.with_columns({id_: source, **result.columns})
-    if any(isinstance(x.labels, Character) for x in frames) and result.classes == PLAIN:
-        labels = [
-            x.labels.tolist() if isinstance(x.labels, Character) else [""] * x.size for x in frames
-        ]
-        result = result._replace(labels=Character(numbered_repeats(sum(labels, []))))
-    return result.value()
-
-
-@builtin("bind_cols(...)")
-def bind_cols(dots: Dots) -> List:
-    """Put tables and named vectors side by side."""
-    tables = list(_tables(dots.items()))
-    pairs = [
-        (name, as_vector(column, name))
-        for label, value in tables
-        for name, column in (value.items() if isinstance(value, List) else [(label, value)])
-    ]
-    size = common_size([column for _, column in pairs]) if pairs else 0
-    names = repaired_names([name for name, _ in pairs])
-    columns = {name: recycled(x, size, name) for name, (_, x) in zip(names, pairs, strict=True)}
-    first = next((Frame.of(value) for _, value in tables if is_frame(value)), None)
-    if first is None or not is_frame(tables[0][1]) and "tbl_df" in first.classes:
-        return Frame.new(columns).value()
-    result = first.rebuilt(columns)
-    named = isinstance(first.labels, Character) and first.size == size
-    return (result._replace(labels=first.labels) if named else result).value()

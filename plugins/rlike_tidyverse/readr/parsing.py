@@ -31,8 +31,6 @@ from rlike.plugin.api import (
 )
 from rlike_tidyverse.vectors import as_vector, take
 
-R_PACKAGE = "readr"
-
 LETTERS = {
     "c": "character",
     "i": "integer",

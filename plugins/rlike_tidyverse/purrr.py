@@ -29,7 +29,7 @@ from rlike.plugin.api import (
 )
 from rlike_tidyverse.quoting import as_mapper
 from rlike_tidyverse.selecting import holds
-from rlike_tidyverse.tibbles import simplified
+from rlike_tidyverse.tibble.making import simplified
 from rlike_tidyverse.vectors import as_vector, common_size, concatenate, described, recycled
 
 R_PACKAGE = "purrr"

@@ -1,0 +1,190 @@
+"""The verbs that give a row for each group."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+import numpy as np
+
+from rlike.plugin.api import (
+    NULL,
+    Builtin,
+    Call,
+    LazyDots,
+    List,
+    Promise,
+    RError,
+    Value,
+    Vector,
+    box,
+    builtin,
+    current,
+    is_frame,
+    listed,
+    message,
+    option,
+    row_count,
+)
+from rlike_tidyverse.dplyr.aggregates import all_at_once
+from rlike_tidyverse.dplyr.columns import mutated
+from rlike_tidyverse.dplyr.grouping import grouped
+from rlike_tidyverse.frames import Frame
+from rlike_tidyverse.masking import DataMask, group_size, unpacked
+from rlike_tidyverse.quoting import Quoted, optional, quoted_dots
+from rlike_tidyverse.vectors import as_vector, common_size, concatenate, recycled, sort_order, take
+
+Regrouping = Literal["drop_last", "drop", "keep", "rowwise"]
+
+
+def _summarise_into(mask: DataMask, code: Quoted, *, any_size: bool) -> dict[str, list[Vector]]:
+    """Each group's value for each column that the code makes. Later code can use them."""
+    values = mask.each(code)
+    if all(value is NULL for value in values):
+        return {}
+    parts = [as_vector(value, code.label) for value in values]
+    for part in () if any_size else parts:
+        if row_count(part) != 1 and mask.grouping.count:
+            raise RError(
+                f"`{code.label}` must be size 1, not {row_count(part)}.\n"
+                "ℹ To return more or less than 1 row per group, use `reframe()`."
+            )
+    if is_frame(parts[0]) and not code.name:
+        tables = [unpacked(code, part) for part in parts]
+        made = {name: [table[name] for table in tables] for name in tables[0]}
+    else:
+        made = {code.label: parts}
+    for name, pieces in made.items():
+        mask.columns[name], mask.summaries[name] = pieces[0], pieces.__getitem__
+    return made
+
+
+def summarised(frame: Frame, codes: Sequence[Quoted], by: Promise | None = None) -> Frame:
+    """A row for each group, with no grouping."""
+    mask = DataMask(frame, by)
+    count, columns = mask.grouping.count, dict(mask.grouping.keys)
+    for code in codes:
+        if (whole := all_at_once(code, mask)) is not None:
+            columns[code.label] = mask.columns[code.label] = whole
+            mask.summaries[code.label] = _each_of(whole)
+            continue
+        for name, parts in _summarise_into(mask, code, any_size=False).items():
+            columns[name] = take(concatenate(parts, [name] * len(parts)), np.arange(count))
+    return frame.rebuilt(columns, count).grouped_by(())
+
+
+def _each_of(column: Vector) -> Callable[[int], Vector]:
+    return lambda group: column.like(column.data[group : group + 1])
+
+
+def regrouped(frame: Frame, result: Frame, how: Regrouping | None) -> Frame:
+    if how == "rowwise":
+        return result._replace(groups=frame.groups, rowwise=True)
+    if how == "drop":
+        return result
+    keep_all = how == "keep" or how is None and frame.rowwise
+    return result.grouped_by(frame.groups if keep_all else frame.groups[:-1])
+
+
+@builtin(
+    *(f"{verb}(.data, ..., .by = NULL, .groups = NULL)" for verb in ("summarise", "summarize"))
+)
+def summarise(data: Value, dots: LazyDots, by: Promise | None, groups: Regrouping | None) -> List:
+    """Reduce each group to one row. .groups = "drop" leaves the result ungrouped.
+
+    Example:
+        iris %>% group_by(Species) %>% summarise(width = mean(Petal.Width), flowers = n())
+    """
+    frame = Frame.of(data, "summarise")
+    result = regrouped(frame, summarised(frame, quoted_dots(dots), by), groups)
+    if groups is None and result.groups and option("dplyr.summarise.inform", True):
+        message(
+            "`summarise()` has regrouped the output.\n"
+            f"ℹ Summaries were computed grouped by {listed(frame.groups)}.\n"
+            f"ℹ Output is grouped by {listed(result.groups)}.\n"
+            'ℹ Use `summarise(.groups = "drop_last")` to silence this message.\n'
+        )
+    return result.value()
+
+
+@builtin("reframe(.data, ..., .by = NULL)")
+def reframe(data: Value, dots: LazyDots, by: Promise | None) -> List:
+    """As summarise, but a group may give any number of rows."""
+    frame = Frame.of(data, "reframe")
+    mask = DataMask(frame, by)
+    made: dict[str, list[Vector]] = {}
+    for code in quoted_dots(dots):
+        made |= _summarise_into(mask, code, any_size=True)
+    sizes = [common_size(parts) for parts in zip(*made.values(), strict=True)]
+    columns = mask.grouping.keys_at(np.repeat(np.arange(len(sizes)), sizes))
+    for name, parts in made.items():
+        columns[name] = concatenate([*map(recycled, parts, sizes, [name] * len(parts))])
+    return frame.rebuilt(columns).grouped_by(()).value()
+
+
+def _counting(frame: Frame, weight: Promise | None, name: str | None) -> Quoted:
+    if name is None:
+        name = "n"
+        while name in frame.groups:
+            name += "n"
+        if name != "n":
+            message(f"Storing counts in `{name}`, as `n` already present in input\n")
+    if (code := optional(weight)) is None:
+        return Quoted(Call(_COUNT), current().globals, name)
+    return Quoted(Call("sum", [code.expr, box(True)], [None, "na.rm"]), code.env, name)
+
+
+_COUNT = Builtin("n()", group_size)
+
+
+def _largest_first(frame: Frame, name: str, sort: bool) -> Frame:
+    return frame.take(sort_order([frame.columns[name]], True)) if sort else frame
+
+
+def _like(result: Frame, original: Frame) -> Frame:
+    """With the class and the grouping of the original."""
+    return original.rebuilt(result.columns, result.size)
+
+
+@builtin("count(x, ..., wt = NULL, sort = FALSE, name = NULL, .drop = TRUE)")
+def count(
+    x: Value, dots: LazyDots, wt: Promise | None, sort: bool, name: str | None, drop: bool
+) -> List:
+    """Count the rows with each value, or each combination of values.
+
+    Example:
+        count(mtcars, cyl, gear, sort = TRUE)
+    """
+    frame = Frame.of(x, "count")
+    groups = grouped(frame, quoted_dots(dots), add=True)
+    code = _counting(groups, wt, name)
+    counts = summarised(groups._replace(keep_empty=frame.keep_empty or not drop), [code])
+    return _largest_first(_like(counts, frame), code.label, sort).value()
+
+
+@builtin("tally(x, wt = NULL, sort = FALSE, name = NULL)")
+def tally(x: Value, wt: Promise | None, sort: bool, name: str | None) -> List:
+    """Count the rows of each group.
+
+    Example:
+        by_cyl <- group_by(mtcars, cyl)
+        tally(by_cyl)
+        by_cyl %>% add_tally() %>% ungroup() %>% add_count(am, name = "same_am")
+        reframe(by_cyl, ends = range(mpg))
+        head(women) %>% rowwise() %>% mutate(larger = max(c_across(everything())))
+    """
+    frame = Frame.of(x, "tally")
+    code = _counting(frame, wt, name)
+    counts = regrouped(frame, summarised(frame, [code]), "drop_last")
+    return _largest_first(counts, code.label, sort).value()
+
+
+@builtin(
+    *(f"{x}(x, ..., wt = NULL, sort = FALSE, name = NULL)" for x in ("add_count", "add_tally"))
+)
+def add_count(x: Value, dots: LazyDots, wt: Promise | None, sort: bool, name: str | None) -> List:
+    """Add a column with the size of each row's group."""
+    frame = Frame.of(x, "add_count")
+    groups = grouped(frame, quoted_dots(dots), add=True)
+    code = _counting(groups, wt, name)
+    return _largest_first(_like(mutated(groups, [code])[0], frame), code.label, sort).value()

@@ -1,0 +1,3 @@
+"""lubridate: dates and times."""
+
+R_PACKAGE = "lubridate"

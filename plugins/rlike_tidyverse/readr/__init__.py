@@ -1,0 +1,3 @@
+"""readr: reading and writing delimited files."""
+
+R_PACKAGE = "readr"

@@ -1,0 +1,3 @@
+"""stringr: text."""
+
+R_PACKAGE = "stringr"

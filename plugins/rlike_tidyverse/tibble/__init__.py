@@ -1,0 +1,3 @@
+"""tibble: data frames that print briefly."""
+
+R_PACKAGE = "tibble"

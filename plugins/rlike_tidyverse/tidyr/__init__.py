@@ -1,0 +1,3 @@
+"""tidyr: reshaping tables, and filling their gaps."""
+
+R_PACKAGE = "tidyr"
