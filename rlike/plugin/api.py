@@ -47,12 +47,12 @@ from rlike.library.base.text.naming import numbered_repeats, repaired_names
 from rlike.library.base.text.patterns import compile_pattern
 from rlike.library.base.text.strings import as_text, each_string
 from rlike.library.files.access import write_bytes
-from rlike.library.files.cells import Cells, Notation
-from rlike.library.files.connections import Connection, write_text
-from rlike.library.files.fields import Dialect
-from rlike.library.files.grid import Shape
-from rlike.library.files.read_table import Search, file_argument, input_of, read_cells
-from rlike.library.files.tables import note_numbers_as_text
+from rlike.library.files.connections import Connection, file_argument, input_of, write_text
+from rlike.library.files.tables.cells import Cells, Notation
+from rlike.library.files.tables.fields import Dialect
+from rlike.library.files.tables.grid import Shape
+from rlike.library.files.tables.oddities import note_numbers_as_text
+from rlike.library.files.tables.reading import Search, read_cells
 from rlike.library.graphics.legends import legend_outside
 from rlike.library.stats import special
 from rlike.library.stats.distances import (

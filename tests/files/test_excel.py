@@ -1,47 +1,30 @@
 from datetime import date
 from pathlib import Path
-from zipfile import ZipFile
 
 import pytest
+from xlsxwriter import Workbook
 
-MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
-LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 ROWS = [
     [],
     [None, "unit price", "day", "ok", "note", "note"],
     [None, 2.5, date(2024, 1, 31), True, " a ", 1],
     [None, None, date(2024, 2, 1), False, "b", "n/a"],
 ]
+SALES = [["region", "units", "price"], ["North", 3, 1.5], ["South", 4, 2.5], ["East", 5, 3.5]]
 
 
-def cell(place, item):
-    if isinstance(item, str):
-        return f'<c r="{place}" t="inlineStr"><is><t xml:space="preserve">{item}</t></is></c>'
-    if isinstance(item, date):
-        return f'<c r="{place}" s="1"><v>{(item - date(1899, 12, 30)).days}</v></c>'
-    kind = "b" if isinstance(item, bool) else "n"
-    return "" if item is None else f'<c r="{place}" t="{kind}"><v>{item + 0}</v></c>'
+def saved(name, **sheets):
+    with Workbook(name, {"default_date_format": "yyyy-mm-dd"}) as book:
+        for title, rows in sheets.items():
+            sheet = book.add_worksheet(title)
+            for number, row in enumerate(rows):
+                sheet.write_row(number, 0, row)
+    return f'd <- read_excel("{name}")'
 
 
 @pytest.fixture(autouse=True)
 def workbook(r, scratch_folder):
-    rows = "".join(
-        f'<row r="{i}">{"".join(cell(f"{chr(65 + j)}{i}", x) for j, x in enumerate(row))}</row>'
-        for i, row in enumerate(ROWS, 1)
-    )
-    links = '<Relationships><Relationship Id="r1" Type="{}" Target="{}"/></Relationships>'.format
-    parts = {
-        "_rels/.rels": links(f"{LINKS}/officeDocument", "xl/workbook.xml"),
-        "xl/_rels/workbook.xml.rels": links(f"{LINKS}/worksheet", "worksheets/s.xml"),
-        "xl/workbook.xml": f'<workbook xmlns="{MAIN}" xmlns:r="{LINKS}"><sheets>'
-        '<sheet name="Sales" sheetId="1" r:id="r1"/></sheets></workbook>',
-        "xl/styles.xml": '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs>'
-        "</styleSheet>",
-        "xl/worksheets/s.xml": f"<worksheet><sheetData>{rows}</sheetData></worksheet>",
-    }
-    with ZipFile("b.xlsx", "w") as book:
-        for name, text in parts.items():
-            book.writestr(name, text)
+    saved("b.xlsx", Sales=ROWS)
     r.run("library(readxl)")
 
 
@@ -62,6 +45,36 @@ def test_arguments_choose_the_cells(r):
     assert r.value('dim(read_excel("b.xlsx", skip = 2, n_max = 1, col_names = FALSE))') == [1, 5]
     assert r.value('class(read_excel("b.xlsx", na = "n/a")[[5]])') == ["numeric"]
     assert r.value('read_excel("b.xlsx", col_types = "text")[[1]]') == ["2.5", None]
+
+
+@pytest.mark.parametrize(
+    ("rows", "advice"),
+    [
+        ([["Sales report"], [], *SALES], "skip = 2"),
+        ([["Exported", "today"], *SALES], "skip = 1"),
+        ([*SALES[:2], [], *SALES[2:]], "empty rows"),
+    ],
+)
+def test_layouts_are_repaired_with_a_note(r, rows, advice):
+    assert r.notes(saved("clean.xlsx", Sales=SALES) + "; clean <- d") == []
+    (note,) = r.notes(saved("d.xlsx", Sales=rows))
+    assert advice in note
+    assert r.value("identical(d, clean)") == [True]
+    assert r.value('nrow(read_excel("d.xlsx", skip = 0))') == [len(rows) - 1]
+
+
+@pytest.mark.parametrize(
+    ("sheets", "advice"),
+    [
+        ({"A": [["n"], ["1"], ["2"]]}, "as.numeric()"),
+        ({"A": [["n"], ["$1"], ["$2"]]}, "gsub("),
+        ({"A": [["day"], ["31/01/2024"], ["13/02/2024"]]}, "as.Date()"),
+        ({"About": [["Read me"], ["first"]], "Sales": SALES}, "another: Sales"),
+    ],
+)
+def test_what_a_student_would_not_expect_gets_a_note(r, sheets, advice):
+    (note,) = r.notes(saved("d.xlsx", **sheets))
+    assert advice in note
 
 
 def test_mistakes_get_hints(r):

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from rlike import RError
-from rlike.library.files import grid
+from rlike.library.files.tables import grid
 from rlike.values import Character
 
 CELLS = [
@@ -26,18 +26,36 @@ def outcome(r, code):
         return error.message
 
 
-@pytest.mark.parametrize("arguments", ["", ', na.strings = c("n/a", "1")'])
+@pytest.mark.parametrize(
+    ("reader", "header", "sep"),
+    [
+        ('read.csv("d.csv")', "xns", ","),
+        ('read.csv("d.csv", na.strings = c("n/a", "1"))', "xns", ","),
+        ('read.csv("d.csv", strip.white = TRUE)', "xns", ","),
+        ('read.csv("d.csv", row.names = NULL)', "ns", ","),
+        ('read.table("d.csv", header = TRUE)', "xns", " "),
+        ('read.table("d.csv", row.names = NULL)', "ns", "\t"),
+    ],
+)
 @shares_a_session
 @given(rows=ROWS)
-def test_both_routes_agree(r, monkeypatch, arguments, rows):
-    lines = ["x,n,s", *["0.5,4,a"] * 6, *map(",".join, rows), ""]
+def test_both_routes_agree(r, monkeypatch, reader, header, sep, rows):
+    lines = map(sep.join, [header, *[["0.5", "4", "a"]] * 6, *rows, []])
     Path("d.csv").write_bytes("\n".join(lines).encode())
     monkeypatch.setattr(grid, "_HEAD_BYTES", 40)  # so that the sample misses the odd rows
     results = []
     for threshold in (0, 10**9):
         monkeypatch.setattr(grid, "BULK_BYTES", threshold)
-        results.append(outcome(r, f'read.csv("d.csv"{arguments})'))
+        results.append(outcome(r, reader))
     assert results[0] == results[1]
+
+
+@pytest.mark.parametrize("reader", ['read.table("d")', 'read.csv("d", sep = " ", strip.w = 1)'])
+def test_what_write_table_wrote_is_not_split_in_python(r, monkeypatch, reader):
+    monkeypatch.setattr(grid, "BULK_BYTES", 0)
+    monkeypatch.delattr(grid, "_fitted")
+    r.run('write.table(mtcars[1:6], "d")')
+    assert r.value(f"all.equal({reader}, mtcars[1:6])") == [True]
 
 
 def test_a_large_regular_file_is_not_split_in_python(r, monkeypatch):

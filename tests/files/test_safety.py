@@ -1,6 +1,7 @@
 """Graded code touches no file, and a write that fails leaves the old file whole."""
 
 import errno
+from io import FileIO
 from pathlib import Path
 
 import pytest
@@ -44,7 +45,18 @@ def test_restricted_code_keeps_tables_text_and_the_console(r):
 
 
 @pytest.mark.parametrize(
-    "code", ['write.csv(iris, "f")', 'saveRDS(iris, "f")', 'cat(1, file = "f")']
+    "code",
+    [
+        *(f'{name}(iris, "f")' for name in "write.csv write.table saveRDS dput".split()),
+        *(f'{name}("r", file = "f")' for name in "cat write capture.output".split()),
+        'x <- 1; save(x, file = "f")',
+        'x <- 1; dump("x", "f")',
+        'writeLines("a", "f")',
+        'readr::write_csv(iris, "f")',
+        'write.csv(iris, file("f", "w"))',
+        'sink("f"); print(1)',
+        *(f'{name}("f"); plot(1); dev.off()' for name in "png pdf svg".split()),
+    ],
 )
 def test_a_full_disk_leaves_the_old_file(r, monkeypatch, code):
     def write_half(path, data):
@@ -56,6 +68,34 @@ def test_a_full_disk_leaves_the_old_file(r, monkeypatch, code):
     monkeypatch.setattr(Path, "write_bytes", write_half)
     assert r.error(code).message == "cannot open the connection"
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("f", "old")]
+
+
+@pytest.mark.parametrize("target", ['"f", append = TRUE', 'file("f", "a")'])
+def test_a_failed_addition_is_taken_back(r, monkeypatch, target):
+    class Cramped(FileIO):
+        def write(self, data):
+            if self.tell() > 5:
+                raise OSError(errno.ENOSPC, "No space left on device")
+            return super().write(data[:2])
+
+    Path("f").write_bytes(b"old")
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "open", lambda path, mode, **_: Cramped(path, mode))
+        assert "disk is full" in r.error(f'cat("a long addition", file = {target})').hint
+    assert Path("f").read_bytes() == b"old"
+
+
+def test_a_mistake_before_the_first_write_leaves_the_old_file(r):
+    Path("f").write_bytes(b"old")
+    r.error('con <- file("f", "w"); write.csv(irsi, con)')
+    assert Path("f").read_bytes() == b"old"
+    r.run("close(con)")
+    assert Path("f").read_bytes() == b""
+
+
+def test_an_open_file_stays_put_when_the_working_folder_moves(r, scratch_folder):
+    r.run('sink("f"); cat("a"); dir.create("sub"); setwd("sub"); cat("b"); sink()')
+    assert (scratch_folder / "f").read_bytes() == b"ab"
 
 
 def test_unlink_spares_the_working_folder(r):

@@ -66,6 +66,7 @@ def test_layouts_are_repaired_with_a_note(r, text, advice):
         "a,,,\n1,2,3,4\n5,6,7,8\n",
         "version,phone,day\n1.2.3,555 123 4567,31.01.2024\n1.2,555 123 9999,01.02.2024\n",
         "k,v\n-,a\n?,b\n",
+        "part,updates,grade\ntotal,45322,a\nrent,45335,A\ntotal,45340,b\n",
     ],
 )
 def test_a_clean_file_gets_no_note(r, text):
@@ -89,6 +90,7 @@ def test_explicit_arguments_are_obeyed(r):
     [
         ('"$1,200"', "as.numeric(gsub(", [5, 1200]),
         ("($30)", "chartr(", [5, -30]),
+        ('"1,5"', 'chartr(",", "."', [5, 1.5]),
         ("12%", "as.numeric(gsub(", [5, 12]),
         ("n/a", 'na.strings = c("NA", "n/a")', None),
     ],
@@ -99,6 +101,23 @@ def test_numbers_read_as_text_get_a_note_whose_fix_works(r, cell, fix, numbers):
     assert r.value("class(d$cost)") == ["character"]
     if numbers:
         assert r.value(note.partition("write ")[2].partition(", where")[0]) == numbers
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        (CLEAN + "Total,22,1280.75\n", "head(d, -1)"),
+        (CLEAN.replace("\n", ",\n"), "d$X <- NULL"),
+        ("n,region\n1, North\n2, South\n", "strip.white = TRUE"),
+        ("n,region\n1,North\n2,north\n", '"North" and "north"'),
+        ("n,member\n1,true\n2,false\n", "as.logical(d$member)"),
+        ("n,OrderDate\n1,45322\n2,45335\n", 'origin = "1899-12-30"'),
+    ],
+)
+def test_what_r_reads_but_a_student_would_not_expect_gets_a_note(r, text, advice):
+    (note,) = r.notes(saved(text))
+    assert advice in note
+    assert r.value("nrow(d)") == [text.count("\n") - 1]
 
 
 def test_a_lone_quotation_mark_loses_no_rows(r):

@@ -187,7 +187,7 @@ def course_file(name: str) -> Path:
 def load_table(name: str) -> Vector:
     if name in COURSE:
         from rlike.library.files.decoding import read_text
-        from rlike.library.files.tables import clean_table
+        from rlike.library.files.tables.columns import clean_table
 
         return clean_table(read_text(course_file(name)).encode())
     import json

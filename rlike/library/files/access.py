@@ -4,6 +4,11 @@ from __future__ import annotations
 
 import os
 import re
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from io import FileIO
 from pathlib import Path
 
 from rlike.library.files.missing import hint_for
@@ -46,15 +51,53 @@ def read_bytes(name: str, what: str = "file") -> bytes:
 
 
 def write_bytes(name: str, data: bytes, *, append: bool = False) -> None:
+    """Replace a file or add to it. If that fails, the file is as it was."""
     path = user_path(name)
-    try:
+    with _writing(name):
         if append:
-            with path.open("ab") as file:
-                file.write(data)
+            with path.open("ab", buffering=0) as file:
+                _append(file, data)
         else:
             replace_file(path, data)
-    except OSError as problem:
-        raise _cannot_open("file", name, problem, writing=True) from None
+
+
+class OpenFile:
+    """A file written piece by piece. What it held before goes only once a write has worked."""
+
+    def __init__(self, name: str, *, append: bool) -> None:
+        self._name, self._path = name, user_path(name).absolute()  # setwd() may come between writes
+        self.replaces_old = not append
+        write_bytes(name, b"", append=True)  # to fail now if it cannot be written
+
+    @cached_property
+    def _file(self) -> FileIO:
+        file = self._path.open("ab", buffering=0)
+        weakref.finalize(self, file.close)
+        return file
+
+    def write(self, data: bytes) -> None:
+        with _writing(self._name):
+            if self.replaces_old:
+                replace_file(self._path, data)
+                self.replaces_old = False
+            else:
+                _append(self._file, data)
+
+    def close(self) -> None:
+        self.write(b"")  # which empties the file, if nothing has replaced it yet
+        with _writing(self._name):
+            self._file.close()
+
+
+def _append(file: FileIO, data: bytes) -> None:
+    written = 0
+    try:
+        while written < len(data):
+            written += file.write(memoryview(data)[written:])
+    except OSError:
+        with suppress(OSError):
+            file.truncate(file.seek(0, os.SEEK_END) - written)
+        raise
 
 
 def replace_file(path: Path, data: bytes) -> None:
@@ -72,6 +115,14 @@ def replace_file(path: Path, data: bytes) -> None:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _writing(name: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as problem:
+        raise _cannot_open("file", name, problem, writing=True) from None
 
 
 def _cannot_open(what: str, name: str, problem: OSError, *, writing: bool) -> RError:

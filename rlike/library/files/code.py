@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from rlike.library.files.connections import connection_for, spelled, write_text
-from rlike.library.files.read_table import file_argument
+from rlike.library.files.connections import connection_for, file_argument, spelled, write_text
 from rlike.runtime import Context, Invisible, as_evaluated, builtin, current, evaluate, write
 from rlike.runtime.toplevel import show
 from rlike.syntax import ParseError, clean, parse

@@ -9,15 +9,25 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from io import BytesIO
-from itertools import count
+from itertools import count, islice
 from mmap import ACCESS_READ, mmap
 from typing import BinaryIO
 
-from rlike.library.files.access import check_allowed, read_bytes, user_path, write_bytes
+from rlike.library.files.access import OpenFile, check_allowed, read_bytes, user_path, write_bytes
 from rlike.library.files.decoding import as_utf8, codec_for, decode, needs_no_decoding
 from rlike.runtime import current, note, write
 from rlike.runtime.events import Message
-from rlike.values import Character, Environment, Integer, RError, Unsupported, Value, as_character
+from rlike.values import (
+    Character,
+    Environment,
+    Integer,
+    Promise,
+    RError,
+    Symbol,
+    Unsupported,
+    Value,
+    as_character,
+)
 
 Stream = BytesIO | mmap
 """Text that can be searched and read again."""
@@ -86,21 +96,32 @@ class File(Connection):
             raise Unsupported("rlike cannot use the clipboard", hint="Save the data as CSV.")
         super().__init__(name)
         self.encoding = "" if encoding in ("native.enc", "unknown") else encoding
+        self._output: OpenFile | None = None
 
     def open(self, mode: str) -> None:
         if mode == "r":
             self._stream = BytesIO(self._contents())
         else:
-            write_bytes(self.description, self._encoded(""), append=mode == "a")
+            self._output = OpenFile(self.description, append=mode == "a")
         self.mode = mode
 
     def write(self, text: str, append: bool = True) -> None:
         if self.mode == "r":
             raise RError("cannot write to this connection")
-        data, append = self._encoded(text), append or bool(self.mode)
-        if append:  # a byte order mark belongs only at the start
-            data = data.removeprefix(self._encoded(""))
-        write_bytes(self.description, data, append=append)
+        data, output = self._encoded(text), self._output
+        continues = not output.replaces_old if output else append
+        if continues:
+            data = data.removeprefix(self._encoded(""))  # a byte order mark belongs at the start
+        if output:
+            output.write(data)
+        else:
+            write_bytes(self.description, data, append=append)
+
+    def close(self) -> None:
+        super().close()
+        output, self._output = self._output, None
+        if output:
+            output.close()
 
     @contextmanager
     def seekable(self) -> Iterator[Stream]:
@@ -221,6 +242,30 @@ def connection_for(file: Value, encoding: str = "", *, writing: bool = False) ->
     if name.startswith("|"):
         raise Unsupported("rlike cannot start programs")
     return File(name, encoding)
+
+
+def input_of(file: Promise | None, text: Value | None, encoding: str = "") -> Connection:
+    """Where a reader with the arguments `file` and `text` is to read from."""
+    if file is not None:
+        return connection_for(file_argument(file), encoding)
+    if text is None:
+        raise RError('argument "file" is missing, with no default')
+    return TextInput("text", text)
+
+
+def file_argument(file: Promise) -> Value:
+    """Evaluate a file's name, which a student may have forgotten to quote."""
+    expr = file.expr
+    if isinstance(expr, Symbol) and file.result is None and file.env.owner(expr.name) is None:
+        hint = f'A file\'s name needs quotes: "{expr.name}".' if "." in expr.name else None
+        if hint and not current().catalogue.owners(expr.name):
+            raise RError(f"object '{expr.name}' not found", hint=hint, span=expr.span)
+    return file.value()
+
+
+def skip_lines(stream: BinaryIO | Stream, lines: int) -> None:
+    for _ in islice(iter(stream.readline, b""), max(lines, 0)):
+        pass
 
 
 def write_text(text: str, file: Value, append: bool, encoding: str = "") -> None:

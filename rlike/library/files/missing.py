@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import re
 from itertools import islice
@@ -23,6 +24,8 @@ def hint_for(name: str, path: Path, problem: OSError, *, writing: bool) -> str |
         return f"'{name}' is a folder. Add the name of a file in it."
     if isinstance(problem, PermissionError):
         return "If the file is open in Excel, close it there. Otherwise try another folder."
+    if problem.errno == errno.ENOSPC:
+        return "The disk is full. The file is as it was before."
     if not isinstance(problem, FileNotFoundError):
         return None
     if writing:

@@ -5,11 +5,10 @@ from __future__ import annotations
 from importlib import import_module
 
 from rlike.library.files.access import read_bytes, write_bytes
-from rlike.library.files.connections import connection_for
+from rlike.library.files.connections import connection_for, file_argument
 from rlike.library.files.rds import OBJECT_STARTS, WORKSPACE_STARTS
 from rlike.library.files.rds.reading import deserialize
 from rlike.library.files.rds.writing import serialize, serialize_workspace
-from rlike.library.files.read_table import file_argument
 from rlike.runtime import Invisible, LazyDots, builtin, current, write_lines
 from rlike.values import (
     Character,

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from itertools import accumulate
-
 import numpy as np
 
-from rlike.runtime import Dots, builtin, call
+from rlike.runtime import builtin, call
 from rlike.values import (
     NA_REAL,
     Character,
@@ -20,22 +18,6 @@ from rlike.values import (
 )
 
 _SIZES = "max.distance = 0.1, costs = NULL, ignore.case = FALSE"
-
-
-@builtin(
-    'read.fwf(file, widths, header = FALSE, sep = "\\t", skip = 0, n = -1, buffersize = 2000, ...)',
-    ignore=["buffersize"],
-)
-def read_fixed(
-    file: Value, widths: list[int], header: bool, sep: str, skip: int, n: int, dots: Dots
-) -> Value:
-    """Read a file whose columns have fixed widths. A negative width skips that many characters."""
-    lines = as_character(call("readLines", file)).tolist()[skip:]
-    ends = accumulate(map(abs, widths))
-    spans = [slice(end - width, end) for end, width in zip(ends, widths, strict=True) if width >= 0]
-    rows = [sep.join(line[span] or "NA" for span in spans) for line in lines[header:]]
-    text = Character(lines[:header] + rows)
-    return call("read.table", dots, text=text, header=header, sep=sep, nrows=n, quote="")
 
 
 @builtin("strcapture(pattern, x, proto, perl = FALSE, useBytes = FALSE)")

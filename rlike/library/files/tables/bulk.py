@@ -6,38 +6,62 @@ back text for `cells` to judge, except in columns already known to be doubles.
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from mmap import mmap
 from typing import Any
 
 import numpy as np
 
-from rlike.library.files.cells import Cells, Notation
-from rlike.library.files.fields import Dialect
+from rlike.library.files.tables.cells import Cells, Notation
+from rlike.library.files.tables.fields import BLANKS, Dialect
 from rlike.values import NA_REAL, Array, Double
+
+Columns = list[Cells | Double]
 
 _NEWLINE = ord("\n")
 
 
 def split_columns(
     data: bytes | mmap, start: int, dialect: Dialect, notation: Notation, doubles: list[bool]
-) -> list[Cells | Double] | None:
+) -> Columns | None:
     """The columns of the rows from `start` on, or None if the file is not regular."""
-    marks = [mark for mark in dialect.quote if data.find(mark.encode(), start) >= 0]
-    commented = dialect.comment and data.find(dialect.comment.encode(), start) >= 0
-    plain = dialect.sep and dialect.skip_blank_lines and not dialect.strip_white
-    if not plain or commented or len(marks) > 1 or not (dialect.quote + notation.dec).isascii():
+    plain = _as_pyarrow_reads(dialect, lambda text: data.find(text.encode(), start) >= 0)
+    if plain is None or not notation.dec.isascii():
         return None
-    if marks and data[data.rfind(b"\n") + 1 :].count(marks[0].encode()) % 2:
-        return None  # it may be cut short inside a quotation, which pyarrow would close
-    dialect = dialect._replace(quote="".join(marks))
     body = np.frombuffer(data, np.uint8)[start:]
+    if plain.quote and data[data.rfind(b"\n") + 1 :].count(plain.quote.encode()) % 2:
+        return None  # it may be cut short inside a quotation, which pyarrow would close
+    if plain.quote and not dialect.sep and not _quotes_wrap_fields(body, plain):
+        return None
+    columns = _split(body, plain, notation, doubles)
+    return _stripped(columns, plain) if columns and dialect.sep and dialect.strip_white else columns
+
+
+def _as_pyarrow_reads(dialect: Dialect, holds: Callable[[str], bool]) -> Dialect | None:
+    """The dialect with one separator and at most one kind of quotation mark, if those will do."""
+    quote = "".join(filter(holds, dialect.quote))
+    if len(quote) > 1 or not quote.isascii() or not dialect.skip_blank_lines:
+        return None
+    if dialect.comment and holds(dialect.comment):
+        return None
+    if dialect.sep:
+        return dialect._replace(quote=quote)
+    blank = "".join(filter(holds, BLANKS))
+    irregular = [blank * 2, f"\n{blank}", f"{blank}\n", "\\", *[quote * 2] * bool(quote)]
+    if len(blank) != 1 or any(map(holds, irregular)):
+        return None
+    return dialect._replace(sep=blank, quote=quote)
+
+
+def _split(
+    body: Array, dialect: Dialect, notation: Notation, doubles: list[bool]
+) -> Columns | None:
     numeric = {position for position, flag in enumerate(doubles) if flag}
     # Hope for simple cells. Any quoting that pyarrow could get wrong leaves a trace in them.
     columns = _read(body, len(doubles), numeric, dialect, notation, multiline=False)
     if columns is not None and not any(_has_trace(column, dialect.quote) for column in columns):
         return columns
-    if marks and not _quotes_wrap_fields(body, dialect):
+    if dialect.quote and not _quotes_wrap_fields(body, dialect):
         return None
     # A column that began with doubles may hold text further down.
     attempts = (
@@ -63,6 +87,19 @@ def _quotes_wrap_fields(text: Array, dialect: Dialect) -> bool:
     return len(places) % 2 == 0 and bool(edge[text[neighbours]].all())
 
 
+def _stripped(columns: Columns, dialect: Dialect) -> Columns | None:
+    """Blanks inside quotation marks must stay, and pyarrow does not say which those were."""
+    result: Columns = []
+    for column in columns:
+        if isinstance(column, Cells):
+            texts = [text and text.strip(BLANKS) for text in column.texts]
+            if dialect.quote and texts != column.texts:
+                return None
+            column = Cells(texts, column.codes)
+        result.append(column)
+    return result
+
+
 def _read(
     body: Array,
     width: int,
@@ -71,7 +108,7 @@ def _read(
     notation: Notation,
     *,
     multiline: bool,
-) -> list[Cells | Double] | None:
+) -> Columns | None:
     import pyarrow as pa
     from pyarrow import csv
 
@@ -111,6 +148,10 @@ def _cells(column: Any) -> Cells:
 
 
 def _numbers(column: Any, dtype: type) -> Array:
+    import pyarrow as pa
+
     # pyarrow's own to_numpy imports pandas, which takes longer than reading the file.
-    chunks = (chunk for chunk in column.chunks if len(chunk))
-    return np.concatenate([np.frombuffer(x.buffers()[1], dtype, len(x)) for x in chunks])
+    chunks = [np.frombuffer(x.buffers()[1], dtype, len(x)) for x in column.chunks if len(x)]
+    # Its memory pool has pages at hand from the parsing, where numpy would ask the system.
+    room = pa.allocate_buffer(len(column) * np.dtype(dtype).itemsize)
+    return np.concatenate(chunks, out=np.frombuffer(room, dtype))

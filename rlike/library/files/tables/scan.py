@@ -7,10 +7,9 @@ from io import BytesIO
 from itertools import islice, takewhile
 
 from rlike.display.text import count_of
-from rlike.library.files.cells import Cells, Notation
-from rlike.library.files.connections import spelled
-from rlike.library.files.fields import Dialect, Row, split_rows
-from rlike.library.files.read_table import input_of, skip_lines
+from rlike.library.files.connections import input_of, skip_lines, spelled
+from rlike.library.files.tables.cells import Cells, Notation
+from rlike.library.files.tables.fields import Dialect, Row, split_rows
 from rlike.runtime import builtin, current
 from rlike.runtime.events import Message
 from rlike.values import (
@@ -36,6 +35,7 @@ from rlike.values import (
     " strip.white = FALSE, quiet = FALSE, blank.lines.skip = TRUE, multi.line = TRUE,"
     ' comment.char = "", allowEscapes = FALSE, fileEncoding = "", encoding = "unknown", text,'
     " skipNul = FALSE)",
+    package="base",
     ignore=["encoding"],
 )
 def scan(
@@ -100,9 +100,10 @@ def _records(
 ) -> Iterator[Row]:
     for row in rows:
         fields = (row.fields[:width] if flush else row.fields) or [""]
-        if len(fields) % width and not (fill or multi_line):
+        lacking = -len(fields) % width
+        if lacking and not (fill or multi_line):
             raise RError(f"line {row.line} did not have {width} elements")
-        yield row._replace(fields=fields + [""] * (-len(fields) % width if fill else 0))
+        yield Row(fields + [""] * lacking if fill else fields, row.line, row.end)
 
 
 def _typed(fields: list[str], what: Vector, notation: Notation) -> Vector:
@@ -122,7 +123,6 @@ def _typed(fields: list[str], what: Vector, notation: Notation) -> Vector:
 @builtin(
     r"""count.fields(file, sep = "", quote = "\"'", skip = 0, blank.lines.skip = TRUE,"""
     ' comment.char = "#")',
-    package="utils",
 )
 def count_fields(
     file: Promise, sep: str, quote: str | None, skip: int, blank_lines_skip: bool, comment_char: str
@@ -140,7 +140,6 @@ def count_fields(
 @builtin(
     'type.convert(x, na.strings = "NA", as.is, dec = ".",'
     ' numerals = c("allow.loss", "warn.loss", "no.loss"), tryLogical = TRUE)',
-    package="utils",
     generic=True,
 )
 def type_convert(x: Vector, na_strings: Character, as_is: bool | None, dec: str) -> Vector:

@@ -7,11 +7,11 @@ from io import SEEK_END, BytesIO
 from itertools import islice
 from typing import NamedTuple
 
-from rlike.library.files.bulk import split_columns
-from rlike.library.files.cells import Cells, Notation
 from rlike.library.files.connections import Stream
-from rlike.library.files.fields import Dialect, Row, split_rows
-from rlike.library.files.layout import is_blank
+from rlike.library.files.tables.bulk import split_columns
+from rlike.library.files.tables.cells import Cells, Notation
+from rlike.library.files.tables.fields import Dialect, Row, split_rows
+from rlike.library.files.tables.layout import SAMPLE_ROWS, is_blank
 from rlike.runtime import note
 from rlike.values import Double, RError
 
@@ -75,16 +75,23 @@ def _bulk_grid(stream: Stream, dialect: Dialect, notation: Notation, shape: Shap
     if len(data) - stream.tell() < BULK_BYTES:
         return None
     head = head_of(stream)
-    rows = list(split_rows(head, dialect, tell=False))[:-1]  # the last may be cut short
-    widths = {len(row.fields) for row in rows}
-    if len(rows) < 2 or len(widths) > 1 or shape.name_count not in (0, *widths):
+    rows = list(islice(split_rows(head, dialect, tell=False), SAMPLE_ROWS))
+    rows = rows[:-1]  # the last may be cut short
+    header = _header(head, rows[:_ROWS_THAT_SET_THE_WIDTH], dialect, shape) if rows else None
+    body = [row.fields for row in rows[header is not None :]]
+    if len(set(map(len, body))) != 1 or shape.name_count not in (0, len(body[0])):
         return None
-    header = _header(head, rows, dialect, shape)
-    sample = zip(*(row.fields for row in rows[header is not None :]), strict=True)
-    doubles = [not shape.as_text and type(Cells(x).guess(notation)) is Double for x in sample]
+    unnamed = 0 if header is None else len(body[0]) - len(header)  # 1 if the rows have names
+    if unnamed not in (0, 1):
+        return None
+    doubles = [
+        not shape.as_text and position >= unnamed and type(Cells(x).guess(notation)) is Double
+        for position, x in enumerate(zip(*body, strict=True))
+    ]
     start = stream.tell() + (0 if header is None else len(head[: rows[0].end].encode()))
     columns = split_columns(data, start, dialect, notation, doubles)
-    if columns is None or all(_may_be_blank(column) for column in columns):
+    # Empty rows, or a separator too many, need the slow way and its notes.
+    if columns is None or all(map(_may_be_blank, columns[-1:] if unnamed else columns)):
         return None
     return Grid(header, columns)
 

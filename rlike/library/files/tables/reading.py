@@ -3,29 +3,26 @@
 from __future__ import annotations
 
 import re
-from itertools import islice
-from typing import BinaryIO, NamedTuple
+from itertools import accumulate
+from typing import NamedTuple
 
-from rlike.library.files.cells import Cells, Notation
-from rlike.library.files.connections import Connection, Stream, TextInput, connection_for, spelled
-from rlike.library.files.fields import Dialect
-from rlike.library.files.grid import Grid, Shape, head_of, read_grid
-from rlike.library.files.layout import SEPARATORS, find_layout
-from rlike.library.files.tables import Columns, build_frame
-from rlike.runtime import Context, builtin, current, note
+from rlike.library.files.connections import Connection, Stream, input_of, skip_lines, spelled
+from rlike.library.files.tables.cells import Cells, Notation
+from rlike.library.files.tables.columns import Columns, build_frame
+from rlike.library.files.tables.fields import Dialect
+from rlike.library.files.tables.grid import Grid, Shape, head_of, read_grid
+from rlike.library.files.tables.layout import SEPARATORS, find_layout, note_titles
+from rlike.runtime import Context, Dots, builtin, call, note
 from rlike.values import (
     NULL,
     Character,
     Double,
     List,
     Promise,
-    RError,
-    Symbol,
     Value,
     Vector,
+    as_character,
 )
-
-R_PACKAGE = "utils"
 
 _JOINED_NAMES = re.compile(r'"?[^\W\d][^\s,;]*[,;]"?[^\W\d]')
 """A header such as `age,income`, which shows that blanks are not what separates the columns."""
@@ -110,6 +107,22 @@ def read_table(
     )
 
 
+@builtin(
+    'read.fwf(file, widths, header = FALSE, sep = "\\t", skip = 0, n = -1, buffersize = 2000, ...)',
+    ignore=["buffersize"],
+)
+def read_fixed(
+    file: Value, widths: list[int], header: bool, sep: str, skip: int, n: int, dots: Dots
+) -> Value:
+    """Read a file whose columns have fixed widths. A negative width skips that many characters."""
+    lines = as_character(call("readLines", file)).tolist()[max(skip, 0) :]
+    ends = accumulate(map(abs, widths))
+    spans = [slice(end - width, end) for end, width in zip(ends, widths, strict=True) if width >= 0]
+    rows = [sep.join(line[span] or "NA" for span in spans) for line in lines[header:]]
+    text = Character(lines[:header] + rows)
+    return call("read.table", dots, text=text, header=header, sep=sep, nrows=n, quote="")
+
+
 class Search(NamedTuple):
     """What the caller left open, and so may be found from the file."""
 
@@ -141,29 +154,6 @@ def read_cells(
     return grid, dialect.sep, notation
 
 
-def input_of(file: Promise | None, text: Value | None, encoding: str = "") -> Connection:
-    if file is not None:
-        return connection_for(file_argument(file), encoding)
-    if text is None:
-        raise RError('argument "file" is missing, with no default')
-    return TextInput("text", text)
-
-
-def file_argument(file: Promise) -> Value:
-    """Evaluate a file's name, which a student may have forgotten to quote."""
-    expr = file.expr
-    if isinstance(expr, Symbol) and file.result is None and file.env.owner(expr.name) is None:
-        hint = f'A file\'s name needs quotes: "{expr.name}".' if "." in expr.name else None
-        if hint and not current().catalogue.owners(expr.name):
-            raise RError(f"object '{expr.name}' not found", hint=hint, span=expr.span)
-    return file.value()
-
-
-def skip_lines(stream: BinaryIO | Stream, count: int) -> None:
-    for _ in islice(iter(stream.readline, b""), max(count, 0)):
-        pass
-
-
 def _find_table(
     stream: Stream, dialect: Dialect, any_sep: bool, titles: bool
 ) -> tuple[Dialect, int]:
@@ -171,10 +161,7 @@ def _find_table(
     layout = find_layout(head_of(stream), dialect, any_sep=any_sep, titles=titles)
     if layout.skip:
         skip_lines(stream, layout.skip)
-        note(
-            f"The header is on line {layout.skip + 1}, so rlike skipped what stands above it."
-            f" R would take the first line for the header; add skip = {layout.skip}."
-        )
+        note_titles(layout.skip)
     return dialect._replace(sep=layout.sep), layout.skip
 
 

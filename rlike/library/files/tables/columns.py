@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
 from io import BytesIO
 from typing import NamedTuple
 
 from rlike.library.base.text.naming import syntactic_names
-from rlike.library.files.cells import NO_VALUE, Cells, Notation
-from rlike.library.files.fields import Dialect
-from rlike.library.files.grid import Grid, Shape, read_grid
-from rlike.runtime import call, note
+from rlike.library.files.tables.cells import Cells, Notation
+from rlike.library.files.tables.fields import Dialect
+from rlike.library.files.tables.grid import Grid, Shape, read_grid
+from rlike.library.files.tables.oddities import note_table, note_text_column
+from rlike.runtime import call
 from rlike.values import (
     NULL,
     Character,
@@ -29,7 +28,6 @@ from rlike.values import (
     unfactor,
     warn,
 )
-from rlike.values.deparse import backquote, quote_string
 from rlike.values.frames import AutomaticRowNames
 
 _KINDS: dict[str, type[Vector]] = {
@@ -40,10 +38,6 @@ _KINDS: dict[str, type[Vector]] = {
     "real": Double,
     "character": Character,
 }
-_DRESSED_NUMBER = re.compile(
-    r"\s*[-+(−]?[$€£¥]?\s*-?\d+(?:[,.\s]\d{3})*(?:[.,]\d+)?\s*[%$€£]?\)?\s*"
-)
-_MOST_STRAY_WORDS = 3
 
 
 class Columns(NamedTuple):
@@ -79,7 +73,9 @@ def build_frame(grid: Grid, notation: Notation, wanted: Columns) -> List:
         )
         if declared != "NULL"
     ]
-    return _with_row_names(columns, row_names)
+    frame = _with_row_names(columns, row_names)
+    note_table(frame)
+    return frame
 
 
 def _names(grid: Grid, wanted: Columns, has_row_labels: bool) -> list[str]:
@@ -131,47 +127,8 @@ def _column(
     column = cells.guess(notation)
     if not isinstance(column, Character):
         return column
-    note_numbers_as_text(name, cells.present(notation), notation)
+    note_text_column(name, cells.present(notation), notation)
     return column if keep_text else as_factor(column)
-
-
-def note_numbers_as_text(
-    name: str, cells: Sequence[str], notation: Notation, na_argument: str = "na.strings"
-) -> None:
-    """Tell the student when only `$1,200`, `12%` or `n/a` kept a column from being numeric."""
-    odd = (cell for cell in cells if notation.read(cell, Double) is None)
-    dressed: list[str] = []
-    gaps: list[str] = []
-    strays = 0
-    for cell in odd:
-        is_dressed = _DRESSED_NUMBER.fullmatch(cell)
-        (dressed if is_dressed else gaps).append(cell)
-        strays += not (is_dressed or NO_VALUE.fullmatch(cell))
-        if strays > min(_MOST_STRAY_WORDS, len(cells) // 5):
-            return
-    if len(gaps) == len(cells) or not (gaps or dressed):
-        return
-    first = min(dressed[:1] + gaps[:1], key=cells.index)
-    fix = _how_to_get_numbers(f"d${backquote(name)}", dressed, notation)
-    if not dressed:
-        spellings = ", ".join(map(quote_string, [*notation.na_strings, *gaps[:5]]))
-        fix = f"read the file with {na_argument} = c({spellings})"
-    note(
-        f"The column '{name}' was read as text because of {quote_string(first)}."
-        f" To get numbers, {fix}.",
-        about=name,
-    )
-
-
-def _how_to_get_numbers(column: str, cells: list[str], notation: Notation) -> str:
-    text = "\n".join(cells)
-    if notation.dec == "." and re.search(r"\d,(?!\d{3}\b)\d", text):
-        return 'read the file with dec = ","'
-    signed = f'chartr("(−", "--", {column})' if re.search("[(−]", text) else column
-    digits = f'gsub("[^0-9{notation.dec}-]", "", {signed})'
-    if notation.dec != ".":
-        digits = f'chartr("{notation.dec}", ".", {digits})'
-    return f"write {column} <- as.numeric({digits}), where d is the table"
 
 
 def _with_row_names(columns: list[tuple[str, Value]], given: Vector | None) -> List:

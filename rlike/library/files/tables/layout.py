@@ -10,11 +10,12 @@ from collections import Counter
 from itertools import islice
 from typing import NamedTuple
 
-from rlike.library.files.cells import NO_VALUE
-from rlike.library.files.fields import Dialect, Row, split_rows
+from rlike.library.files.tables.cells import NO_VALUE
+from rlike.library.files.tables.fields import Dialect, Row, split_rows
+from rlike.runtime import note
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "vertical bars"}
-_SAMPLE_ROWS = 60
+SAMPLE_ROWS = 60
 _NUMBER = re.compile(r"\s*[-+]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?\s*")
 
 
@@ -35,18 +36,25 @@ def find_layout(head: str, dialect: Dialect, *, any_sep: bool, titles: bool) -> 
     return max([usual, *rivals], key=lambda layout: layout.fit)
 
 
+def note_titles(count: int) -> None:
+    note(
+        f"The header is on line {count + 1}, so rlike skipped what stands above it."
+        f" R would take the first line for the header; add skip = {count}."
+    )
+
+
 def is_blank(row: Row) -> bool:
     return not "".join(row.fields).strip()
 
 
 def _layout(head: str, dialect: Dialect, titles: bool, *, rival: bool = False) -> Layout:
-    sample = islice(split_rows(head, dialect, tell=False), _SAMPLE_ROWS)
+    sample = islice(split_rows(head, dialect, tell=False), SAMPLE_ROWS)
     rows = [row for row in sample if not is_blank(row)]
     widths = Counter(len(row.fields) for row in reversed(rows))
     width = widths.most_common(1)[0][0] if rows else 0
     if width < 2:
         return Layout(dialect.sep, 0, (0, 1))
-    first = _header_position(rows, width) if titles else 0
+    first = header_position(rows, width) if titles else 0
     fitting = sum(len(row.fields) == width for row in rows[first:])
     # One column of text may hold semicolons too, but then its header has none.
     if rival and (len(rows[first].fields) != width or first and not _has_numbers(rows[first:])):
@@ -54,7 +62,7 @@ def _layout(head: str, dialect: Dialect, titles: bool, *, rival: bool = False) -
     return Layout(dialect.sep, rows[first].line - 1 if first else 0, (fitting, fitting and width))
 
 
-def _header_position(rows: list[Row], width: int) -> int:
+def header_position(rows: list[Row], width: int) -> int:
     """Past any rows that are emptier than the table's, if what follows reads as a header."""
     top, filled = rows[0], [_filled(row) for row in rows[:-1]]
     if len(rows) < 3 or filled[0] >= width - (not top.fields[0].strip()):  # row names have no name

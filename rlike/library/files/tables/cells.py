@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rlike.values import Array, Character, Double, Integer, Logical, RError, Vector
+from rlike.values import NA_REAL, Array, Character, Double, Integer, Logical, RError, Vector
 from rlike.values.coercion import LOGICAL_WORDS
 from rlike.values.numerals import parse_number
 from rlike.values.vectors import MAX_INTEGER
@@ -16,6 +16,7 @@ from rlike.values.vectors import MAX_INTEGER
 NO_VALUE = re.compile(r"\s*(?:#?n/?a|n\.a\.?|null|none|missing|#[\w/]+[!?]|[-–.?*]+)\s*", re.I)
 """What people type in a cell that has no value."""
 _WHOLE = re.compile(r"\s*[-+]?0*[0-9]{1,10}")
+_ONLY_DIGITS = re.compile(r"[-+.0-9eE]*")
 _NOT_IN_FILES = re.compile(r"\s*(?:NA\s*|[-+.\d]+[dD].*)")
 _EXPECTED: dict[type[Vector], str] = {Logical: "a logical", Integer: "an integer", Double: "a real"}
 
@@ -59,6 +60,8 @@ class Cells(NamedTuple):
     def convert(self, kind: type[Vector], notation: Notation) -> Vector:
         if kind is Character:
             return self.as_text(notation)
+        if kind is Double and (numbers := self._plain_doubles(notation)):
+            return numbers
         trimmed = Cells([text and text.strip() for text in self.texts], self.codes)
         present = trimmed.present(notation)
         found = trimmed._as_kind(kind, present, notation)
@@ -79,6 +82,8 @@ class Cells(NamedTuple):
         return [text for text in distinct if text and text not in missing and not text.isspace()]
 
     def _as_kind(self, kind: type[Vector], present: list[str], notation: Notation) -> Vector | None:
+        if kind is Double and (numbers := self._plain_doubles(notation)):
+            return numbers
         elements: dict[str | None, Any] = {}
         for text in present:
             if (element := notation.read(text, kind)) is None:
@@ -86,5 +91,17 @@ class Cells(NamedTuple):
             elements[text] = element
         return self._by_row(kind([elements.get(text, kind.na) for text in self.texts]))
 
+    def _plain_doubles(self, notation: Notation) -> Vector | None:
+        """A quick way for cells that Python's `float` reads as R does: no words, no blanks."""
+        gaps = set(notation.na_strings)
+        known = "".join([text for text in self.texts if text and text not in gaps])
+        if notation.dec != "." or not _ONLY_DIGITS.fullmatch(known):
+            return None
+        try:
+            numbers = [float(text) if text and text not in gaps else NA_REAL for text in self.texts]
+        except ValueError:
+            return None
+        return self._by_row(Double(numbers))
+
     def _by_row(self, vector: Vector) -> Vector:
-        return vector if self.codes is None else vector.like(vector.data[self.codes])
+        return vector if self.codes is None else vector.like(vector.data.take(self.codes))

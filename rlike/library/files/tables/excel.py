@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 from io import BytesIO
 from typing import TYPE_CHECKING, NamedTuple
 
+from rlike.display.wording import listed
 from rlike.library.base.text.naming import repaired_names
 from rlike.library.files.access import user_path
-from rlike.library.files.cells import Notation
+from rlike.library.files.connections import spelled
 from rlike.library.files.missing import hint_for
-from rlike.library.files.tables import note_numbers_as_text
-from rlike.runtime import builtin
+from rlike.library.files.tables.cells import Notation
+from rlike.library.files.tables.fields import Row
+from rlike.library.files.tables.layout import SAMPLE_ROWS, header_position, note_titles
+from rlike.library.files.tables.oddities import note_numbers_as_text, note_spellings, note_table
+from rlike.runtime import Context, builtin, note
 from rlike.values import (
     Character,
     Double,
     List,
     Logical,
     RError,
-    Value,
     Vector,
     as_integer,
     closest,
@@ -27,6 +31,7 @@ from rlike.values import (
     warn,
 )
 from rlike.values.coercion import LOGICAL_WORDS
+from rlike.values.memory import require_memory
 from rlike.values.numerals import parse_number
 
 if TYPE_CHECKING:
@@ -42,6 +47,7 @@ _COLUMN_TYPES = ("skip", "guess", "logical", "numeric", "date", "text", "list")
 _EXCEL_EPOCH, _UNIX_EPOCH = datetime(1899, 12, 30), datetime(1970, 1, 1)
 _DAY = timedelta(days=1)
 _CORNER = r"\$?([A-Z]{1,3})\$?([1-9]\d{0,6})"
+_DATE = re.compile(r"\d{1,4}([-/. ])\w{1,9}\1\d{1,4}")
 _ARGUMENTS = (
     '(path, sheet = NULL, range = NULL, col_names = TRUE, col_types = NULL, na = "",'
     " trim_ws = TRUE, skip = 0, n_max = Inf, guess_max = min(1000, n_max), progress = FALSE,"
@@ -50,7 +56,7 @@ _ARGUMENTS = (
 
 
 class _Area(NamedTuple):
-    rows: range
+    rows: Sequence[int]
     columns: range
 
 
@@ -80,6 +86,7 @@ def excel_sheets(path: str) -> Character:
     *(name + _ARGUMENTS for name in ("read_excel", "read_xlsx", "read_xls")), ignore=["progress"]
 )
 def read_excel(
+    context: Context,
     path: str,
     sheet: Vector | None,
     range_: str | None,
@@ -99,32 +106,33 @@ def read_excel(
     if range_ and "!" in range_:
         title, _, range_ = range_.rpartition("!")
         sheet = Character([title.strip("'")])
-    raw = _sheet_rows(_open(path), sheet)
-    cells = [[_cell(item, trim_ws) for item in row] for row in raw]
+    book = _open(path)
+    cells = [[_cell(item, trim_ws) for item in row] for row in _sheet_rows(book, sheet)]
     has_header = isinstance(col_names, Logical) and col_names.tolist() == [True]
-    area = _named_area(range_) if range_ else _filled_area(cells, skip, n_max + has_header)
+    if range_:
+        area = _named_area(range_)
+    elif has_header and not context.supplied("skip"):
+        area = _without_empty_rows(cells, _filled_area(cells, _title_rows(cells), n_max + 1))
+    else:
+        area = _filled_area(cells, skip, n_max + has_header)
     rows = [[_at(cells, i, j, na) for j in area.columns] for i in area.rows]
     header = rows.pop(0) if has_header and rows else [None] * len(area.columns)
     types = _column_types(col_types, len(header))
     kept = [j for j, kind in enumerate(types) if kind != "skip"]
     names = [_as_text(header[j]) or "" for j in kept]
     if isinstance(col_names, Character):
-        names = _given_names(col_names.tolist(), kept, len(header))
-
-    columns: list[tuple[str, Value]] = []
-    for name, j in zip(repaired_names(names), kept, strict=True):
-        column = [row[j] for row in rows]
-        kind = types[j]
-        if kind == "guess":
-            kind = _guess(column[: int(max(0, min(len(column), guess_max)))])
-            if kind == "text" and any(isinstance(cell, float) for cell in column):
-                texts = [text for text in dict.fromkeys(map(_as_text, column)) if text]
-                note_numbers_as_text(name, texts, Notation(na), "na")
-        columns.append((name, _column(name, column, kind)))
-    return make_frame(columns).with_class("tbl_df", "tbl", "data.frame")
+        names = _given_names(spelled(col_names), kept, len(header))
+    frame = make_frame(
+        (name, _read_column(name, [row[j] for row in rows], types[j], guess_max, Notation(na)))
+        for name, j in zip(repaired_names(names), kept, strict=True)
+    )
+    note_table(frame)
+    if sheet is None and len(frame) < 2 and len(book.sheet_names) > 1:
+        note(f"That was the first sheet. sheet = picks another: {listed(book.sheet_names[1:])}.")
+    return frame.with_class("tbl_df", "tbl", "data.frame")
 
 
-def _sheet_rows(book: CalamineWorkbook, sheet: Vector | None) -> list[list[object]]:
+def _sheet_rows(book: CalamineWorkbook, sheet: Vector | None) -> Sequence[Sequence[object]]:
     names = book.sheet_names
     if sheet is not None and len(sheet) != 1:
         raise RError("`sheet` must have length 1")
@@ -141,12 +149,7 @@ def _sheet_rows(book: CalamineWorkbook, sheet: Vector | None) -> list[list[objec
                 f"Can't retrieve sheet in position {number}, only {len(names)} sheet(s) found."
             )
         name = names[number - 1]
-    return [
-        list(row)
-        for row in book.get_sheet_by_name(name, load_merged_cells=False).to_python(
-            skip_empty_area=False
-        )
-    ]
+    return book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
 
 
 def _cell(item: object, trim: bool) -> Cell:
@@ -176,7 +179,9 @@ def _named_area(text: str) -> _Area:
     left, top = found[1], found[2]
     right, bottom = found[3] or left, found[4] or top
     columns = range(_column_number(left) - 1, _column_number(right))
-    return _Area(range(int(top) - 1, int(bottom)), columns)
+    rows = range(int(top) - 1, int(bottom))
+    require_memory(len(rows) * len(columns))
+    return _Area(rows, columns)
 
 
 def _column_number(letters: str) -> int:
@@ -190,6 +195,30 @@ def _filled_area(cells: list[list[Cell]], skip: int, most_rows: float) -> _Area:
     if not rows:
         return _Area(range(0), range(0))
     return _Area(range(rows[0], rows[-1] + 1), range(min(columns), max(columns) + 1))
+
+
+def _title_rows(cells: list[list[Cell]]) -> int:
+    """How many rows stand above the header, if something is written in them."""
+    area = _filled_area(cells[:SAMPLE_ROWS], 0, SAMPLE_ROWS)
+    texts = {i: [_as_text(cells[i][j]) or "" for j in area.columns] for i in area.rows}
+    rows = [Row(fields, i + 1, 0) for i, fields in texts.items() if any(fields)]
+    first = header_position(rows, len(area.columns)) if len(area.columns) > 1 else 0
+    if not first:
+        return 0
+    note_titles(rows[first].line - 1)
+    return rows[first].line - 1
+
+
+def _without_empty_rows(cells: list[list[Cell]], area: _Area) -> _Area:
+    """In a table of one column, an empty row is a missing value."""
+    filled = [i for i in area.rows if cells[i].count(None) < len(cells[i])]
+    if len(area.columns) < 2 or len(filled) == len(area.rows):
+        return area
+    note(
+        "rlike left out the sheet's empty rows. R would read each as a row of missing values;"
+        " delete them from the sheet so that R agrees."
+    )
+    return area._replace(rows=filled)
 
 
 def _column_types(given: list[str] | None, count: int) -> list[str]:
@@ -207,6 +236,30 @@ def _given_names(names: list[str], kept: list[int], count: int) -> list[str]:
     if len(names) not in (count, len(kept)):
         raise RError(f"The sheet has {count} columns, but `col_names` has length {len(names)}.")
     return [names[j] for j in kept] if len(names) == count else names
+
+
+def _read_column(
+    name: str, cells: list[Cell], kind: str, guess_max: float, notation: Notation
+) -> Vector:
+    if kind != "guess":
+        return _column(name, cells, kind)
+    kind = _guess(cells[: int(max(0, min(len(cells), guess_max)))])
+    if kind == "text":
+        _note_text(name, [text for text in dict.fromkeys(map(_as_text, cells)) if text], notation)
+    return _column(name, cells, kind)
+
+
+def _note_text(name: str, texts: list[str], notation: Notation) -> None:
+    """A cell can look like a number or a date in Excel, and be stored as text."""
+    stored = f"The sheet stores the column '{name}' as text."
+    if not texts or note_numbers_as_text(name, texts, notation, "na"):
+        return
+    if all(parse_number(x) is not None and not re.match(r"0\d", x) for x in texts):
+        note(f"{stored} as.numeric() turns it into numbers.", about=name)
+    elif all(map(_DATE.fullmatch, texts)):
+        note(f"{stored} as.Date() turns it into dates, given their format.", about=name)
+    else:
+        note_spellings(name, texts)
 
 
 def _guess(cells: list[Cell]) -> str:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rlike.runtime import note
 from rlike.values import RError
 
-_BLANKS = " \t"
+BLANKS = " \t"
 
 
 class Dialect(NamedTuple):
@@ -61,7 +61,7 @@ class _Splitter:
         comment = re.escape(dialect.comment)
         self.special = re.compile("|".join(filter(None, [*quotes, comment])) or "(?!)")
         if dialect.sep:
-            stop, blanks = rf"{sep}\n{comment}", _BLANKS.replace(dialect.sep, "")
+            stop, blanks = rf"{sep}\n{comment}", BLANKS.replace(dialect.sep, "")
             quoted = _either([f"{q}(?:[^{q}]++|{q}{q})*+{q}" for q in quotes])
             field = f"([{blanks}]*)({quoted})?([^{stop}]*)"
             self.inner_quotes = re.compile(_either([f"{q}[^{q}]*{q}" for q in quotes]))
@@ -75,10 +75,10 @@ class _Splitter:
         if self.special.search(line):
             return None
         if not self.dialect.sep:
-            return re.findall(r"[^ \t]+", line)
+            return list(filter(None, line.replace("\t", " ").split(" ")))
         fields = line.split(self.dialect.sep)
         if self.dialect.strip_white:
-            fields = [field.strip(_BLANKS) for field in fields]
+            fields = [field.strip(BLANKS) for field in fields]
         return [] if fields == [""] else fields
 
     def split(self, text: str, position: int, line: int | None) -> tuple[list[str], int]:
@@ -105,7 +105,7 @@ class _Splitter:
 
     def _joined(self, blanks: str, quoted: str, rest: str, line: int | None) -> str:
         if self.dialect.strip_white:
-            blanks, rest = "", rest.rstrip(_BLANKS)
+            blanks, rest = "", rest.rstrip(BLANKS)
         if quoted:
             quoted = quoted[1:-1].replace(quoted[0] * 2, quoted[0])
         if self.special.search(rest):

@@ -29,8 +29,6 @@ from rlike.values import (
 from rlike.values.frames import columns_of
 from rlike.values.vectors import Numerals
 
-R_PACKAGE = "utils"
-
 _FIXED_BY_CSV = ("append", "col.names", "sep", "dec", "qmethod")
 _ROWS_A_BLOCK = 20_000
 
