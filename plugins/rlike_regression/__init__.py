@@ -1,7 +1,7 @@
 """Linear and generalised linear models: `lm`, `glm`, `aov` and what is asked of them.
 
-The arithmetic is in `irls`, `families` and `links`, on plain arrays. `model` reads
-a fitted R object back into such arrays, and the other modules declare the R functions.
+`linear` and `generalised` fit them, with the arithmetic in `fitting`. `model` reads a fitted R
+object back into arrays, and everything else starts from that.
 """
 
 from __future__ import annotations
@@ -14,14 +14,15 @@ from rlike.plugin.api import FittedModel, ModelKind, ModelQuestion, hookimpl, su
 
 R_PACKAGE = "stats"
 
-
 _MODULES = """
-    anova aov collinearity descriptive.commander descriptive.numerical_summary descriptive.psych
-    diagnostics.assumptions diagnostics.coefficient_tests diagnostics.covariance
-    diagnostics.hypotheses diagnostics.nested_models diagnostics.serial_correlation
-    diagnostics.spread diagnostics.term_tests explanation family_objects full_coefficients
-    generalised influence intervals jmp.report linear means prediction selection.best_subsets
-    selection.by_aic selection.stepwise simulation single_terms summaries tidying
+    generalised intervals linear prediction simulation summaries tidying fitting.family_objects
+    descriptive.commander descriptive.numerical_summary descriptive.psych
+    diagnostics.assumptions diagnostics.coefficient_tests diagnostics.collinearity
+    diagnostics.covariance diagnostics.hypotheses diagnostics.influence diagnostics.nested_models
+    diagnostics.serial_correlation diagnostics.spread diagnostics.term_tests
+    selection.best_subsets selection.by_aic selection.stepwise
+    variance.anova variance.aov variance.full_coefficients variance.means variance.single_terms
+    jmp.report teaching.explanation
 """
 
 
@@ -44,7 +45,7 @@ def rlike_models() -> list[ModelKind]:
 
 @hookimpl
 def rlike_questions(model: FittedModel, rng: Random) -> Iterator[ModelQuestion]:
-    from rlike_regression.questions import questions
+    from rlike_regression.teaching.questions import questions
 
     if model.value.inherits("lm"):
         yield from questions(model, rng)

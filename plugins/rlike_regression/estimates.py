@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rlike.plugin.api import Array, Mask, f_p_value, unscaled_covariance
-from rlike_regression.irls import USUAL_CONTROL, GlmFit, fit_glm
+from rlike_regression.fitting.irls import USUAL_CONTROL, GlmFit, fit_glm
 from rlike_regression.model import GeneralisedRegression, Regression
 
 

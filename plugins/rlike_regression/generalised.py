@@ -37,22 +37,22 @@ from rlike.plugin.api import (
     write,
     write_lines,
 )
-from rlike_regression.checks import require_finite, require_full_rank, require_rows
-from rlike_regression.decomposition import Decomposition
-from rlike_regression.families import Family, Outcome
-from rlike_regression.family_objects import family_from, family_object
-from rlike_regression.irls import (
+from rlike_regression.fitting.checks import require_finite, require_full_rank, require_rows
+from rlike_regression.fitting.decomposition import Decomposition
+from rlike_regression.fitting.families import Family, Outcome
+from rlike_regression.fitting.family_objects import family_from, family_object
+from rlike_regression.fitting.irls import (
     USUAL_CONTROL,
     Control,
     GlmFit,
     aliasing_tolerance,
     fit_glm,
 )
+from rlike_regression.fitting.links import EPSILON
+from rlike_regression.fitting.responses import outcome_of
+from rlike_regression.fitting.separation import explain_extreme_fit
 from rlike_regression.layout import dropped_lines, estimate_lines, present, significant
-from rlike_regression.links import EPSILON
 from rlike_regression.model import GeneralisedRegression
-from rlike_regression.responses import outcome_of
-from rlike_regression.separation import explain_extreme_fit
 
 
 @builtin(

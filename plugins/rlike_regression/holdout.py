@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from rlike.plugin.api import Array, List, RError, codes_of, fitted_model, is_factor
-from rlike_regression.families import Family, Outcome
+from rlike_regression.fitting.families import Family, Outcome
 
 
 def observed_numbers(model: List, rows: List) -> Array:

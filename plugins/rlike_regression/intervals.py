@@ -20,7 +20,7 @@ from rlike.plugin.api import (
     t_quantile,
     tails,
 )
-from rlike_regression.irls import fit_glm
+from rlike_regression.fitting.irls import fit_glm
 from rlike_regression.model import GeneralisedRegression, Regression
 
 _STEPS_TO_EDGE = 5

@@ -20,7 +20,7 @@ from rlike.plugin.api import (
     make_formula,
     model_frame,
 )
-from rlike_regression.families import BINOMIAL
+from rlike_regression.fitting.families import BINOMIAL
 from rlike_regression.model import regression
 
 _CARS = "transform(mtcars, cyl = factor(cyl))"

@@ -36,12 +36,12 @@ from rlike.plugin.api import (
     warn,
     write_lines,
 )
-from rlike_regression.checks import require_finite, require_full_rank, require_rows
-from rlike_regression.decomposition import Decomposition
-from rlike_regression.families import normal_log_likelihood
+from rlike_regression.fitting.checks import require_finite, require_full_rank, require_rows
+from rlike_regression.fitting.decomposition import Decomposition
+from rlike_regression.fitting.families import normal_log_likelihood
+from rlike_regression.fitting.responses import numeric_response
 from rlike_regression.layout import estimate_lines, present
 from rlike_regression.model import regression
-from rlike_regression.responses import numeric_response
 
 
 @builtin(

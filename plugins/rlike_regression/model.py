@@ -32,11 +32,11 @@ from rlike.plugin.api import (
     training_frame,
     unscaled_covariance,
 )
-from rlike_regression.decomposition import solution_of
-from rlike_regression.families import CONSTANT, Family, Outcome
-from rlike_regression.family_objects import family_from
-from rlike_regression.irls import Control, fit_glm
-from rlike_regression.links import LINKS
+from rlike_regression.fitting.decomposition import solution_of
+from rlike_regression.fitting.families import CONSTANT, Family, Outcome
+from rlike_regression.fitting.family_objects import family_from
+from rlike_regression.fitting.irls import Control, fit_glm
+from rlike_regression.fitting.links import LINKS
 
 ResidualType = Literal["deviance", "pearson", "working", "response", "partial"]
 

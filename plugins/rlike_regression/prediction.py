@@ -31,7 +31,7 @@ from rlike.plugin.api import (
     tails,
     warn,
 )
-from rlike_regression.families import BINOMIAL
+from rlike_regression.fitting.families import BINOMIAL
 from rlike_regression.model import GeneralisedRegression, Regression, ResidualType, regression
 
 Interval = Literal["none", "confidence", "prediction"]

@@ -27,7 +27,7 @@ from rlike.plugin.api import (
     padded,
     row_labels,
 )
-from rlike_regression.influence import Influence
+from rlike_regression.diagnostics.influence import Influence
 from rlike_regression.model import GeneralisedRegression, Regression, ResidualType, regression
 from rlike_regression.prediction import (
     Interval,

@@ -1,1 +1,1 @@
-"""Tests of a fitted regression, from the packages car, lmtest and sandwich."""
+"""Checks on a fitted regression, most of them from the packages car, lmtest and sandwich."""

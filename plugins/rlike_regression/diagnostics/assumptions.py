@@ -41,7 +41,7 @@ from rlike_regression.diagnostics.auxiliary import (
     columns_on_rows,
     variance_score,
 )
-from rlike_regression.influence import Influence
+from rlike_regression.diagnostics.influence import Influence
 from rlike_regression.model import regression
 
 R_PACKAGE = "lmtest"

@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from rlike.plugin.api import Array, FittedModel, List, RError
-from rlike_regression.families import Outcome
+from rlike_regression.fitting.families import Outcome
 from rlike_regression.holdout import observed_numbers, r_square
 from rlike_regression.jmp.tables import measures, table, with_footnote
 from rlike_regression.model import Regression

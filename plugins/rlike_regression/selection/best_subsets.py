@@ -44,9 +44,9 @@ from rlike.plugin.api import (
     warn,
     write_lines,
 )
-from rlike_regression.checks import require_finite, require_rows
+from rlike_regression.fitting.checks import require_finite, require_rows
+from rlike_regression.fitting.responses import numeric_response
 from rlike_regression.layout import present
-from rlike_regression.responses import numeric_response
 from rlike_regression.selection.subset_search import SubsetSearch
 
 R_PACKAGE = "leaps"

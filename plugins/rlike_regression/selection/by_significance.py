@@ -19,7 +19,7 @@ from rlike.plugin.api import (
     linear_predictor,
 )
 from rlike_regression.estimates import Trial
-from rlike_regression.families import Outcome
+from rlike_regression.fitting.families import Outcome
 from rlike_regression.holdout import observed_numbers, r_square
 from rlike_regression.model import Regression
 

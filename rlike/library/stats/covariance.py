@@ -8,9 +8,8 @@ from typing import Literal
 
 import numpy as np
 
-from rlike.library.base.numbers.reductions import precise_mean, precise_sum
+from rlike.library.base.numbers.reductions import precise_mean
 from rlike.library.stats.samples import (
-    Table,
     midranks,
     numbers_of,
     table_of,
@@ -18,7 +17,7 @@ from rlike.library.stats.samples import (
     why_not_numeric,
     without_na,
 )
-from rlike.runtime import builtin, call, note
+from rlike.runtime import builtin, call
 from rlike.values import (
     NA_REAL,
     NULL,
@@ -185,8 +184,8 @@ def _pairwise(x: Array, y: Array, measure: _Measure) -> Array:
 
 
 def _centred(x: Array, y: Array) -> tuple[Array, Array]:
-    centred = x - _column_means(x)
-    return centred, centred if y is x else y - _column_means(y)
+    centred = x - column_means(x)
+    return centred, centred if y is x else y - column_means(y)
 
 
 def covariances(x: Array, y: Array) -> Array:
@@ -267,46 +266,34 @@ def mahalanobis(x: Value, center: Double, cov: Value, inverted: bool) -> Value:
     return distances.with_names(None if table.is_vector else table.rows)
 
 
-@builtin("scale(x, center = TRUE, scale = TRUE)", package="base", generic=True)
-def scale_(x: Value, center: Value, scale: Value) -> Value:
-    """Standardise each column: subtract its mean, and divide by its standard deviation."""
-    table = table_of(x, "'x' must be numeric or complex")
-    data, attrs = table.data, {}
-    centres = _column_setting(table, data, center, "center", _column_means)
-    if centres is not None:
-        data, attrs["scaled:center"] = data - centres.data, centres
-    scales = _column_setting(table, data, scale, "scale", _root_mean_squares)
-    if scales is not None:
-        data, attrs["scaled:scale"] = data / scales.data, scales
-        _note_constant_columns(table, scales)
-    scaled = Double.from_array(data).with_dimnames(table.rows, table.columns)
-    kept = {} if table.is_vector or is_frame(x) else x.attrs
-    return scaled.with_attrs({**scaled.attrs, **kept, **attrs})
-
-
-def _column_setting(
-    table: Table, data: Array, given: Value, what: str, estimate: Callable[[Array], Array]
-) -> Double | None:
-    """What `center` or `scale` stands for: one number a column, or None for FALSE."""
-    numbers = as_double(given)
-    if given.type_name == "logical" and len(given) == 1:
-        return Double(estimate(data)).with_names(table.columns) if numbers.data[0] else None
-    if len(given) != data.shape[1]:
-        raise RError(f"length of '{what}' must equal the number of columns of 'x'")
-    return Double(numbers.data, numbers.keeping("names"))
-
-
-def _column_means(data: Array) -> Array:
+def column_means(data: Array) -> Array:
     return np.array([precise_mean(without_na(column)) for column in data.T])
 
 
-def _root_mean_squares(data: Array) -> Array:
-    known = map(without_na, data.T)
-    return np.sqrt([precise_sum(x * x) / max(1, len(x) - 1) for x in known])
-
-
-def _note_constant_columns(table: Table, scales: Double) -> None:
-    constant = np.flatnonzero(scales.data == 0)
-    if len(constant) and table.columns and len(table.data) > 1:
-        name = table.columns.data[constant[0]]
-        note(f"'{name}' never varies, so scaling it gives NaN. Leave that column out.")
+@builtin('cov.wt(x, wt = NULL, cor = FALSE, center = TRUE, method = c("unbiased", "ML"))')
+def weighted_covariance(
+    x: Value, wt: Double | None, cor: bool, method: Literal["unbiased", "ML"]
+) -> List:
+    """The weighted covariances and means of the columns of a table."""
+    table = as_double(call("as.matrix", x))
+    rows, names = table.array, table.axis_labels(1)
+    weights = np.ones(len(rows)) if wt is None else wt.data
+    if not np.isfinite(rows).all():
+        raise RError("'x' must contain finite values only")
+    if len(weights) != len(rows):
+        raise RError("length of 'wt' must equal the number of rows in 'x'")
+    if not (weights >= 0).all() or not weights.any():
+        raise RError("weights must be non-negative and not all zero")
+    weights = weights / weights.sum()
+    spread = np.cov(rows.T, aweights=weights, bias=method == "ML")
+    covariance = Double.from_array(np.atleast_2d(spread), names, names)
+    parts = {
+        "cov": covariance,
+        "center": Double(weights @ rows).with_names(names),
+        "n.obs": len(rows),
+    }
+    if wt is not None:
+        parts["wt"] = Double(weights)
+    if cor:
+        parts["cor"] = call("cov2cor", covariance)
+    return List.named(parts)

@@ -8,8 +8,8 @@ from typing import Literal
 
 import numpy as np
 
-from rlike.library.stats.inference.htest import label, record, text_field
 from rlike.library.stats.quantiles import quantiles
+from rlike.library.stats.records import label, record, text_field
 from rlike.library.stats.samples import numbers_of, variance
 from rlike.runtime import Context, Dots, Invisible, builtin, call, write
 from rlike.values import (

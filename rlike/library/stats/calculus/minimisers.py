@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from rlike.library.stats.inference.htest import record
+from rlike.library.stats.records import record
 from rlike.runtime import Dots, builtin, call
 from rlike.values import NULL, Array, Double, Function, Integer, List, as_double, as_list
 

@@ -1,19 +1,17 @@
-"""Minimising, solving and integrating the user's functions."""
+"""`optim`: the least value of the user's function of several numbers."""
 
 from __future__ import annotations
 
 import math
-import sys
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from rlike.display import format_number
-from rlike.library.stats.calculus.root_finding import EPSILON, find_root, widened
-from rlike.library.stats.inference.htest import record, text_field
-from rlike.library.stats.samples import is_numeric
-from rlike.runtime import Context, Dots, Invisible, builtin, call, write
+from rlike.library.stats.calculus.one_variable import brent_minimum
+from rlike.library.stats.calculus.root_finding import EPSILON
+from rlike.library.stats.records import record
+from rlike.runtime import Dots, builtin, call
 from rlike.values import (
     Array,
     Double,
@@ -27,102 +25,6 @@ from rlike.values import (
     warn,
 )
 from rlike.values.replacement import recycle
-
-_BOUNDS = "lower = min(interval), upper = max(interval)"
-
-
-def _scalar_function(f: Function, dots: Dots, where: str) -> Callable[[float], float]:
-    def evaluate(x: float) -> float:
-        result = call(f, float(x), dots)
-        if not is_numeric(result) or len(result) != 1:
-            hint = f"The function must return one number, and it returned {len(result)} values."
-            raise RError(f"invalid function value in '{where}'", hint=hint)
-        return float(as_double(result).data[0])
-
-    return evaluate
-
-
-def _finite(value: float) -> float:
-    if math.isfinite(value):
-        return value
-    if value < 0:
-        warn("-Inf replaced by maximally negative value")
-        return -sys.float_info.max
-    warn(f"{'Inf' if value > 0 else 'NA/NaN'} replaced by maximum positive value")
-    return sys.float_info.max
-
-
-def _brent_minimum(f: Callable[[float], float], lower: float, upper: float, tol: float) -> float:
-    from scipy.optimize import fminbound
-
-    if not -math.inf < lower < upper < math.inf:
-        raise RError(
-            "'xmin' not less than 'xmax'", hint="Give a finite interval, such as c(0, 10)."
-        )
-    return float(fminbound(lambda x: _finite(f(x)), lower, upper, xtol=tol, disp=0))
-
-
-@builtin(
-    f"optimize(f, interval, ..., {_BOUNDS}, maximum = FALSE, tol = 2^-13)",
-    f"optimise(f, interval, ..., {_BOUNDS}, maximum = FALSE, tol = 2^-13)",
-    ignore=["interval"],
-)
-def optimize(
-    f: Function, dots: Dots, lower: float, upper: float, maximum: bool, tol: float
-) -> Value:
-    """Where in an interval a function of one number is least, or greatest.
-
-    Example:
-        optimize(function(p) (p - 4) * exp(-p / 4), c(4, 30), maximum = TRUE)
-    """
-    objective, sign = _scalar_function(f, dots, "optimize"), -1 if maximum else 1
-    best = _brent_minimum(lambda x: sign * objective(x), lower, upper, tol)
-    return List.named({"maximum" if maximum else "minimum": best, "objective": call(f, best, dots)})
-
-
-@builtin(
-    f'uniroot(f, interval, ..., {_BOUNDS}, extendInt = c("no", "yes", "downX", "upX"),'
-    " check.conv = FALSE, tol = 2^-13, maxiter = 1000, trace = 0)",
-    ignore=["interval", "trace"],
-)
-def uniroot(
-    f: Function,
-    dots: Dots,
-    lower: float,
-    upper: float,
-    extend_int: Literal["no", "yes", "downX", "upX"],
-    check_conv: bool,
-    tol: float,
-    maxiter: int,
-) -> Value:
-    """Where in an interval a function is zero. It must have opposite signs at the two ends."""
-    if not lower < upper:
-        raise RError("lower < upper  is not fulfilled")
-    function, stretches = _scalar_function(f, dots, "zeroin"), None
-    for name, end in (("lower", lower), ("upper", upper)):
-        if math.isnan(function(end)):
-            raise RError(f"f.{name} = f({name}) is NA")
-    if extend_int != "no":
-        direction = {"yes": 0, "upX": 1, "downX": -1}[extend_int]
-        lower, upper, count = widened(function, lower, upper, direction)
-        stretches = count or None
-
-    def bounded(x: float) -> float:
-        value = function(x)
-        return _finite(value) if math.isnan(value) else min(max(value, -1e308), 1e308)
-
-    root = find_root(bounded, lower, upper, tol, maxiter)
-    if not root.converged:
-        if check_conv:
-            raise RError(f"_NOT_ converged in {maxiter} iterations")
-        warn(f"_NOT_ converged in {maxiter} iterations")
-    return record(
-        root=root.x,
-        f_root=call(f, root.x, dots),
-        iter=root.steps + (stretches or 0),
-        init_it=Integer.of([stretches]),
-        estim_prec=root.precision,
-    )
 
 
 class _Control(NamedTuple):
@@ -259,7 +161,7 @@ def _on_a_line(problem: _Problem) -> _Outcome:
     if not np.isfinite([problem.low, problem.high]).all():
         raise RError("'lower' and 'upper' must be finite values")
     bounds = problem.low[0], problem.high[0]
-    best = _brent_minimum(lambda x: problem.value(np.array([x])), *bounds, problem.control.reltol)
+    best = brent_minimum(lambda x: problem.value(np.array([x])), *bounds, problem.control.reltol)
     return np.array([best]), [None, None], 0, None
 
 
@@ -304,74 +206,3 @@ def _search(problem: _Problem, method: str, start: Array) -> _Outcome:
     # Running out of precision in a line search is how a difference gradient ends at a minimum.
     text = str(found.message) if bounds else None
     return found.x, [found.nfev, found.njev], int(found.status == 1), text
-
-
-@builtin(
-    "integrate(f, lower, upper, ..., subdivisions = 100L, rel.tol = 2^-13, abs.tol = rel.tol,"
-    " stop.on.error = TRUE)"
-)
-def integrate(
-    f: Function,
-    lower: float,
-    upper: float,
-    dots: Dots,
-    subdivisions: int,
-    rel_tol: float,
-    abs_tol: float,
-    stop_on_error: bool,
-    context: Context,
-) -> Value:
-    """The area under a function, which must take a vector and return one as long."""
-    from scipy.integrate import quad
-
-    if math.isnan(lower) or math.isnan(upper):
-        raise RError("a limit is NA or NaN")
-    if subdivisions < 1 or abs_tol <= 0 and rel_tol < 50 * EPSILON:
-        raise RError("invalid parameter values")
-
-    def integrand(x: float) -> float:
-        # R passes many points at once, so a function that fails on a vector must fail here too.
-        heights = as_double(call(f, Double([x, x]), dots)).data
-        if len(heights) != 2:
-            hint = "The function must work on a whole vector. Wrap it in Vectorize()."
-            raise RError("evaluation of function gave a result of wrong length", hint=hint)
-        if not math.isfinite(heights[0]):
-            raise RError("non-finite function value")
-        return float(heights[0])
-
-    area, error, details, *trouble = quad(
-        integrand, lower, upper, full_output=1, epsabs=abs_tol, epsrel=rel_tol, limit=subdivisions
-    )
-    message = _integration_message(trouble[0]) if trouble else "OK"
-    if trouble and stop_on_error:
-        raise RError(message)
-    return record(
-        value=float(area),
-        abs_error=float(error),
-        subdivisions=max(int(details["last"]), 1),
-        message=message,
-        call=context.matched_call(),
-    ).with_class("integrate")
-
-
-def _integration_message(explanation: str) -> str:
-    """R's words for each of QUADPACK's failures, which scipy reports as prose."""
-    messages = {
-        "maximum number": "maximum number of subdivisions reached",
-        "extrapolation table": "roundoff error is detected in the extrapolation table",
-        "roundoff": "roundoff error was detected",
-        "bad integrand": "extremely bad integrand behaviour",
-    }
-    found = (message for clue, message in messages.items() if clue in explanation)
-    return next(found, "the integral is probably divergent")
-
-
-@builtin('print.integrate(x, digits = getOption("digits"), ...)')
-def print_integrate(x: List, digits: int) -> Invisible:
-    """Show an integral with its error bound."""
-    if text_field(x, "message") == "OK":
-        area, error = (x.field(name, Double).data[0] for name in ("value", "abs.error"))
-        write(f"{format_number(area, digits)} with absolute error < {format_number(error, 2)}\n")
-    else:
-        write(f"failed with message ‘{text_field(x, 'message')}’\n")
-    return Invisible(x)

@@ -1,1 +1,1 @@
-"""Hypothesis tests, and their power. `htest` holds what they share."""
+"""Hypothesis tests, and their power. `arguments` and `htest` hold what they share."""

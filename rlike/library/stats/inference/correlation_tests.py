@@ -9,22 +9,22 @@ import numpy as np
 
 from rlike.library.stats import special
 from rlike.library.stats.covariance import Method, correlations, kendall_score
+from rlike.library.stats.inference.arguments import complete_pairs, note_ignored
+from rlike.library.stats.inference.formula_methods import (
+    FORMULA_ARGUMENTS,
+    formula_columns,
+    run_default,
+)
 from rlike.library.stats.inference.htest import (
     ALTERNATIVE,
-    FORMULA_ARGUMENTS,
     Alternative,
-    amended,
-    complete_pairs,
-    formula_columns,
     htest,
     interval,
-    label,
-    note_ignored,
-    run_default,
     sided,
     tail_areas,
 )
 from rlike.library.stats.inference.mean_tests import t_p_value
+from rlike.library.stats.records import amended, label
 from rlike.library.stats.samples import midranks, numbers_of
 from rlike.runtime import LazyDots, builtin
 from rlike.values import NA_REAL, Array, Promise, RError, Value, warn

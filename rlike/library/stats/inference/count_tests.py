@@ -1,4 +1,4 @@
-"""Chi-squared tests of tables and proportions."""
+"""Chi-squared tests of tables of counts."""
 
 from __future__ import annotations
 
@@ -8,20 +8,13 @@ import numpy as np
 
 from rlike.display import format_number
 from rlike.library.stats import special
+from rlike.library.stats.inference.arguments import factor_of, supplied
 from rlike.library.stats.inference.htest import (
-    ALTERNATIVE,
-    Alternative,
-    complete_pairs,
-    factor_of,
     htest,
-    interval,
-    label,
-    sided,
-    supplied,
-    tail_areas,
 )
 from rlike.library.stats.probability.random_stream import session_stream
 from rlike.library.stats.probability.weighted_sampling import weighted_sample
+from rlike.library.stats.records import label
 from rlike.library.stats.samples import numbers_of, why_not_numeric
 from rlike.runtime import builtin, call
 from rlike.values import (
@@ -42,7 +35,7 @@ from rlike.values import (
 )
 
 _NOT_COUNTS = "all entries of 'x' must be nonnegative and finite"
-_APPROXIMATE = "Chi-squared approximation may be incorrect"
+APPROXIMATE = "Chi-squared approximation may be incorrect"
 _ALMOST_ONE = 1 - 64 * np.finfo(float).eps
 
 
@@ -161,7 +154,7 @@ def chisq_test(
     else:
         p_value = float(special.chdtrc(df, statistic))
         if (expected < 5).any():
-            warn(_APPROXIMATE)
+            warn(APPROXIMATE)
     return htest(
         statistic={"X-squared": statistic},
         parameter=parameter,
@@ -218,102 +211,3 @@ def mcnemar_test(x: Promise, y: Promise | None, correct: bool) -> Value:
         method="McNemar's Chi-squared test" + " with continuity correction" * correct,
         data_name=data_name,
     )
-
-
-@builtin(f"prop.test(x, n, p = NULL, {ALTERNATIVE}, conf.level = 0.95, correct = TRUE)")
-def prop_test(
-    x: Promise,
-    n: Promise | None,
-    p: Promise | None,
-    alternative: Alternative,
-    conf_level: float,
-    correct: bool,
-) -> Value:
-    """The test that a proportion equals p, or that several proportions are equal.
-
-    Example:
-        prop.test(c(120, 151), c(2400, 2380))
-    """
-    successes, trials, data_name = _successes_and_trials(x, n)
-    k, p = len(trials), supplied(p)
-    null = numbers_of(p.value(), "'p' must be numeric") if p else np.array([0.5] * (k == 1))
-    if len(null):
-        if len(null) != k:
-            raise RError("'p' must have the same length as 'x' and 'n'")
-        if not ((null > 0) & (null < 1)).all():
-            raise RError("elements of 'p' must be in (0,1)")
-        data_name += f", null probabilit{'y' if k == 1 else 'ies'} {label(p) or 0.5}"
-    given = len(null) > 0
-    if k > 2 or k == 2 and given:
-        alternative = "two.sided"
-    estimates, yates = successes / trials, 0.5 if correct and k <= 2 else 0.0
-    z = -special.ndtri(tail_areas(alternative, conf_level))
-    bounds, difference = None, estimates[0] - (null[0] if given else estimates[-1])
-    if k == 1:
-        yates = min(yates, abs(successes[0] - trials[0] * null[0]))
-        bounds = _wilson_bounds(estimates[0], trials[0], z, yates)
-    elif k == 2 and not given:
-        yates = min(yates, abs(difference) / (1 / trials).sum())
-        widths = (
-            z * np.sqrt((estimates * (1 - estimates) / trials).sum()) + yates * (1 / trials).sum()
-        )
-        bounds = np.where(np.isinf(z), [-1, 1], (difference + widths * [-1, 1]).clip(-1, 1))
-    shares = null if given else successes.sum() / trials.sum()
-    expected = np.array([trials * shares, trials * (1 - shares)])
-    if (expected < 5).any():
-        warn(_APPROXIMATE)
-    deviations = np.abs(np.array([successes, trials - successes]) - expected) - yates
-    statistic, df = (deviations**2 / expected).sum(), k if given else k - 1.0
-    signed = np.sign(difference) * np.sqrt(statistic)
-    one_sided = sided(alternative, special.ndtr(signed), special.ndtr(-signed))
-    names = ["p"] if k == 1 else [f"prop {i + 1}" for i in range(k)]
-    kind = "test for given proportions" if given else "test for equality of proportions"
-    return htest(
-        statistic={"X-squared": statistic},
-        parameter={"df": df},
-        p_value=special.chdtrc(df, statistic) if alternative == "two.sided" else one_sided,
-        estimate=Double(estimates).with_names(names),
-        null_value=Double(null).with_names(names) if given else None,
-        conf_int=None if bounds is None else interval(bounds[0], bounds[1], conf_level),
-        alternative=alternative,
-        method=f"{k}-sample {'proportions test' if k == 1 else kind}"
-        f" {'with' if yates else 'without'} continuity correction",
-        data_name=data_name,
-    )
-
-
-def _successes_and_trials(x: Promise, n: Promise | None) -> tuple[Array, Array, str]:
-    table, data_name = x.value(), label(x)
-    counts = numbers_of(table, "'x' must be numeric")
-    dim = table.dim if isinstance(table, Vector) else None
-    if dim and (len(dim) == 2 or table.inherits("table") and n is None):
-        if dim[-1] != 2 or len(dim) > 2:
-            raise RError(
-                "'x' must have 2 columns" if len(dim) > 1 else "table 'x' should have 2 entries"
-            )
-        counts = counts.reshape(-1, 2, order="F")
-        successes, trials = counts[:, 0], counts.sum(axis=1)
-    elif n is None:
-        raise RError('argument "n" is missing, with no default', hint="n is the number of trials.")
-    else:
-        successes, trials = counts, numbers_of(n.value(), "'n' must be numeric")
-        data_name += f" out of {label(n)}"
-    successes, trials = complete_pairs(successes, trials, "'x' and 'n' must have the same length")
-    if len(trials) == 0:
-        raise RError("not enough data")
-    if (trials <= 0).any():
-        raise RError("elements of 'n' must be positive")
-    if (successes < 0).any():
-        raise RError("elements of 'x' must be nonnegative")
-    if (successes > trials).any():
-        raise RError("elements of 'x' must not be greater than those of 'n'")
-    return successes, trials, data_name
-
-
-def _wilson_bounds(estimate: float, n: float, z: Array, yates: float) -> Array:
-    """The score interval, as in Newcombe (1998)."""
-    sides, ends = np.array([-1, 1]), np.array([0, 1])
-    centre, shift = estimate + sides * yates / n, z**2 / (2 * n)
-    reach = z * np.sqrt(centre * (1 - centre) / n + shift / (2 * n))
-    at_end = np.isinf(z) | (sides * (centre - ends) >= 0)
-    return np.where(at_end, ends, (centre + shift + sides * reach) / (1 + 2 * shift))

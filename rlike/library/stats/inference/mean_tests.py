@@ -6,27 +6,30 @@ import numpy as np
 
 from rlike.library.base.numbers.reductions import precise_mean
 from rlike.library.stats import special
-from rlike.library.stats.inference.htest import (
-    ALTERNATIVE,
-    FORMULA_ARGUMENTS,
-    Alternative,
-    amended,
+from rlike.library.stats.inference.arguments import (
     complete_pairs,
-    formula_columns,
     grouped,
-    htest,
-    interval,
-    label,
     note_ignored,
     observations,
     several_groups,
-    sided,
     supplied,
-    tail_areas,
+)
+from rlike.library.stats.inference.formula_methods import (
+    FORMULA_ARGUMENTS,
+    formula_columns,
     two_sample_test,
+)
+from rlike.library.stats.inference.htest import (
+    ALTERNATIVE,
+    Alternative,
+    htest,
+    interval,
+    sided,
+    tail_areas,
 )
 from rlike.library.stats.probability.continuous import Fisher, Student
 from rlike.library.stats.probability.distributions import quantile
+from rlike.library.stats.records import amended, label
 from rlike.library.stats.samples import numbers_of, variance
 from rlike.runtime import LazyDots, builtin, call
 from rlike.values import Array, Call, Double, List, Promise, RError, Value

@@ -8,16 +8,10 @@ from typing import Literal, get_args
 import numpy as np
 
 from rlike.display import format_pvals
-from rlike.library.stats.inference.htest import (
-    ALTERNATIVE,
-    Alternative,
-    Groups,
-    grouped,
-    label,
-    record,
-    text_field,
-)
+from rlike.library.stats.inference.arguments import Groups, grouped
+from rlike.library.stats.inference.htest import ALTERNATIVE, Alternative
 from rlike.library.stats.inference.mean_tests import t_p_value
+from rlike.library.stats.records import label, record, text_field
 from rlike.library.stats.samples import variance
 from rlike.runtime import Dots, Invisible, builtin, call, constant, write
 from rlike.values import (

@@ -10,7 +10,7 @@ import numpy as np
 
 from rlike.library.stats import special
 from rlike.library.stats.calculus.root_finding import find_root, widened
-from rlike.library.stats.inference.htest import formatted, text_field
+from rlike.library.stats.records import formatted, text_field
 from rlike.runtime import Invisible, builtin, write_lines
 from rlike.values import Double, List, RError, Value
 from rlike.values.replacement import recycle

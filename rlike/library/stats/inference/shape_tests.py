@@ -7,9 +7,11 @@ import math
 import numpy as np
 
 from rlike.library.stats import special
-from rlike.library.stats.inference.htest import ALTERNATIVE, Alternative, htest, label, observations
+from rlike.library.stats.inference.arguments import observations
+from rlike.library.stats.inference.htest import ALTERNATIVE, Alternative, htest
 from rlike.library.stats.location import plotting_positions
 from rlike.library.stats.probability.inverse_normal import inverse_normal
+from rlike.library.stats.records import label
 from rlike.library.stats.samples import is_numeric, numbers_of, without_na
 from rlike.runtime import Context, Dots, as_function, builtin, call
 from rlike.values import Array, Double, Promise, RError, Value, warn

@@ -1,42 +1,22 @@
-"""Tests on counts in ordered groups, and in strata."""
+"""The Mantel-Haenszel test of a table in strata."""
 
 from __future__ import annotations
 
 import numpy as np
 
 from rlike.library.stats import special
+from rlike.library.stats.inference.arguments import supplied
 from rlike.library.stats.inference.htest import (
     ALTERNATIVE,
     Alternative,
-    amended,
     htest,
     interval,
-    label,
     sided,
-    supplied,
     tail_areas,
 )
+from rlike.library.stats.records import amended, label
 from rlike.runtime import builtin, call
-from rlike.values import Array, Double, List, Promise, RError, as_character, as_double
-
-
-@builtin("prop.trend.test(x, n, score = seq_along(x))")
-def trend_test(x: Promise, n: Promise, score: Double) -> List:
-    """Whether the share of successes rises or falls across ordered groups."""
-    successes, trials = as_double(x.value()).data, as_double(n.value()).data
-    if not len(successes) == len(trials) == len(score):
-        raise RError("'x', 'n' and 'score' must have the same length")
-    share = successes.sum() / trials.sum()
-    centred = score.data - trials @ score.data / trials.sum()
-    statistic = float((successes @ centred) ** 2 / (share * (1 - share) * (trials @ centred**2)))
-    scores = " ".join(as_character(score).tolist())
-    return htest(
-        statistic={"X-squared": statistic},
-        parameter={"df": 1.0},
-        p_value=float(special.chdtrc(1, statistic)),
-        method="Chi-squared Test for Trend in Proportions",
-        data_name=f"{label(x)} out of {label(n)} ,\n using scores: {scores}",
-    )
+from rlike.values import Array, List, Promise, RError, as_double
 
 
 @builtin(

@@ -30,8 +30,8 @@ from rlike.plugin.api import (
     name_of,
     write,
 )
-from rlike_regression.families import FAMILY_VARIANCES, VARIANCES, Family, Outcome
-from rlike_regression.links import LINKS, Elementwise, Link, power_link
+from rlike_regression.fitting.families import FAMILY_VARIANCES, VARIANCES, Family, Outcome
+from rlike_regression.fitting.links import LINKS, Elementwise, Link, power_link
 
 _BINOMIAL_LINKS = ("logit", "probit")
 _USUAL_LINKS = {

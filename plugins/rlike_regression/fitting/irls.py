@@ -18,7 +18,7 @@ from rlike.plugin.api import (
     linear_predictor,
     warn,
 )
-from rlike_regression.families import Family, Outcome
+from rlike_regression.fitting.families import Family, Outcome
 
 T = TypeVar("T")
 

@@ -18,8 +18,8 @@ from rlike.plugin.api import (
     format_numbers,
     write,
 )
-from rlike_regression.aov import cells_of
 from rlike_regression.model import Regression, regression
+from rlike_regression.variance.aov import cells_of
 
 
 @builtin("dummy.coef(object, use.na = FALSE, ...)")

@@ -23,8 +23,8 @@ from rlike.plugin.api import (
     levels_of,
     write,
 )
-from rlike_regression.aov import cell_means, factor_terms
 from rlike_regression.model import Regression
+from rlike_regression.variance.aov import cell_means, factor_terms
 
 
 @generic("model.tables(x, ...)")

@@ -35,8 +35,8 @@ from rlike.plugin.api import (
     write,
     write_lines,
 )
+from rlike_regression.fitting.links import EPSILON
 from rlike_regression.layout import present
-from rlike_regression.links import EPSILON
 from rlike_regression.model import ResidualType, regression
 
 

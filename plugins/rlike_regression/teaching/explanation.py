@@ -21,8 +21,8 @@ from rlike.plugin.api import (
     performance,
     plain,
 )
-from rlike_regression.reading import Coefficient, Effect, Interaction, Reading
 from rlike_regression.summaries import summary_lm
+from rlike_regression.teaching.reading import Coefficient, Effect, Interaction, Reading
 
 R_PACKAGE = "rlike"
 

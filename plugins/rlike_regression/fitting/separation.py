@@ -17,8 +17,8 @@ from rlike.plugin.api import (
     levels_of,
     note,
 )
-from rlike_regression.families import Outcome
-from rlike_regression.irls import GlmFit
+from rlike_regression.fitting.families import Outcome
+from rlike_regression.fitting.irls import GlmFit
 
 _SUSPICIOUS = 1e-6  # separation often converges this near to 0 or 1, with no warning from R
 _SAMPLE = 500

@@ -27,9 +27,9 @@ from rlike.plugin.api import (
     take_rows,
     unfactor,
 )
-from rlike_regression.explanation import condition, consequence, quantity, ratio, sum_text
-from rlike_regression.links import LINKS
-from rlike_regression.reading import Effect, Reading
+from rlike_regression.fitting.links import LINKS
+from rlike_regression.teaching.explanation import condition, consequence, quantity, ratio, sum_text
+from rlike_regression.teaching.reading import Effect, Reading
 
 _COEFFICIENTS = "coef(m)"
 _MOST_TO_WORK_BY_HAND = 6

@@ -22,7 +22,7 @@ from rlike.plugin.api import (
     parse_number,
     warn,
 )
-from rlike_regression.families import (
+from rlike_regression.fitting.families import (
     BINOMIAL,
     POISSON,
     Family,

@@ -27,7 +27,7 @@ from rlike.plugin.api import (
     levels_of,
     plain,
 )
-from rlike_regression.families import BINOMIAL
+from rlike_regression.fitting.families import BINOMIAL
 from rlike_regression.model import regression
 from rlike_regression.summaries import coefficient_tests
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rlike.plugin.api import NA_REAL, Array, special
-from rlike_regression.links import Elementwise, Link, all_positive
+from rlike_regression.fitting.links import Elementwise, Link, all_positive
 
 
 class Outcome:

@@ -27,8 +27,13 @@ from rlike.plugin.api import (
     f_p_value,
     warn,
 )
-from rlike_regression.comparisons import chosen_test, differences, score_statistic, warn_if_perfect
 from rlike_regression.model import GeneralisedRegression, Regression, regression
+from rlike_regression.variance.comparisons import (
+    chosen_test,
+    differences,
+    score_statistic,
+    warn_if_perfect,
+)
 
 _TESTS = ["Rao", "LRT", "Chisq", "F", "Cp"]
 

@@ -50,9 +50,9 @@ from rlike.plugin.api import (
     write_lines,
     zap_small,
 )
-from rlike_regression.anova import sources_of
 from rlike_regression.linear import fit_linear
 from rlike_regression.model import Regression
+from rlike_regression.variance.anova import sources_of
 
 
 @builtin(

@@ -29,9 +29,9 @@ from rlike.plugin.api import (
     update_formula,
     warn,
 )
-from rlike_regression.comparisons import chosen_test, score_statistic, warn_if_perfect
 from rlike_regression.linear import misfit
 from rlike_regression.model import GeneralisedRegression, Refit, Regression, regression
+from rlike_regression.variance.comparisons import chosen_test, score_statistic, warn_if_perfect
 
 _TESTS = ["none", "Rao", "LRT", "Chisq", "F"]
 _ARGUMENTS = '(object, scope, scale = 0, test = "none", k = 2, ...)'

@@ -1,0 +1,1 @@
+"""A regression in words, for `explain` and `quiz`."""
