@@ -74,12 +74,10 @@ def hclust(d: Value, method: str, members: Double | None, context: Context) -> V
             hint="Some distances are missing or infinite. Use na.omit() on the data before dist().",
         )
     require_room(size, copies=2)
-    squared = method == "ward.D2"
-    sizes = None if members is None else members.data
-    joins = linkage.agglomerate(distances, size, _METHODS[method], members=sizes, squared=squared)
+    rule = linkage.Rule(_METHODS[method], squared=method == "ward.D2")
+    joins = linkage.agglomerate(distances, size, rule, None if members is None else members.data)
     merge = singles_first(merge_matrix(joins.kept, joins.absorbed))
-    heights = np.sqrt(joins.heights) if squared else joins.heights
-    return Tree(merge, heights, leaf_order(merge), labels_of(d)).to_hclust(
+    return Tree(merge, joins.heights, leaf_order(merge), labels_of(d)).to_hclust(
         {"method": method, "call": context.matched_call(), "dist.method": d.attr("method")}
     )
 

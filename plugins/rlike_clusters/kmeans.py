@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import math
-import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
@@ -30,8 +29,8 @@ from rlike.plugin.api import (
     with_progress,
     write,
 )
+from rlike.plugin.kernels import Loop, in_parallel
 from rlike_clusters.inputs import distinct_rows, finite_table, numbers
-from rlike_clusters.loops import Loop
 from rlike_clusters.printing import show_components
 from rlike_clusters.transfers import QUICK_SWEEPS, Fault, Solution, hartigan_wong, lloyd, macqueen
 
@@ -40,7 +39,6 @@ Algorithm = Callable[[Array, Array, int], Solution]
 _ALGORITHMS = {"Hartigan-Wong": hartigan_wong, "Lloyd": lloyd, "Forgy": lloyd, "MacQueen": macqueen}
 _EMPTY = "empty cluster: try a better set of initial centers"
 _TYPICAL_SWEEPS = 6
-_WORTH_THREADS = 50_000
 
 
 class KMeans(List):
@@ -91,8 +89,9 @@ def kmeans(
             "number of cluster centres must lie between 1 and nrow(x)",
             hint=f"You asked for {k} clusters of {len(data)} rows.",
         )
-    tries = with_progress(_solve(method, data, starts, iter_max), len(starts), "starts")
-    solutions = (_checked(solution, iter_max) for solution in tries)
+    Loop.expect(_TYPICAL_SWEEPS * data.size * k * len(starts))
+    tries = in_parallel(lambda start: method(data, start, iter_max), starts, data.size)
+    solutions = (_checked(one, iter_max) for one in with_progress(tries, len(starts), "starts"))
     return _result(table, min(solutions, key=lambda s: math.fsum(s.within)), method)
 
 
@@ -131,20 +130,6 @@ def _given_start(data: Array, start: Array) -> Array:
             hint=f"Give one number of clusters, or starting rows with {data.shape[1]} columns.",
         )
     return np.ascontiguousarray(start)
-
-
-def _solve(method: Algorithm, data: Array, starts: list[Array], limit: int) -> Iterator[Solution]:
-    Loop.expect(_TYPICAL_SWEEPS * data.size * len(starts[0]) * len(starts))
-    if len(starts) == 1 or data.size < _WORTH_THREADS:
-        yield from (method(data, start, limit) for start in starts)
-        return
-    from concurrent.futures import ThreadPoolExecutor
-
-    pool = ThreadPoolExecutor(os.cpu_count())
-    try:
-        yield from pool.map(lambda start: method(data, start, limit), starts)
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def _checked(solution: Solution, limit: int) -> Solution:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rlike.plugin.api import Array
-from rlike_clusters.loops import Loop, loop_part
+from rlike.plugin.kernels import Loop
 
 QUICK_SWEEPS = 50
 """R abandons a start whose quick-transfer stage needs this many sweeps over the rows."""
@@ -68,7 +68,6 @@ def hartigan_wong(x: Array, start: Array, limit: int) -> Solution:
     return _solution(x, own, k, limit + 1, Fault.ITERATIONS)
 
 
-@loop_part
 def _distance(x: Array, row: int, centres: Array, cluster: int) -> float:
     """Squared."""
     total = 0.0
@@ -78,7 +77,6 @@ def _distance(x: Array, row: int, centres: Array, cluster: int) -> float:
     return total
 
 
-@loop_part
 def _move(x: Array, row: int, centres: Array, sizes: Array, source: int, target: int) -> None:
     left, joined = sizes[source], sizes[target]
     for j in range(x.shape[1]):

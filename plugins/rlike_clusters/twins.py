@@ -81,13 +81,9 @@ def agnes(
         raise RError("invalid clustering method", hint=f"The methods are {', '.join(_METHODS)}.")
     given = _at_least_two(Dissimilarities.of(x, diss, metric, stand))
     require_room(given.size, copies=2)
-    joins = linkage.agglomerate(
-        given.value.data,
-        given.size,
-        _METHODS[fits[0]],
-        last_wins=True,
-        coefficients=_flexible(par_method if fits == ["flexible"] else [0.0]),
-    )
+    coefficients = _flexible(par_method if fits == ["flexible"] else [0.0])
+    rule = linkage.Rule(_METHODS[fits[0]], last_wins=True, coefficients=coefficients)
+    joins = linkage.agglomerate(given.value.data, given.size, rule)
     merge = merge_matrix(joins.kept, joins.absorbed)
     order, steps = Tree(merge, joins.heights, np.arange(given.size), None).seams()
     fields = _banner(given, order, joins.heights[steps], merge, "ac", keep_diss)

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import os
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Final, NamedTuple, TypeVar
+from typing import Final, NamedTuple
 
 import numpy as np
 
@@ -20,15 +18,13 @@ from rlike.plugin.api import (
     is_factor,
     levels_of,
 )
-
-T = TypeVar("T")
-R = TypeVar("R")
+from rlike.plugin.kernels import Loop, in_parallel
 
 LEFT: Final = -1
 NEITHER: Final = 0
 RIGHT: Final = 1
 
-_CELLS_WORTH_THREADS = 20_000
+_STEPS_A_CELL = 200
 
 
 class Criterion(NamedTuple):
@@ -40,6 +36,15 @@ class Criterion(NamedTuple):
     min_bucket: int
     most_levels: int
     """The most levels of a factor whose every division is tried."""
+    counts_two_classes: bool
+    """Whether there are two classes and all weights are whole, so that no sum is rounded."""
+
+    @classmethod
+    def of(
+        cls, class_weight: Array, weight: Array, entropy: bool, min_bucket: int, most_levels: int
+    ) -> Criterion:
+        is_counted = class_weight.tolist() == [1, 1] and not (weight % 1).any()
+        return cls(class_weight, entropy, min_bucket, most_levels, is_counted)
 
 
 class Problem(NamedTuple):
@@ -51,6 +56,9 @@ class Problem(NamedTuple):
     """The numeric response, or the class counted from 0."""
     weight: Array
     criterion: Criterion
+
+    def expect_growth(self, trees: int) -> None:
+        Loop.expect(_STEPS_A_CELL * self.x.size * trees)
 
     def sorted_rows(self) -> Array:
         columns = in_parallel(partial(np.argsort, kind="stable"), self.x, len(self.y))
@@ -88,23 +96,3 @@ def _parts(name: str, column: Vector) -> Sequence[tuple[str, Vector]]:
     suffixes = headings.tolist() if headings else range(1, column.dim[1] + 1)
     parts = zip(suffixes, column.array.T, strict=True)
     return [(f"{name}{suffix}", column.like(part)) for suffix, part in parts]
-
-
-def in_parallel(work: Callable[[T], R], tasks: Iterable[T], cells: int) -> Iterator[R]:
-    """The results in order, from several threads if the data are large enough to repay them.
-
-    Few tasks are begun ahead, so that Ctrl-C does not wait for the rest.
-    """
-    if cells < _CELLS_WORTH_THREADS:
-        yield from map(work, tasks)
-        return
-    from concurrent.futures import Future, ThreadPoolExecutor
-
-    workers = min(os.cpu_count() or 1, 8)
-    with ThreadPoolExecutor(workers) as pool:
-        begun: deque[Future[R]] = deque()
-        for task in tasks:
-            begun.append(pool.submit(work, task))
-            if len(begun) > workers:
-                yield begun.popleft().result()
-        yield from (future.result() for future in begun)

@@ -1,7 +1,7 @@
 """Finding a node's best split and dividing its rows: the inner loops of trees and forests.
 
 Each predictor is sorted once. A node owns the same stretch, `start:stop`, of every row of `order`,
-and `partition` keeps both children sorted. Importing this module loads numba.
+and `partition` keeps both children sorted. An unsigned index spares a test for a negative one.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rlike.plugin.api import Array
-from rlike_trees.compiling import routine
+from rlike.plugin.kernels import inlined
 from rlike_trees.problem import LEFT, NEITHER, RIGHT, Criterion, Problem
 
 
@@ -63,30 +63,34 @@ class Scratch(NamedTuple):
 
 
 _WEIGHT, _ROWS, _RANK = -3, -2, -1
-_MARGIN, _STRIDE = 1e-9, 32
+"""The last columns of `Scratch.by_level`."""
+_MARGIN = 1e-9
+"""The slack in a shortcut that rules cuts out, so that rounding never loses the best."""
+_COARSE_STRIDE = 32
+
+Cut = tuple[float, int, int]
+"""What a cut gains, the last row under it, and the side that those rows take."""
 
 
-@routine
+@inlined
 def search(
     problem: Problem, order: Array, start: int, stop: int, tried: Array, s: Scratch, out: Candidates
 ) -> None:
     """Find how far the best split on each of the `tried` predictors lowers the impurity."""
-    criterion, classes = problem.criterion, len(problem.criterion.class_weight)
+    criterion = problem.criterion
     for j in tried:
         rows, levels = order[j, start:stop], problem.levels[j]
-        running = classes == 2 and not levels
-        n, total = (
-            (_accumulate(problem, j, rows, s), 0.0) if running else _gather(problem, j, rows, s)
-        )
+        is_running = criterion.counts_two_classes and not levels
+        n, total = _accumulate(problem, j, rows, s) if is_running else _gather(problem, j, rows, s)
         out.merit[j], out.rows[j] = 0.0, n
         if n < 2 * criterion.min_bucket or s.x[0] == s.x[n - 1]:
             continue
         if levels:
             out.merit[j] = _best_grouping(criterion, s, n, total, out.sides[j, :levels])
             continue
-        if running:
-            out.merit[j], last, out.below[j] = _best_two_class_cut(criterion, s, n)
-        elif classes:
+        if is_running:
+            out.merit[j], last, out.below[j] = _best_two_class_cut(criterion, s, n, total)
+        elif len(criterion.class_weight):
             out.merit[j], last, out.below[j] = _best_class_cut(criterion, s, n, total)
         else:
             out.merit[j], last, out.below[j] = _best_mean_cut(criterion, s, n, total)
@@ -94,7 +98,6 @@ def search(
         out.cut[j] = middle if middle > s.x[last] else s.x[last + 1]  # they may be neighbours
 
 
-@routine
 def _gather(problem: Problem, j: int, rows: Array, s: Scratch) -> tuple[int, float]:
     """Line up the rows that have a value, all on the right. A numeric response is centred."""
     column, class_weight = problem.x[j], problem.criterion.class_weight
@@ -119,8 +122,7 @@ def _gather(problem: Problem, j: int, rows: Array, s: Scratch) -> tuple[int, flo
     return n, total
 
 
-@routine
-def _accumulate(problem: Problem, j: int, rows: Array, s: Scratch) -> int:
+def _accumulate(problem: Problem, j: int, rows: Array, s: Scratch) -> tuple[int, float]:
     """As `_gather`, but with running totals: of all the weight, and of the second class's."""
     column, n, total, second = problem.x[j], np.uint64(0), 0.0, 0.0
     for row in rows:
@@ -130,46 +132,41 @@ def _accumulate(problem: Problem, j: int, rows: Array, s: Scratch) -> int:
             second += weight * problem.y[row]
             s.x[n], s.weight[n], s.y[n] = x, total, second
             n += np.uint64(1)
-    return int(np.int64(n))
+    return int(np.int64(n)), total
 
 
-@routine
-def _best_two_class_cut(criterion: Criterion, s: Scratch, n: int) -> tuple[float, int, int]:
+def _best_two_class_cut(criterion: Criterion, s: Scratch, n: int, total: float) -> Cut:
     """As `_best_class_cut`, for the commonest case, and three times as fast.
 
     With running totals any cut can be judged alone, so a coarse pass first sets a high bar.
     """
-    a, b = criterion.class_weight[0], criterion.class_weight[1]
-    firsts, seconds = s.weight[n - 1] - s.y[n - 1], s.y[n - 1]
-    total = a * firsts + b * seconds
+    firsts, seconds = total - s.y[n - 1], s.y[n - 1]
     s.left[0], s.left[1], s.right[0], s.right[1] = 0.0, 0.0, firsts, seconds
     whole = _impurity(criterion, s.left, s.right, 0.0, total)[0]
-    # The fall in Gini's index is 2 * excess^2 / (total * under * over).
-    gini, best, last, below = 2 * a * firsts * b * seconds / total, whole, 0, LEFT
-    low, high = criterion.min_bucket - 1, n - criterion.min_bucket
-    x, weight, second = s.x[low:high], s.weight[low:high], s.y[low:high]
-    following, bar = s.x[low + 1 : high + 1], (gini - best - _MARGIN * total) * total / 2
-    for stride in (_STRIDE, 1):
-        i = np.uint64(0 if stride == 1 else _STRIDE // 2)
-        while i < np.uint64(len(x)):
-            under = a * weight[i] + (b - a) * second[i]
-            excess, over = b * (second[i] * total - seconds * under), total - under
-            if excess * excess >= bar * under * over and x[i] != following[i]:
-                s.left[0], s.left[1] = weight[i] - second[i], second[i]
+    best, last, below = whole, 0, LEFT
+    # A cut lowers Gini's index by 2 * excess^2 / (total * under * over), and entropy is never
+    # below that index, so a cut whose excess^2 / (under * over) is under the bar cannot win.
+    gini = 2 * firsts * seconds / total - _MARGIN * total
+    bar = (gini - best) * total / 2
+    for stride in (_COARSE_STRIDE, 1):
+        for place in range(
+            criterion.min_bucket - 1 + stride // 2, n - criterion.min_bucket, stride
+        ):
+            i = np.uint64(place)
+            under, over = s.weight[i], total - s.weight[i]
+            excess = s.y[i] * total - seconds * under
+            if excess * excess >= bar * under * over and s.x[i] != s.x[place + 1]:
+                s.left[0], s.left[1] = under - s.y[i], s.y[i]
                 s.right[0], s.right[1] = firsts - s.left[0], seconds - s.left[1]
                 impurity, side = _impurity(criterion, s.left, s.right, under, over)
-                if impurity < best or impurity == best and low + np.int64(i) < last:
-                    best, last, below = impurity, low + int(np.int64(i)), side
-                    bar = (gini - best - _MARGIN * total) * total / 2
-            i += np.uint64(stride)
+                if impurity < best or (impurity == best and place < last):
+                    best, last, below = impurity, place, side
+                    bar = (gini - best) * total / 2
     return whole - best, last, below
 
 
-@routine
-def _best_mean_cut(
-    criterion: Criterion, s: Scratch, n: int, total: float
-) -> tuple[float, int, int]:
-    """The fall in the sum of squares, the last row under the cut, and the side that it takes."""
+def _best_mean_cut(criterion: Criterion, s: Scratch, n: int, total: float) -> Cut:
+    """The cut that lowers the sum of squares most."""
     best, last, below = 0.0, 0, LEFT
     under, weight_under, weight_over = 0.0, 0.0, total
     for i in range(n - criterion.min_bucket):
@@ -184,11 +181,8 @@ def _best_mean_cut(
     return best, last, below
 
 
-@routine
-def _best_class_cut(
-    criterion: Criterion, s: Scratch, n: int, total: float
-) -> tuple[float, int, int]:
-    """The fall in impurity, the last row under the cut, and the side that it takes."""
+def _best_class_cut(criterion: Criterion, s: Scratch, n: int, total: float) -> Cut:
+    """The cut that lowers the impurity most."""
     scale, left, right = criterion.class_weight, s.left, s.right
     whole = _impurity(criterion, left, right, 0.0, total)[0]
     best, last, below = whole, 0, LEFT
@@ -216,7 +210,6 @@ def _best_class_cut(
     return whole - best, last, below
 
 
-@routine
 def _impurity(
     criterion: Criterion, left: Array, right: Array, on_left: float, on_right: float
 ) -> tuple[float, int]:
@@ -235,14 +228,12 @@ def _impurity(
     return impurity, LEFT if left_mean < right_mean else RIGHT
 
 
-@routine
 def _disorder(share: float, entropy: bool) -> float:
     if entropy:
         return -share * math.log(share) if share > 0 else 0.0
     return share * (1 - share)
 
 
-@routine
 def _best_grouping(criterion: Criterion, s: Scratch, n: int, total: float, sides: Array) -> float:
     """The gain from the best division of a factor's levels, which is written into `sides`.
 
@@ -272,7 +263,6 @@ def _best_grouping(criterion: Criterion, s: Scratch, n: int, total: float, sides
     return whole - best
 
 
-@routine
 def _tally_levels(criterion: Criterion, s: Scratch, n: int, table: Array) -> int:
     """Fill the table, start each level that occurs on the right, and count those levels."""
     for level in range(len(table)):
@@ -297,7 +287,6 @@ def _tally_levels(criterion: Criterion, s: Scratch, n: int, table: Array) -> int
     return present
 
 
-@routine
 def _lowest_on_right(table: Array, trial: Array) -> int:
     found = -1
     for level in range(len(table)):
@@ -306,7 +295,6 @@ def _lowest_on_right(table: Array, trial: Array) -> int:
     return found
 
 
-@routine
 def _gray_level(trial: Array, step: int) -> int:
     """The level that this step moves: among those that occur, the one at its lowest set bit."""
     level = 0
@@ -316,7 +304,6 @@ def _gray_level(trial: Array, step: int) -> int:
     return level
 
 
-@routine
 def side_of(value: float, cut: float, below: int, sides: Array, levels: int) -> int:
     """Where a split sends one value."""
     if math.isnan(value):
@@ -324,7 +311,6 @@ def side_of(value: float, cut: float, below: int, sides: Array, levels: int) -> 
     return int(sides[int(value) - 1]) if levels else below if value < cut else -below
 
 
-@routine
 def keep_rows(order: Array, weight: Array, kept: Array) -> int:
     """Copy the rows that have weight from `order` to `kept`, and count them."""
     count = 0
@@ -336,7 +322,6 @@ def keep_rows(order: Array, weight: Array, kept: Array) -> int:
     return count
 
 
-@routine
 def partition(order: Array, start: int, stop: int, s: Scratch) -> tuple[int, int]:
     """Put the rows sent left before those sent right, and return where each group ends."""
     middle = end = np.int64(start)

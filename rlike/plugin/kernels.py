@@ -1,5 +1,5 @@
-"""`kernel`, for plugins. It is apart from `api` because importing numba is slow."""
+"""Compiled inner loops, for plugins."""
 
-from rlike.kernels import kernel
+from rlike.kernels import Loop, in_parallel, inlined, kernel
 
-__all__ = ["kernel"]
+__all__ = ["Loop", "in_parallel", "inlined", "kernel"]

@@ -5,10 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from rlike_clusters import linkage
-from rlike_clusters.loops import Loop
 from rlike_clusters.transfers import Fault, hartigan_wong, lloyd, macqueen
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist
+
+from rlike.kernels import Loop
 
 seeds = st.integers(0, 10_000)
 
@@ -49,16 +50,16 @@ def test_no_single_move_improves_on_hartigan_wong(seed, k):
 def test_heights_agree_with_scipy(method):
     distances = pdist(np.random.default_rng(1).normal(size=(60, 3)))
     power = 2 if method in ("ward", "centroid", "median") else 1
-    code = getattr(linkage, method.upper())
+    rule = linkage.Rule(getattr(linkage, method.upper()))
     expected = hierarchy.linkage(distances, method)[:, 2] ** power
-    for joins in interpreted_and_compiled(lambda: linkage.agglomerate(distances**power, 60, code)):
+    for joins in interpreted_and_compiled(lambda: linkage.agglomerate(distances**power, 60, rule)):
         np.testing.assert_allclose(joins.heights, expected)
 
 
 def test_threads_keep_the_first_best_start(r, monkeypatch):
     code = "set.seed(3); kmeans(matrix(rnorm(2000), 500), 5, 50, nstart = 6)$cluster"
     alone = r.value(code)
-    monkeypatch.setattr("rlike_clusters.kmeans._WORTH_THREADS", 0)
+    monkeypatch.setattr("rlike.kernels._CELLS_WORTH_THREADS", 0)
     assert r.value(code) == alone
 
 

@@ -5,9 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from rlike_trees import problem
 
-from rlike import Interpreter
+from rlike import Interpreter, kernels
 from rlike.runtime.events import Plot
 
 DEEP = """
@@ -62,8 +61,8 @@ def test_the_first_split_is_the_best_of_all(shared, measure, as_factor, seed, cl
 )
 def test_threads_change_nothing(r, monkeypatch, code):
     alone = r.value(f"set.seed(1); {code}")
-    monkeypatch.setattr(problem, "_CELLS_WORTH_THREADS", 0)
-    monkeypatch.setattr(problem.os, "cpu_count", lambda: 5)
+    monkeypatch.setattr(kernels, "_CELLS_WORTH_THREADS", 0)
+    monkeypatch.setattr(kernels.os, "cpu_count", lambda: 5)
     assert r.value(f"set.seed(1); {code}") == alone
     assert r.value(f"set.seed(2); {code}") != alone
 
@@ -168,3 +167,21 @@ def test_each_plot_draws_its_pages(r, code, pages):
         {code}
     """)
     assert len({event.figure for event in events if isinstance(event, Plot)}) == pages
+
+
+@pytest.mark.parametrize(
+    "fit",
+    [
+        "rpart::rpart(Temp ~ ., transform(airquality, Month = factor(Month)))$splits",
+        "rpart::rpart(factor(gear) ~ factor(carb) + wt + hp, mtcars, minsplit = 4)$cptable",
+        'rpart::rpart(am ~ ., mtcars, method = "class", minsplit = 4)$splits',
+        "randomForest::randomForest(factor(am) ~ factor(cyl) + wt, mtcars, ntree = 5)$importance",
+        "randomForest::randomForest(mpg ~ ., mtcars, ntree = 5)$mse",
+    ],
+)
+def test_compiling_changes_no_digit(r, monkeypatch, fit):
+    results = []
+    for steps in (-np.inf, np.inf):
+        monkeypatch.setattr(kernels.Loop, "steps_so_far", steps)
+        results.append(r.value(f"set.seed(1); c({fit})"))
+    assert results[0] == results[1]

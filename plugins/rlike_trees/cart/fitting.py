@@ -37,9 +37,11 @@ from rlike.plugin.api import (
     take_rows,
     warn,
 )
+from rlike_trees.cart.growing import grow
 from rlike_trees.cart.model import Tree, scales_of, tree_of
 from rlike_trees.cart.nodes import Node, Split, positions_of
 from rlike_trees.cart.settings import ClassOutcome, Control, Outcome, chosen_limits
+from rlike_trees.cart.validation import cp_table
 from rlike_trees.problem import Criterion, Predictors, Problem
 
 _MOST_LEVELS = 26
@@ -93,7 +95,9 @@ def rpart(
     if outcome.classes > 2:
         _require_few_levels(predictors)
 
-    criterion = Criterion(outcome.split_weight, outcome.entropy, settings.minbucket, _MOST_LEVELS)
+    criterion = Criterion.of(
+        outcome.split_weight, weight, outcome.entropy, settings.minbucket, _MOST_LEVELS
+    )
     problem = Problem(predictors.x, predictors.levels, response, weight, criterion)
     root, reached, table = _fit(problem, outcome, settings, folds)
     tree = Tree(root, predictors.names, predictors.labels, classes)
@@ -133,9 +137,8 @@ def rpart(
 def _fit(
     problem: Problem, outcome: Outcome, control: Control, folds: Array | None
 ) -> tuple[Node, Array, Double]:
-    from rlike_trees.cart.growing import grow
-    from rlike_trees.cart.validation import cp_table
-
+    trees = 1 if folds is None else 1 + len(np.unique(folds))
+    problem.expect_growth(trees)
     order = problem.sorted_rows()
     root, reached = grow(problem, outcome, control, order.copy())
     table = cp_table(root, problem, outcome, control, order, folds)

@@ -1,4 +1,4 @@
-"""Growing one tree, depth first, and pricing its splits on the way back up. Loads numba.
+"""Growing one tree, depth first, and pricing its splits on the way back up.
 
 A split must save `alpha` of risk, counting what later splits below it save. Each node inherits a
 ceiling on that saving, so most branches that would be pruned are never grown.
@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from rlike.plugin.api import Array
+from rlike.plugin.kernels import Loop, inlined
 from rlike_trees.cart.nodes import Node, Split
 from rlike_trees.cart.settings import Control, Outcome
 from rlike_trees.cart.surrogates import mimic
-from rlike_trees.compiling import entry, routine
 from rlike_trees.problem import LEFT, NEITHER, RIGHT, Problem
 from rlike_trees.splitting import Candidates, Scratch, partition, search, side_of
 
@@ -25,7 +25,8 @@ _NEW, _LEFT_GROWN = range(2)
 
 
 def _record(whole: str, real: str) -> np.dtype[np.void]:
-    return np.dtype([(n, "i8") for n in whole.split()] + [(n, "f8") for n in real.split()])
+    fields = [(name, "i8") for name in whole.split()] + [(name, "f8") for name in real.split()]
+    return np.dtype((np.record, fields))
 
 
 # `left` is the position of the left child, which the right follows, or 0 in a leaf. A node's splits
@@ -85,7 +86,7 @@ def grow(
         reached=np.ones(len(problem.y), np.int64),
     )
     g.progress["alpha"] = alpha
-    while not _compiled_advance(g):
+    while not _advance(g):
         pass
     return _linked(g, 0, math.inf), g.reached
 
@@ -113,7 +114,7 @@ def _split(g: Growth, at: int) -> Split:
     )
 
 
-@routine
+@Loop
 def _advance(g: Growth) -> bool:
     """Do a fraction of a second's work, and say whether the tree is finished."""
     progress, cells = g.progress[0], 0
@@ -124,7 +125,7 @@ def _advance(g: Growth) -> bool:
     return bool(progress.at < 0)
 
 
-@routine
+@inlined
 def _plant(g: Growth) -> None:
     progress, root = g.progress[0], g.nodes[0]
     root.parent, root.number, root.stop = -1, 1, g.order.shape[1]
@@ -134,7 +135,7 @@ def _plant(g: Growth) -> None:
         progress.alpha = g.control.cp * root.risk
 
 
-@routine
+@inlined
 def _visit(g: Growth, at: int) -> int:
     """Take the next step at one node, and move to the node that is due. Returns the work done."""
     progress, node = g.progress[0], g.nodes[at]
@@ -161,7 +162,6 @@ def _visit(g: Growth, at: int) -> int:
     return 0
 
 
-@routine
 def _price(nodes: Array, at: int) -> None:
     """Set the node's complexity: the risk saved a split, once weaker children have collapsed."""
     node = nodes[at]
@@ -176,7 +176,6 @@ def _price(nodes: Array, at: int) -> None:
     node.complexity = (node.risk - node.branch_risk) / node.branch_splits
 
 
-@routine
 def _estimate(g: Growth, at: int) -> None:
     """Make the node a leaf, with the prediction of least risk."""
     node, tallies, y, weight = g.nodes[at], g.tallies[at], g.problem.y, g.problem.weight
@@ -203,7 +202,7 @@ def _estimate(g: Growth, at: int) -> None:
     node.stage, node.left, node.branch_splits, node.complexity = _NEW, 0, 0, 0.0
 
 
-@routine
+@inlined
 def _choose_splits(g: Growth, at: int) -> bool:
     """Record the best split and its competitors, if there is any."""
     progress, node, merit = g.progress[0], g.nodes[at], g.found.merit
@@ -218,7 +217,6 @@ def _choose_splits(g: Growth, at: int) -> bool:
     return bool(node.primaries)
 
 
-@routine
 def _record_best(g: Growth, wanted: int) -> int:
     """Move the candidates of most merit to the tree's splits, and count them."""
     progress, found = g.progress[0], g.found
@@ -238,7 +236,7 @@ def _record_best(g: Growth, wanted: int) -> int:
     return wanted
 
 
-@routine
+@inlined
 def _divide(g: Growth, at: int) -> None:
     """Send the node's rows to two new children."""
     progress, node, side = g.progress[0], g.nodes[at], g.scratch.side
@@ -265,7 +263,7 @@ def _divide(g: Growth, at: int) -> None:
     progress.nodes += 2
 
 
-@routine
+@inlined
 def _choose_surrogates(g: Growth, at: int, all_left: float, all_right: float) -> None:
     """Record those that beat going with the majority."""
     node, found = g.nodes[at], g.found
@@ -283,14 +281,13 @@ def _choose_surrogates(g: Growth, at: int, all_left: float, all_right: float) ->
     node.surrogates = _record_best(g, g.control.maxsurrogate)
 
 
-@routine
 def _side_by(problem: Problem, splits: Array, sides: Array, at: int, row: int) -> int:
     split = splits[at]
     value, levels = problem.x[split.variable, row], problem.levels[split.variable]
     return side_of(value, split.cut, split.below, sides[at], levels)
 
 
-@routine
+@inlined
 def _side_by_surrogate(g: Growth, at: int, row: int) -> int:
     node = g.nodes[at]
     for i in range(node.first + node.primaries, node.first + node.primaries + node.surrogates):
@@ -299,6 +296,3 @@ def _side_by_surrogate(g: Growth, at: int, row: int) -> int:
             g.splits[i].rows += 1
             return side
     return int(node.majority) if g.control.usesurrogate == 2 else NEITHER
-
-
-_compiled_advance = entry(_advance)

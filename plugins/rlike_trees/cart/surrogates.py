@@ -1,18 +1,18 @@
-"""Surrogates: the splits on other predictors that best mimic the chosen one. Loads numba."""
+"""Surrogates: the splits on other predictors that best mimic the chosen one."""
 
 from __future__ import annotations
 
 import math
 
 from rlike.plugin.api import Array
-from rlike_trees.compiling import routine
+from rlike.plugin.kernels import inlined
 from rlike_trees.problem import LEFT, NEITHER, RIGHT, Problem
 from rlike_trees.splitting import Candidates, Scratch
 
 _LEAST_ROWS = 2
 
 
-@routine
+@inlined
 def mimic(
     problem: Problem, j: int, rows: Array, s: Scratch, out: Candidates
 ) -> tuple[float, float, float]:
@@ -36,7 +36,6 @@ def mimic(
     return agreed, left, right
 
 
-@routine
 def _mimic_levels(
     column: Array, weight: Array, rows: Array, s: Scratch, usual: int, sides: Array
 ) -> float:
@@ -58,7 +57,6 @@ def _mimic_levels(
     return agreed if misplaced >= _LEAST_ROWS else 0.0
 
 
-@routine
 def _mimic_cut(
     column: Array, weight: Array, rows: Array, side: Array, left: float, right: float, over: int
 ) -> tuple[float, float, int]:

@@ -1,14 +1,15 @@
-"""The cp table: the nested subtrees, and their cross-validated errors. Loads numba."""
+"""The cp table: the nested subtrees, and their cross-validated errors."""
 
 from __future__ import annotations
 
 import numpy as np
 
 from rlike.plugin.api import Array, Double, with_progress
+from rlike.plugin.kernels import in_parallel
 from rlike_trees.cart.growing import grow
 from rlike_trees.cart.nodes import Node, positions_of
 from rlike_trees.cart.settings import Control, Outcome
-from rlike_trees.problem import RIGHT, Problem, in_parallel
+from rlike_trees.problem import RIGHT, Problem
 
 _COLUMNS = ["CP", "nsplit", "rel error", "xerror", "xstd"]
 

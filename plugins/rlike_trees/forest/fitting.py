@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -40,13 +39,12 @@ from rlike.plugin.api import (
     write_lines,
 )
 from rlike_trees.forest import inputs
+from rlike_trees.forest.growing import Limits, leaves_reached
 from rlike_trees.forest.model import Ballot, Forest, checked_cutoff, in_class_order, proximities
 from rlike_trees.forest.sampling import Sampler
 from rlike_trees.forest.scoring import Score, importance_tables
+from rlike_trees.forest.training import Grown, grow_trees
 from rlike_trees.problem import Criterion, Problem
-
-if TYPE_CHECKING:
-    from rlike_trees.forest.training import Grown
 
 _MOST_LEVELS_IN_FULL = 10
 
@@ -114,16 +112,13 @@ def random_forest(
     sampler = _sampler(y, sampsize, strata, weights, replace)
     shares = np.ones(len(classes)) / max(len(classes), 1)
     shares = checked_cutoff(cutoff, classes) if cutoff and classes else shares
-    criterion = Criterion(
-        _class_weights(classwt, response, classes), False, 1, _MOST_LEVELS_IN_FULL
+    criterion = Criterion.of(
+        _class_weights(classwt, response, classes), np.ones(size), False, 1, _MOST_LEVELS_IN_FULL
     )
     problem = Problem(predictors.x, levels, response, np.ones(size), criterion)
     cases = (
         None if xtest is None else _test_cases(xtest, ytest, predictors.names, predictors.labels)
     )
-
-    from rlike_trees.forest.growing import Limits, leaves_reached
-    from rlike_trees.forest.training import grow_trees
 
     least = (1 if classes else 5) if nodesize is None else nodesize
     limits = Limits(_tried(mtry, width, bool(classes)), least, min(maxnodes or size, size))
@@ -185,8 +180,6 @@ def _sampler(
 def _nearness(
     forest: Forest, grown: list[Grown], cases: Array, rows: Character, out_of_bag: bool
 ) -> Value:
-    from rlike_trees.forest.growing import leaves_reached
-
     leaves = np.array([leaves_reached(tree, cases, forest.levels) for tree in forest.trees])
     seen = np.array([one.drawn > 0 for one in grown]) & out_of_bag
     return proximities(np.where(seen, -1, leaves), rows)

@@ -1,4 +1,4 @@
-"""Growing one tree of a forest, and sending rows down it. Importing this module loads numba."""
+"""Growing one tree of a forest, and sending rows down it."""
 
 from __future__ import annotations
 
@@ -7,13 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from rlike.plugin.api import Array
-from rlike_trees.compiling import entry, routine
+from rlike.plugin.kernels import Loop, inlined
 from rlike_trees.forest.model import Sapling
 from rlike_trees.problem import LEFT, RIGHT, Problem
 from rlike_trees.splitting import Candidates, Scratch, keep_rows, partition, search, side_of
 
 _MODULUS, _MULTIPLIER = 2**31 - 1, 48271  # Park and Miller's generator
 _NOISE = 1e-12
+_STEPS_A_DESCENT = 50
 
 
 class Limits(NamedTuple):
@@ -53,11 +54,11 @@ def grow(problem: Problem, order: Array, limits: Limits, seed: int) -> tuple[Sap
         tree=Sapling(*(np.zeros(capacity, kind) for kind in (np.int64, np.int64, float, float))),
         purity=np.zeros(width),
     )
-    count = _compiled_grow(g)
+    count = _grow(g)
     return Sapling(*(part[:count].copy() for part in g.tree)), g.purity
 
 
-@routine
+@Loop
 def _grow(g: _Growth) -> int:
     """Breadth first, so that a limit on the leaves gives a balanced tree. Counts the nodes."""
     g.stretches[0, 1] = keep_rows(g.all_rows, g.problem.weight, g.order)
@@ -76,7 +77,6 @@ def _grow(g: _Growth) -> int:
     return count
 
 
-@routine
 def _estimate(g: _Growth, rows: Array) -> tuple[float, bool]:
     """The mean or the winning class, from 1, and whether these rows may be split."""
     y, weight, scale = g.problem.y, g.problem.weight, g.problem.criterion.class_weight
@@ -95,7 +95,6 @@ def _estimate(g: _Growth, rows: Array) -> tuple[float, bool]:
     return winner + 1.0 if len(scale) else weighted / total, mixed and total > g.limits.nodesize
 
 
-@routine
 def _shuffle(items: Array, count: int, state: int) -> int:
     """Draw `count` of the items to the front, and return the generator's new state."""
     for i in range(count):
@@ -105,7 +104,7 @@ def _shuffle(items: Array, count: int, state: int) -> int:
     return state
 
 
-@routine
+@inlined
 def _choose_split(g: _Growth, at: int, start: int, stop: int) -> bool:
     """Record the best split on the drawn predictors, if any, and give each row its side."""
     problem, found, tried = g.problem, g.found, g.variables[: g.limits.mtry]
@@ -129,13 +128,13 @@ def _choose_split(g: _Growth, at: int, start: int, stop: int) -> bool:
 def leaves_reached(tree: Sapling, rows: Array, levels: Array) -> Array:
     """The position of the leaf for each row of this matrix, which has a column a predictor."""
     reached = np.zeros(len(rows), np.int64)
-    _compiled_descend((tree, np.ascontiguousarray(rows), levels, reached))
+    Loop.expect(_STEPS_A_DESCENT * len(rows))
+    _descend(tree, np.ascontiguousarray(rows), levels, reached)
     return reached
 
 
-@routine
-def _descend(task: tuple[Sapling, Array, Array, Array]) -> None:
-    tree, rows, levels, reached = task
+@Loop
+def _descend(tree: Sapling, rows: Array, levels: Array, reached: Array) -> None:
     for i in range(len(rows)):
         at = 0
         while tree.left[at]:
@@ -143,7 +142,3 @@ def _descend(task: tuple[Sapling, Array, Array, Array]) -> None:
             goes_left = int(point) >> int(rows[i, j]) - 1 & 1 if levels[j] else rows[i, j] <= point
             at = tree.left[at] - goes_left
         reached[i] = at
-
-
-_compiled_grow = entry(_grow)
-_compiled_descend = entry(_descend)

@@ -23,7 +23,9 @@ from rlike.plugin.api import (
     padded,
     row_labels,
 )
+from rlike.plugin.kernels import in_parallel
 from rlike_trees.forest import inputs
+from rlike_trees.forest.growing import leaves_reached
 from rlike_trees.forest.model import (
     Ballot,
     Forest,
@@ -32,7 +34,7 @@ from rlike_trees.forest.model import (
     forest_of,
     proximities,
 )
-from rlike_trees.problem import Predictors, in_parallel
+from rlike_trees.problem import Predictors
 
 
 @builtin(
@@ -112,8 +114,6 @@ def _cases(model: List, forest: Forest, newdata: Value) -> tuple[Array, Characte
 
 def _poll(forest: Forest, cases: Array, ballot: Ballot, keep_leaves: bool) -> Array:
     """Put each complete row to every tree. If asked, return the leaves, with -1 for other rows."""
-    from rlike_trees.forest.growing import leaves_reached
-
     complete = np.flatnonzero(~np.isnan(cases).any(axis=1))
     rows = np.ascontiguousarray(cases[complete])
     leaves = np.full((len(forest.trees) * keep_leaves, len(cases)), -1)

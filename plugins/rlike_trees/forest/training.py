@@ -1,4 +1,4 @@
-"""Growing a forest, and judging each tree on the rows that it did not see. Loads numba."""
+"""Growing a forest, and judging each tree on the rows that it did not see."""
 
 from __future__ import annotations
 
@@ -8,10 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from rlike.plugin.api import Array
+from rlike.plugin.kernels import in_parallel
 from rlike_trees.forest.growing import Limits, grow, leaves_reached
 from rlike_trees.forest.model import Sapling
 from rlike_trees.forest.sampling import Sampler
-from rlike_trees.problem import Problem, in_parallel
+from rlike_trees.problem import Problem
 
 
 class Grown(NamedTuple):
@@ -31,6 +32,7 @@ def grow_trees(
     problem: Problem, sampler: Sampler, limits: Limits, seed: int, count: int, shuffles: int
 ) -> Iterator[Grown]:
     """Each tree has its own random stream, so the number of threads changes nothing."""
+    problem.expect_growth(count)
     order, cases = problem.sorted_rows(), np.ascontiguousarray(problem.x.T)
 
     def grow_one(stream: np.random.SeedSequence) -> Grown:
