@@ -107,6 +107,9 @@ class Frame(Environment):
         return Call(self.dispatch.method, call.args, call.names, call.span)
 
 
+_Fallback = Callable[[Environment, Sequence[Argument]], Argument]
+"""How to stand in for an argument that a call leaves out."""
+
 _UNSUPPLIED = Environment(None)
 """Stands as the environment of a promise that no caller made."""
 
@@ -132,13 +135,8 @@ class Definition:
         self.body = body
         self.span = span
         self.run: Runner = self._compile_and_run
-        formal_names = self.signature.names
-        self._numbered_names = tuple(enumerate(formal_names))
-        self._all_by_position = None if DOTS in formal_names else (None,) * len(formal_names)
-        self.fallbacks = [
-            _fallback(name, default)
-            for name, default in zip(self.signature.names, self.signature.defaults, strict=True)
-        ]
+        self._fallbacks = list(map(_fallback, self.signature.names, self.signature.defaults))
+        self._plans: dict[ArgumentNames, list[tuple[str, int, _Fallback]]] = {}
 
     def _compile_and_run(self, frame: Environment) -> Raw:
         from rlike.runtime.compiler import compile_body  # the compiler makes closures in turn
@@ -147,29 +145,35 @@ class Definition:
         return self.run(frame)
 
     def bind(self, frame: Environment, args: Sequence[Argument], names: ArgumentNames) -> None:
-        bound = frame.vars
-        if names == self._all_by_position and MISSING not in args:
-            for index, name in self._numbered_names:
-                bound[name] = args[index]
-            return
+        bound, plan = frame.vars, self._plans.get(names)
+        if plan is None:
+            plan = self._plan(args, names)
+        for name, slot, fallback in plan:
+            arg = MISSING if slot == ABSENT else args[slot]
+            bound[name] = fallback(frame, args) if arg is MISSING else arg
+
+    def _plan(
+        self, args: Sequence[Argument], names: ArgumentNames
+    ) -> list[tuple[str, int, _Fallback]]:
+        """Each formal with its argument's position, for all calls that have these names."""
         slots, extra, extra_names = self.signature.match(args, names)
-        for index, name in self._numbered_names:
-            slot = slots[index]
-            if slot != ABSENT and args[slot] is not MISSING:
-                bound[name] = args[slot]
-            elif name == DOTS:
-                bound[name] = PackedDots([args[i] for i in extra], extra_names)
-            else:
-                bound[name] = self.fallbacks[index](frame)
+
+        def pack(_: Environment, args: Sequence[Argument]) -> PackedDots:
+            return PackedDots([args[i] for i in extra], extra_names)
+
+        formals = zip(self.signature.names, slots, self._fallbacks, strict=True)
+        plan = [(name, slot, pack if name == DOTS else other) for name, slot, other in formals]
+        if self.signature.remembers(names):
+            self._plans[names] = plan
+        return plan
 
 
-def _fallback(name: str, default: Value) -> Callable[[Environment], Promise]:
-    """How to stand in for an argument that a call leaves out."""
+def _fallback(name: str, default: Value) -> _Fallback:
     if isinstance(default, Symbol | Call) and default is not MISSING:
         from rlike.runtime.evaluation import runner
 
         run = runner(default)
-        return lambda frame: Promise(default, frame, run)
+        return lambda frame, _: Promise(default, frame, run)
 
     def complain(_: Environment) -> Raw:
         error = missing_argument(name)
@@ -179,7 +183,7 @@ def _fallback(name: str, default: Value) -> Callable[[Environment], Promise]:
     # One promise serves every call, and ties no frame into a reference cycle.
     shared = Promise(default, _UNSUPPLIED, complain)
     shared.result = None if default is MISSING else unbox(default)
-    return lambda _: shared
+    return lambda frame, _: shared
 
 
 class Closure(Invocable):
@@ -235,8 +239,8 @@ class Closure(Invocable):
             raise
         finally:
             try:
-                if frame.on_exit:
-                    _run_on_exit(session, frame)
+                if frame.on_exit and (returned := _run_on_exit(session, frame)) is not None:
+                    return returned  # noqa: B012 - return() in on.exit() overrides even an error
             finally:
                 session.depth -= 1
                 session.frames.pop()
@@ -252,8 +256,15 @@ def _references_to_a_local() -> int:
 _UNCAPTURED = _references_to_a_local()
 
 
-def _run_on_exit(session: Session, frame: Frame) -> None:
-    visible = session.visible
+def _run_on_exit(session: Session, frame: Frame) -> Raw | None:
+    """Gives what that code returns, if it calls `return`."""
+    visible, returned = session.visible, None
     for run in frame.on_exit:
-        run(frame)
+        try:
+            run(frame)
+        except Return as jump:
+            if jump.env is not frame:
+                raise
+            visible, returned = session.visible, jump.value
     session.visible = visible
+    return returned

@@ -21,6 +21,7 @@ from rlike.runtime.assignment import Replacement, outer_scope
 from rlike.runtime.builtins import Builtin
 from rlike.runtime.closures import Closure, Definition
 from rlike.runtime.evaluation import call_site, is_dots, runner
+from rlike.runtime.in_place import quick_store
 from rlike.runtime.lookup import load, load_subscript, nearest
 from rlike.runtime.python_source import PythonSource
 from rlike.runtime.session import current
@@ -252,10 +253,17 @@ class _Compiler(PythonSource):
         elif not isinstance(target, Call) or not target.args:
             raise RError("invalid (do_set) left-hand side to assignment", span=call.span)
         elif (indices := self.last_subscripts(target, slot + 1)) is not None:
-            self.line(self.call(Replacement(call).store, "env", t, _tuple(indices)))
+            self.store(call, target, t, indices)
         else:
             self.line(self.call(Replacement(call).run, "env", t))
         self.set_visible(last, False)
+
+    def store(self, call: Call, target: Call, value: str, indices: list[str]) -> None:
+        general = self.call(Replacement(call).store, "env", value, _tuple(indices))
+        if call.name != "<<-" and target.name != "$" and (name := name_of(target.args[0])):
+            self.line(f"{self.call(quick_store, 'v', repr(name), value, *indices)} or {general}")
+        else:
+            self.line(general)
 
     def last_subscripts(self, target: Call, slot: int) -> list[str] | None:
         """What an assignment's target ends in, if that is a name or one or two plain subscripts."""

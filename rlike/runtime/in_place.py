@@ -6,6 +6,7 @@ loop cost the same for any length of `x`. Python's reference counts say who else
 
 from __future__ import annotations
 
+from math import trunc
 from sys import getrefcount
 from typing import Any
 
@@ -53,6 +54,22 @@ def sole_owner(holder: Any, key: str | int) -> bool:
     flags = holder[key].data.flags
     is_writable: bool = flags.owndata and flags.writeable
     return is_writable
+
+
+def quick_store(variables: dict[str, Any], name: str, value: Raw, i: Any, j: Any = None) -> bool:
+    """Try `name[i] <- value` or `name[i, j] <- value`, for a scalar and a position."""
+    if type(variables) is not dict or name not in variables or not sole_owner(variables, name):
+        return False
+    x = variables[name]
+    if type(value) not in _ACCEPTS[type(x)] or type(i) not in POSITIONS or "class" in x.attrs:
+        return False
+    if j is not None:
+        place = matrix_position(x, i, j)
+    else:
+        place = trunc(i) - 1 if 1 <= i <= len(x.data) else _added_place(x, i)
+    if place is not None:
+        x.data[place] = value
+    return place is not None
 
 
 def overwrite(x: Vector, indices: tuple[Any, ...], value: Raw, as_element: bool) -> bool:
