@@ -18,12 +18,16 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
 def install(extras: str) -> None:
-    """Install the checkout, unless that was already done for this pyproject.toml."""
-    stamp, wanted = VENV / f"installed{extras}", (ROOT / "pyproject.toml").read_bytes()
-    if stamp.exists() and stamp.read_bytes() == wanted:
+    """Install the checkout, unless that was done for this folder, Python and pyproject.toml."""
+    stamp = VENV / f"installed{extras}"
+    wanted = ascii([ROOT, sys.version_info[:2]]).encode() + (ROOT / "pyproject.toml").read_bytes()
+    if PYTHON.exists() and stamp.exists() and stamp.read_bytes() == wanted:
         return
     print("Setting rlike up. This takes a minute or two, once.", file=sys.stderr)
-    venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+    try:
+        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+    except (OSError, subprocess.CalledProcessError) as problem:
+        sys.exit(f"Cannot set rlike up: {problem}\nIs this a folder that you can write to?")
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.call([*pip, "--editable", f".{extras}"], cwd=ROOT, stdout=sys.stderr):
         sys.exit("The installation failed; pip's message is above.")
@@ -36,7 +40,7 @@ def main(arguments: list[str]) -> int:
         return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", *arguments[1:]], cwd=ROOT)
     install("")
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the console to handle
-    return subprocess.call([PYTHON, "-m", "rlike", *arguments])
+    return subprocess.call([PYTHON, "-P", "-m", "rlike", *arguments])
 
 
 if __name__ == "__main__":

@@ -58,9 +58,14 @@ def _dispatch(argv: list[str]) -> int:
             return _runner().run_file(file)
         case ["-e", code]:
             return _runner().run_script(code)
-        case [file] if file.lower().endswith((".r", ".rmd")):
-            return _runner().run_file(file)
-    options = _parser().parse_args(argv)
+        case [file, *_] if file.lower().endswith((".r", ".rmd", ".qmd")):
+            return _dispatch(["run", *argv])
+    parser = _parser()
+    options = parser.parse_args(argv)
+    if options.code and options.command:
+        parser.error("give either -e or a command, not both")
+    if options.command in _SELF_CONTAINED:
+        parser.error(f"'{options.command}' must come first")
     if options.version:
         from importlib.metadata import version
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,6 +11,7 @@ from rlike.console.runner import Runner
 from rlike.library.utils.history import History
 from rlike.runtime.signals import Quit
 from rlike.syntax import clean, is_incomplete
+from rlike.syntax.tokens import UNKNOWN, tokenize
 from rlike.values import box
 
 WELCOME = """\
@@ -23,6 +25,9 @@ Tab completes names. Ctrl-C stops a command. q() quits.
 explain(m) reads a model you fitted, and quiz(m) tests you on it.
 To be quizzed on the course, quit and run: rlike quiz
 """
+_BRACKETS = {"(": 1, "[": 1, "{": 1, "[[": 2, ")": -1, "]": -1, "}": -1}
+_GOODBYES = ("exit", "exit()", "quit")
+"""R would not leave at these, but they are what everybody tries."""
 
 
 def repl() -> int:
@@ -67,9 +72,9 @@ def _take_turn(runner: Runner, read: Callable[[], str]) -> None:
         code = read()
     except EOFError:
         raise Quit(0) from None
-    word = code.strip().removesuffix("()")
-    if word == "exit" and not runner.interpreter.session.globals.holds(word):
-        code = "q()"  # R has no such word, but it is what everybody tries
+    word = code.strip()
+    if word in _GOODBYES and not runner.interpreter.session.globals.holds(word.rstrip("()")):
+        code = "q()"
     if all(line.lstrip().startswith("#") for line in code.strip().split("\n")):
         runner.interpreter.session.state(History).add(code.strip())
     try:
@@ -82,11 +87,21 @@ def _take_turn(runner: Runner, read: Callable[[], str]) -> None:
 
 def read_plainly() -> str:
     """One whole command from a pipe or a file."""
-    code = ""
+    code, depth = "", 0.0
     while line := sys.stdin.readline():
+        depth += _brackets_opened(line)
+        is_inside = bool(code) and depth > 0  # parsing at each line of a long function is slow
         code += line
-        if not is_incomplete(clean(code)):
+        if not is_inside and not is_incomplete(clean(code)):
             break
     if not code:
         raise EOFError
     return code
+
+
+def _brackets_opened(line: str) -> float:
+    """Less those closed. After a quote that runs on, lines cannot be counted one by one."""
+    tokens = list(tokenize(line))
+    if any(kind == UNKNOWN for kind, _, _ in tokens):
+        return -math.inf
+    return sum(_BRACKETS.get(line[start:end], 0) for _, start, end in tokens)

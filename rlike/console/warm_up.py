@@ -6,6 +6,7 @@ has the lowest priority, and ends when the console does.
 
 from __future__ import annotations
 
+import math
 import os
 import signal
 import subprocess
@@ -41,9 +42,11 @@ def warming_up() -> Iterator[None]:
 def fit_examples() -> bytes:
     """The names of the models that were fitted."""
     from rlike.interpreter import Interpreter
+    from rlike.kernels import Loop
     from rlike.plugin.fitted import model_kinds
     from rlike.values import RError
 
+    Loop.expect(math.inf)  # or else examples so small would run uncompiled
     fitted = []
     for kind in model_kinds():
         for example in kind.examples:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from random import Random
 from string import ascii_lowercase
 
-from rlike.library.files.serialization import serialize
+from rlike.library.files.rds.writing import serialize
 from rlike.plugin.fitted import FittedModel
 from rlike.plugin.generic_questions import questions_about
 from rlike.plugin.questions import ChoiceQuestion, ModelQuestion, NumberQuestion

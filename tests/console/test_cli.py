@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from rlike.console.cli import main
+from rlike.console.repl import read_plainly
 
 COMMAND = [sys.executable, "-m", "rlike"]
 
@@ -102,6 +103,18 @@ def test_the_piped_console_outlives_errors(rlike):
 
 def test_exit_leaves_the_console_unless_it_is_a_variable(rlike):
     assert rlike(stdin="exit <- 1\nexit\nrm(exit)\nexit\n2") == (0, "[1] 1\n", "")
+
+
+@pytest.mark.parametrize(
+    "command", ['f <- function() {\n")"\n}', 'x <- c("a\n(\n"\n)', "x <- m[[\n1]]"]
+)
+def test_a_piped_command_is_read_to_its_end_and_no_further(monkeypatch, command):
+    monkeypatch.setattr(sys, "stdin", io.StringIO(f"{command}\nnext line\n"))
+    assert read_plainly() == f"{command}\n"
+
+
+def test_a_script_needs_no_word_before_it(rlike):
+    assert rlike(script("1"), "--echo") == (0, "> 1\n[1] 1\n", "")
 
 
 def test_version(rlike):

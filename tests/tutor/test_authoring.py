@@ -2,7 +2,7 @@
 
 import pytest
 
-from rlike.library.files.serialization import serialize
+from rlike.library.files.rds.writing import serialize
 from rlike.tutor.banks.library import Library
 from rlike.tutor.banks.templates import BankError
 from rlike.tutor.checking import faults_of
@@ -21,6 +21,8 @@ def numeric(setup, key="x", more=""):
         ("[[questions]]", "Did you mean 'question'?"),
         ("[question]\nid = 'q'", "double brackets"),
         (NUMERIC, "q: 'decimals' is missing"),
+        ("a = " + "[" * 5000, "not valid TOML"),
+        (NUMERIC + "decimals = 2\ntolerance = nan", "'tolerance' must be a finite number"),
         (NUMERIC + "decimals = '2'", "must be a whole number"),
         (NUMERIC + "decimals = 2\nhnit = ''", "no field 'hnit'"),
         (NUMERIC + "decimals = 2\nuses = 'cars'", "no shared setup 'cars'"),
@@ -28,6 +30,7 @@ def numeric(setup, key="x", more=""):
         (2 * (NUMERIC + "decimals = 2\n"), "already has a question with this id"),
         ("[[question]]\nid = 'q'\ntype = 'essay'", "must be one of choice"),
     ],
+    ids=lambda text: text[-30:],
 )
 def test_a_faulty_bank_is_reported_by_file(write_bank, text, problem):
     [fault] = Library([write_bank(text)]).faults
@@ -125,6 +128,7 @@ def test_objects_can_come_from_another_workspace(template_of, tutor, r):
         (numeric("x <- 1", more="working = 'y <- runif(1)'"), "belongs in 'setup'"),
         (numeric('writeLines("a", "a.txt")'), "files cannot be used"),
         (numeric("x <- 1", more="hint = '{{x}'"), "never closed"),
+        (numeric("x <- 1", "`<-`()"), "``<-`()` failed"),
         (numeric("q()"), "q() cannot be used"),
     ],
 )

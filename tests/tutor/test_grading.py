@@ -33,6 +33,14 @@ def ask(tutor):
     [
         *"0.318 .318 31.8% 0,318 7/22 0.31818 3.18e-1 +0.318 0.318. (14/44) =EXP(LN(7/22))".split(),
         *("31,8 %", "31.8 percent", "p = 7/22 = 0.318", "P(y = 1) = 7 ÷ 22", "about 0.318"),
+        *(
+            "The answer is 0.318",
+            "[1] 0.3181818",
+            "0.318 (31.8%)",
+            "7/22 ≈ 0.318",
+            "0.318 (rounded)",
+        ),
+        *("(0.7)(10)/22", "70% x $1,000 / 2,200", "7/√484", "=NORM.S.DIST(-0.4728, TRUE)"),
     ],
 )
 def test_spellings_of_a_probability(ask, answer):
@@ -40,7 +48,17 @@ def test_spellings_of_a_probability(ask, answer):
 
 
 @pytest.mark.parametrize(
-    "answer", ["-$1,737", "$-1737", "−1 737", "-1.737,2", "-1,737.24", "-1737 euros", "-(933+804)"]
+    "answer",
+    [
+        "-$1,737",
+        "$-1737",
+        "−1 737",
+        "-1.737,2",
+        "-1,737.24",
+        "-1737 euros",
+        "-(933+804)",
+        "minus 1737",
+    ],
 )
 def test_spellings_of_money(ask, answer):
     assert ask("numeric", "-1737.24", decimals=0)(answer).verdict == "correct"
@@ -50,7 +68,7 @@ def test_spellings_of_money(ask, answer):
     "answer",
     [
         *"NA NaN NULL Inf TRUE 0.32x 31.8 -0.318 0.316 c(0.318,1) '0.318' q() stop() 1e999".split(),
-        *("", "0.318 or 0.5", "not 0.318", "0.318 million"),
+        *("", "0.318 or 0.5", "not 0.318", "0.318 million", "0.318 (or not)", "0.318 1"),
     ],
 )
 def test_wrong_numbers(ask, answer):
@@ -65,6 +83,11 @@ def test_too_few_digits_earn_half(ask):
 def test_a_percentage_may_lack_its_sign_or_be_a_share(ask):
     grade = ask("numeric", "700/22", unit="percent", decimals=1)
     assert [grade(a).score for a in ("31.8", "31.8%", "0.318", "0.318%")] == [1, 1, 1, 0]
+
+
+def test_no_tolerance_accepts_only_what_rounds_alike(ask):
+    grade = ask("numeric", "0.3184", tolerance=0.0)
+    assert [grade(answer).score for answer in ("0.318", "0.3184", "0.319")] == [1, 1, 0]
 
 
 def test_a_count_is_exact(ask):
@@ -152,6 +175,8 @@ def test_spellings_of_a_choice(tutor, library):
     a = question.answer
     for answer in (a.upper(), f"({a})", f"{a}.", f"option {a}", "two or more", f"{a}) Two or more"):
         assert tutor.grade(question, answer).verdict == "correct"
+    for answer in (f"I think the answer is {a}", f"{a} - two or more"):
+        assert tutor.grade(question, answer).verdict == "correct"
     assert not tutor.grade(question, "a, b, c, d").understood
 
 
@@ -166,6 +191,8 @@ def test_terms(ask):
     grade = ask("terms", "c('Fuel Type', 'a:b', 'R&D')", [("slip", "a, b", "Main effects.")])
     assert grade("The terms are b x a, r&d and fueltype.").verdict == "correct"
     assert grade("(Intercept), `Fuel Type`, b:a, R&D").verdict == "correct"
+    assert grade("1. a:b 2. R&D 3. Fuel Type").verdict == "correct"
+    assert not grade("a:b (p < 0.05)").understood
     assert grade("b:a").verdict == "partial"
     assert grade("B A").misconception == "slip"
     assert ask("terms", "character(0)")("None").verdict == "correct"
@@ -217,6 +244,8 @@ def test_model_formulas(ask):
     grade = ask("formula", "y ~ (a + b + c)^2")
     assert grade("y ~ c*b + b*a + a:c").score == grade("a*b*c - a:b:c").score == 1
     assert grade("y ~ a*b + c*a").feedback == "Your model is missing b:c."
+    assert grade("y = (a + b + c)²").score == 1 and grade("z = (a + b + c)^2").score == 0
+    assert "more than 20000 terms" in grade(f"({'+'.join(f'x{i}' for i in range(40))})^20").feedback
 
 
 @pytest.mark.parametrize(

@@ -64,8 +64,18 @@ def run_sql(file, script):
         lambda file: file.write_bytes(file.read_bytes()[:4096] + b"\xff" * 40000),
         lambda file: run_sql(file, "DROP TABLE schedule"),
         lambda file: run_sql(file, "PRAGMA user_version = 0"),
+        lambda file: run_sql(file, "UPDATE schedule SET difficulty = 'hard'"),
+        lambda file: run_sql(file, "UPDATE attempts SET score = 1e308"),
     ],
-    ids=["garbage", "cut short", "bad pages", "table missing", "another program's"],
+    ids=[
+        "garbage",
+        "cut short",
+        "bad pages",
+        "table missing",
+        "another program's",
+        "type",
+        "range",
+    ],
 )
 def test_a_damaged_file_is_set_aside_every_time(file, damage, open_store, attempt, told):
     for times in (1, 2):

@@ -9,6 +9,8 @@ from rlike.plugin.api import Context, RError, Value, builtin, current, fitted_mo
 
 R_PACKAGE = "rlike"
 
+_LARGEST_SEED = 10**15
+
 
 @builtin("quiz(model, n = 10, seed = NULL)")
 def quiz(model: Value | None, n: int, seed: int | None, context: Context) -> None:
@@ -20,8 +22,6 @@ def quiz(model: Value | None, n: int, seed: int | None, context: Context) -> Non
     after fit <- lm(mpg ~ wt, mtcars), run quiz(fit). For the course's topics, quit and run
     `rlike quiz`.
     """
-    from rlike.console.quiz.own_model import quiz_on
-
     if current().restricted:
         raise RError("quiz() cannot be used here")
     if model is None:
@@ -31,6 +31,10 @@ def quiz(model: Value | None, n: int, seed: int | None, context: Context) -> Non
         )
     if n < 1:
         raise RError("'n' must be at least 1")
+    if abs(seed or 0) > _LARGEST_SEED:
+        raise RError("supplied seed is not a valid integer")
+    from rlike.console.quiz.own_model import quiz_on
+
     quiz_on(fitted_model(model), context.env, n, seed)
 
 

@@ -68,7 +68,7 @@ def _pool(library: Library, options: Namespace) -> list[Template]:
             pool += (names and [t for t in found if t.type != CARD]) or found
     if not pool:
         raise Refused(f"there are no {'flashcards' if options.cards else 'questions'} on that.")
-    return pool
+    return list({template.id: template for template in pool}.values())
 
 
 def _some_of(pool: list[Template], seed: int, count: int) -> list[Template]:

@@ -175,7 +175,7 @@ def _read_bank(path: Path) -> Bank:
         raise BankError(f"cannot be read: {problem.strerror}.") from None
     except UnicodeDecodeError:
         raise BankError("is not UTF-8 text. Save it again with that encoding.") from None
-    except tomllib.TOMLDecodeError as problem:
+    except (ValueError, RecursionError) as problem:
         raise BankError(f"is not valid TOML: {problem}.") from None
     table.allow(["topic", "title", "models", "shared", "question", "card"], "a bank")
     return Bank(

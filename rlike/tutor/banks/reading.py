@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from textwrap import dedent
@@ -11,6 +12,7 @@ from rlike.tutor.banks.templates import (
     CARD,
     TYPES,
     UNITS,
+    USUAL_DECIMALS,
     BankError,
     Check,
     MisconceptionTemplate,
@@ -24,6 +26,7 @@ from rlike.values import closest
 T = TypeVar("T")
 FindSetup = Callable[[str], "Table"]
 
+_MOST_DECIMALS = 10
 _SETUP_FIELDS = "uses setup working require".split()
 _COMMON_FIELDS = "id type prompt tags show hint solution portable follow_up".split()
 _FIELDS_BY_TYPE = {
@@ -111,11 +114,6 @@ def read_question(table: Table, topic: str, file: str, find_setup: FindSetup) ->
     kind = table.one_of("type", TYPES) or table.needed("type")
     own_fields = _FIELDS_BY_TYPE[kind].split()
     table.allow([*_COMMON_FIELDS, *_SETUP_FIELDS, *own_fields], f"a {kind} question")
-    decimals = table.get("decimals", int)
-    if kind == "numeric" and decimals is None:
-        raise BankError("'decimals' is missing.")
-    if decimals is not None and not 0 <= decimals <= 10:
-        raise BankError("'decimals' must be from 0 to 10.")
     return Template(
         id=_id(table),
         topic=topic,
@@ -132,9 +130,9 @@ def read_question(table: Table, topic: str, file: str, find_setup: FindSetup) ->
         shuffle=table.get("shuffle", bool) is not False,
         key=table.needed("key") if "key" in own_fields else "",
         misconceptions=tuple(map(_misconception, table.tables("misconception"))),
-        decimals=3 if decimals is None else decimals,
+        decimals=_decimals(table, kind),
         unit=table.one_of("unit", UNITS),
-        tolerance=table.get("tolerance", float),
+        tolerance=_tolerance(table),
         also=table.texts("also"),
         checks=tuple(map(_check, table.tables("check"))),
         short=_short(table) if kind == "short" else None,
@@ -152,6 +150,22 @@ def _id(table: Table) -> str:
     if not re.fullmatch(r"\w[\w.-]*", table.needed("id")):
         raise BankError("'id' may hold only letters, digits, dots and dashes.")
     return table.needed("id")
+
+
+def _decimals(table: Table, kind: str) -> int:
+    decimals = table.get("decimals", int)
+    if decimals is None and kind == "numeric":
+        raise BankError("'decimals' is missing.")
+    if decimals is not None and not 0 <= decimals <= _MOST_DECIMALS:
+        raise BankError(f"'decimals' must be from 0 to {_MOST_DECIMALS}.")
+    return USUAL_DECIMALS if decimals is None else decimals
+
+
+def _tolerance(table: Table) -> float | None:
+    tolerance = table.get("tolerance", float)
+    if tolerance is not None and not 0 <= tolerance < math.inf:
+        raise BankError("'tolerance' must be a finite number, and not negative.")
+    return tolerance
 
 
 def _setup(table: Table, find_setup: FindSetup, done: set[str], within: tuple[str, ...]) -> Setup:

@@ -9,6 +9,7 @@ TYPES = ("choice", "multi", "numeric", "terms", "formula", "code", "short")
 CARD = "card"
 """The type of a flashcard, which the student marks. Its back is its `solution`."""
 UNITS = ("probability", "percent")
+USUAL_DECIMALS = 3
 
 
 class BankError(Exception):
@@ -87,7 +88,7 @@ class Template(NamedTuple):
     shuffle: bool = True
     key: str = ""
     misconceptions: tuple[MisconceptionTemplate, ...] = ()
-    decimals: int = 3
+    decimals: int = USUAL_DECIMALS
     unit: str | None = None
     tolerance: float | None = None
     also: tuple[str, ...] = ()

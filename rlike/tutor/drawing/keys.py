@@ -98,6 +98,8 @@ def _formula(question: Question, scope: Scope, code: str) -> tuple[str, Key]:
     if isinstance(value, Double | Integer) and value.names:
         if value.has_na():
             raise Redraw(f"`{code}` has an NA")
+        if not all(value.names):
+            raise BankError(f"`{code}` must give a name to each coefficient.")
         coefficients = dict(zip(map(_product, value.names), value.tolist(), strict=True))
         variables = dict.fromkeys(name for product in coefficients for name in product)
         typed = _sum_of_products(coefficients, question.template.decimals)

@@ -25,7 +25,7 @@ from rlike.values import (
 )
 from rlike.values.deparse import deparse_line
 
-_FIELD = re.compile(r"\{\{(?P<code>.+?)(?:,\s*(?P<decimals>\d+)\s*)?\}\}(?!\})", re.DOTALL)
+_FIELD = re.compile(r"\{\{(?P<code>.+?)(?:,\s*(?P<decimals>\d\d?)\s*)?\}\}(?!\})", re.DOTALL)
 
 
 class Redraw(Exception):

@@ -6,7 +6,7 @@ from rlike.runtime.packages import DEFAULT_PACKAGES, OWN_PACKAGE, Catalogue
 from rlike.syntax import parse
 from rlike.tutor.banks.templates import BankError
 from rlike.values import Call, Function, Symbol, Value
-from rlike.values.language import is_call_to, name_of, walk
+from rlike.values.language import name_of, walk
 
 _SAME_DRAWS = frozenset("runif rnorm sample sample.int rlnorm rexp".split())
 _OTHER_DRAWS = frozenset(
@@ -29,10 +29,9 @@ def missing_libraries(code: str, catalogue: Catalogue) -> list[str]:
     """The packages that R would need attached to run the code, and that it does not attach."""
     nodes = _nodes(code)
     attached = {*DEFAULT_PACKAGES, OWN_PACKAGE}
-    for node in nodes:
-        if isinstance(node, Call) and node.name in ("library", "require") and node.args:
-            package = name_of(node.args[0]) or ""
-            attached |= {package, *catalogue.companions.get(package, ())}
+    for call in _calls_to(nodes, "library", "require"):
+        package = name_of(call.args[0]) or ""
+        attached |= {package, *catalogue.companions.get(package, ())}
     missing: list[str] = []
     for name in sorted(_called(nodes) - _assigned(nodes)):
         owners = catalogue.owners(name)
@@ -46,7 +45,7 @@ def is_portable(code: str, catalogue: Catalogue) -> bool:
     nodes = _nodes(code)
     names = _mentioned(nodes)
     called = _called(nodes) - _assigned(nodes)
-    called |= {name_of(n.args[1]) or "" for n in nodes if isinstance(n, Call) and n.name == "::"}
+    called |= {name_of(call.args[-1]) or "" for call in _calls_to(nodes, "::")}
     return not (
         called & (_OWN_PATH | _OTHER_DRAWS)
         or any(name in called and names & parts for name, parts in _ARBITRARY_SIGNS.items())
@@ -96,8 +95,13 @@ def _called(nodes: list[Value]) -> set[str]:
     return {node.name for node in nodes if isinstance(node, Call) and node.name}
 
 
+def _calls_to(nodes: list[Value], *names: str) -> list[Call]:
+    """Those that have an argument."""
+    return [node for node in nodes if isinstance(node, Call) and node.name in names and node.args]
+
+
 def _assigned(nodes: list[Value]) -> set[str]:
-    targets = (n.args[0] for n in nodes if isinstance(n, Call) and is_call_to(n, "<-", "=", "<<-"))
+    targets = (call.args[0] for call in _calls_to(nodes, "<-", "=", "<<-"))
     return {root.name for root in map(_root, targets) if isinstance(root, Symbol)}
 
 

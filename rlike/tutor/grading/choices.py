@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 
 from rlike.display.wording import counted
+from rlike.tutor.grading.notation import without_preamble
 from rlike.tutor.questions import Grade, Option, Question, correct, scored, unreadable
 
 
@@ -34,17 +35,19 @@ def grade_choice(question: Question, answer: str) -> Grade:
 def read_choices(answer: str, options: Sequence[Option]) -> list[Option]:
     """The options meant by "b", "(B)", "a, c", "a and c", "ac" or an option's own words."""
     text = _plain(answer)
+    if all(text != _plain(option.text) for option in options):
+        text = without_preamble(text)
     by_letter = {option.letter: option for option in options}
     if text in by_letter:
         return [by_letter[text]]
     by_text = {_plain(option.text): option for option in options}
     for option in options:
-        if re.fullmatch(rf"(\(?{option.letter}[.):]+ ?)?{re.escape(_plain(option.text))}", text):
+        if re.fullmatch(rf"(\(?{option.letter}[-.): ]+)?{re.escape(_plain(option.text))}", text):
             return [option]
     parts = [_plain(part) for part in re.split(r"[,;]| and ", text)]
     if all(part in by_text and part not in by_letter for part in parts):
         return [option for option in options if _plain(option.text) in parts]
-    words = re.findall(r"[^\s,;&+/().]+", re.sub(r"\b(and|options?)\b", " ", text))
+    words = re.findall(r"[^-\s,;&+/().]+", re.sub(r"\b(and|options?)\b", " ", text))
     letters = "".join(words)
     if set(letters) <= set(by_letter) and all(len(set(word)) == len(word) for word in words):
         return [option for option in options if option.letter in letters]

@@ -10,7 +10,7 @@ import numpy as np
 from rlike.display.wording import counted
 from rlike.tutor.banks.templates import BankError, Check
 from rlike.tutor.grading.models import Outline, apply_code
-from rlike.tutor.questions import AnswerFailed, CodeKey, Grade, Question, correct, incorrect
+from rlike.tutor.questions import CodeKey, Grade, Question, correct, incorrect
 from rlike.tutor.sandbox.limits import JOB_SECONDS
 from rlike.tutor.sandbox.worker import limit_time
 from rlike.tutor.sandbox.workspace import Workspace, blaming, students_turn
@@ -22,6 +22,7 @@ from rlike.values import (
     Value,
     as_character,
     as_double,
+    class_of,
     is_factor,
     is_frame,
     row_count,
@@ -48,11 +49,8 @@ def grade_code(question: Question, key: CodeKey, answer: str) -> Grade:
         if found is None:
             raise BankError(f"the check `{check.value}` fails on the key's result.")
     workspace = _fresh(question)
-    try:
-        with students_turn():
-            given = _result(workspace, answer, key.checks, wanted)
-    except AnswerFailed as failure:
-        raise AnswerFailed(f"Your code gives an error: {failure}") from None
+    with students_turn("Your code gives an error: "):
+        given = _result(workspace, answer, key.checks, wanted)
     if _matches(given, wanted):
         return correct()
     limit_time(JOB_SECONDS)
@@ -149,4 +147,4 @@ def _shape(value: Value) -> str:
         return f"a table of {counted(row_count(value), 'row')} and {counted(len(value), 'column')}"
     if isinstance(value, Atomic | Null):
         return counted(len(value), "value")
-    return "a fitted model" if _is_model(value) else f"a {value.type_name}"
+    return "a fitted model" if _is_model(value) else f"a {class_of(value)[0]}"

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
@@ -11,7 +9,7 @@ import numpy as np
 
 from rlike.syntax import parse_expression
 from rlike.tutor.banks.templates import Template
-from rlike.tutor.grading.notation import right_side
+from rlike.tutor.grading.notation import as_r
 from rlike.tutor.questions import (
     AnswerFailed,
     EquationKey,
@@ -23,20 +21,10 @@ from rlike.tutor.questions import (
 )
 from rlike.tutor.sandbox.workspace import Workspace, blaming, students_turn
 from rlike.tutor.wording import listed
-from rlike.values import Array, Double, Environment, Integer, RError, closest
+from rlike.values import Array, Double, Environment, Integer, RError
 
 # Near 0 a small coefficient hides the shape: for an income in thousands, odds pass for probability.
 _SCALES = np.repeat([1.0, 10.0, 100.0, 1000.0], [60, 8, 8, 8])
-_FUNCTIONS = {
-    **{name: name for name in "exp log sqrt tanh abs max min pmax pmin plogis pnorm".split()},
-    "ln": "log",
-    "phi": "pnorm",
-    "φ": "pnorm",
-}
-_CONSTANTS = {"e": repr(math.e), "pi": repr(math.pi)}
-_OPERATORS = {"[": "(", "{": "(", "]": ")", "}": ")", ":": "*", "**": "^", "x": "*"}
-_THOUSANDS = r"\b[1-9]\d{0,2}(?:,\d{3})+(?!\d)"
-_NUMBER = rf"(?:(?:{_THOUSANDS}|\d+)\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 
 
 def grade_equation(question: Question, key: EquationKey, answer: str) -> Grade:
@@ -59,52 +47,6 @@ def grade_equation(question: Question, key: EquationKey, answer: str) -> Grade:
         if _agree(given, slips[slip], question.template):
             return incorrect(slip.feedback, slip.id)
     return grade
-
-
-def as_r(equation: str, variables: Sequence[str]) -> str:
-    """The right-hand side in R, with its products spelled out and its variables as v0, v1, ..."""
-    text = right_side(equation).casefold().replace("$", "").rpartition("~")[2].removesuffix(".")
-    if _has_decimal_commas(text):
-        text = re.sub(r"(?<=\d),(?=\d)", ".", text)
-    longest_first = sorted(range(len(variables)), key=lambda i: -len(variables[i]))
-    names = "".join(f"(?P<v{i}>{_spellings(variables[i])})|" for i in longest_first)
-    pieces: list[str] = []
-    after_value = False
-    for token in re.finditer(rf"{names}(?P<number>{_NUMBER})|(?P<word>[^\W\d]+)|\*\*|\S", text):
-        piece = _translate(token, variables)
-        is_value = piece[0].isdigit() or piece[0] in ".v"
-        if after_value and (is_value or piece == "(" or piece.isalpha()):
-            pieces.append("*")
-        pieces.append(piece)
-        after_value = is_value or piece == ")"
-    return " ".join(pieces)
-
-
-def _has_decimal_commas(text: str) -> bool:
-    if re.search(r"\.\d|(max|min) ?\(", text):
-        return False
-    return bool(re.search(r"\d,\d", re.sub(_THOUSANDS, "", text)))
-
-
-def _spellings(variable: str) -> str:
-    """`Fuel_Type[CNG]` may be written `fuel type cng` or `FuelTypeCNG`."""
-    name = variable.casefold()
-    loosely = r"[ _.\[]*".join(filter(str.isalnum, name)) + (r"\]?" if "]" in name else "")
-    return rf"(?:`?{re.escape(name)}`?|{loosely})(?!\w)"
-
-
-def _translate(token: re.Match[str], variables: Sequence[str]) -> str:
-    text, kind = token[0], token.lastgroup
-    if kind == "number":
-        return text.replace(",", "")
-    if kind not in (None, "word"):
-        return str(kind)
-    known = {**_FUNCTIONS, **_CONSTANTS, **_OPERATORS, **{sign: sign for sign in "+-*/^(),"}}
-    if text not in known:
-        near = closest(text, variables)
-        advice = f"Did you mean {near}?" if near else f"Use numbers, and {listed(variables)}."
-        raise RError(f"'{text}' has no meaning in this equation", hint=advice)
-    return known[text]
 
 
 def _values(equation: str, variables: Sequence[str], points: Array) -> Array:

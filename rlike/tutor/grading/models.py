@@ -7,6 +7,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
+from rlike.runtime import call
+from rlike.tutor.grading.notation import plain_signs
 from rlike.tutor.grading.terms import Term, term_of
 from rlike.tutor.questions import Grade, ModelFormulaKey, Question, correct, incorrect
 from rlike.tutor.sandbox.workspace import Workspace, blaming, students_turn
@@ -63,20 +65,11 @@ class Outline(NamedTuple):
 
 def grade_model_formula(question: Question, key: ModelFormulaKey, answer: str) -> Grade:
     workspace = Workspace()
-
-    def outline(text: str) -> Outline:
-        formula = workspace.run(text)
-        if not formula.inherits("formula"):
-            raise RError("That is not a model formula", hint="Write it as y ~ a + b.")
-        if "." in _ask("all.vars(x)", formula, workspace):
-            raise RError("Write out the terms in place of the dot")
-        return Outline.of(formula, workspace)
-
     with blaming("its formula"):
-        wanted = outline(key.formula)
-        slips = [(slip, outline(slip.answer)) for slip in question.misconceptions]
-    with students_turn():
-        given = outline(answer if "~" in answer else f"{wanted.response or ''} ~ {answer}")
+        wanted = _outline_of(key.formula, workspace)
+        slips = [(slip, _outline_of(slip.answer, workspace)) for slip in question.misconceptions]
+    with students_turn("That cannot be read as a model formula: "):
+        given = _outline_of(_with_tilde(answer, wanted.response or ""), workspace)
     differences = " ".join(given.differences(wanted))
     if not differences:
         return correct()
@@ -84,6 +77,25 @@ def grade_model_formula(question: Question, key: ModelFormulaKey, answer: str) -
         if not any(given.differences(tempting)):
             return incorrect(slip.feedback, slip.id)
     return incorrect(differences)
+
+
+def _with_tilde(answer: str, response: str) -> str:
+    """`y = a + b`, or just `a + b`, stands for `y ~ a + b`."""
+    text = plain_signs(answer)
+    if "~" in text:
+        return text
+    return text.replace("=", "~", 1) if re.match(r"[\w.]+ ?=", text) else f"{response} ~ {text}"
+
+
+def _outline_of(text: str, workspace: Workspace) -> Outline:
+    formula = workspace.run(text)
+    if not formula.inherits("formula"):
+        raise RError("it gives something else", hint="Write only the formula, as y ~ a + b.")
+    if "." in _ask("all.vars(x)", formula, workspace):
+        raise RError("it has a dot", hint="Write out the terms in its place.")
+    with workspace.r.active():
+        call("terms", formula)  # for its error, which an outline would pass over
+    return Outline.of(formula, workspace)
 
 
 def apply_code(code: str, workspace: Workspace, **variables: Value) -> Value | None:

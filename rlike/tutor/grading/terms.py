@@ -25,7 +25,6 @@ _FILLERS = {
 def grade_terms(question: Question, key: TermsKey, answer: str) -> Grade:
     known = [name for label in key.terms for name in term_of(label)]
     wanted, given = term_set(question.answer, known), term_set(answer, known)
-    screen = f"{question.output}\n{question.prompt}\n{question.answer}".casefold()
     given -= _FILLERS - wanted
     if _INTERCEPT not in wanted and len(given) > 1:
         given -= {_INTERCEPT}  # whether it counts as a term is a matter of taste
@@ -34,10 +33,8 @@ def grade_terms(question: Question, key: TermsKey, answer: str) -> Grade:
     for slip in question.misconceptions:
         if given == term_set(slip.answer, known):
             return incorrect(slip.feedback, slip.id)
-    words = re.findall(r"[\w.]+", screen)
-    for name in sorted(name for term in given for name in term):
-        if name not in _name(screen) and (near := closest(name, words)):
-            return unreadable(f"There is no '{name}' here. Did you mean '{near}'?")
+    if doubt := _doubt_about(given, f"{question.output}\n{question.prompt}\n{question.answer}"):
+        return unreadable(doubt)
     extra, missing = given - wanted, wanted - given
     remarks = []
     if extra:
@@ -49,6 +46,17 @@ def grade_terms(question: Question, key: TermsKey, answer: str) -> Grade:
     return scored(0 if extra else len(given) / len(wanted), " ".join(remarks))
 
 
+def _doubt_about(terms: Iterable[Term], screen: str) -> str | None:
+    """What to ask about a typo, or about a remark among the terms."""
+    words, shown = re.findall(r"[\w.]+", screen.casefold()), _name(screen)
+    for name in sorted(name for term in terms for name in term if name not in shown):
+        if not re.fullmatch(r"[\w.]+(\(.*\))?", name):
+            return f"'{name}' is not a term. Give only the terms, separated by commas."
+        if near := closest(name, words):
+            return f"There is no '{name}' here. Did you mean '{near}'?"
+    return None
+
+
 def term_set(text: str, known: Iterable[str] = ()) -> frozenset[Term]:
     """The terms in `a, b:c`, `a + b*c`, `a and b x c` or `c("a", "b")`.
 
@@ -58,13 +66,13 @@ def term_set(text: str, known: Iterable[str] = ()) -> frozenset[Term]:
     if text in _NOTHING:
         return frozenset()
     text = re.sub(r"^c\((.*)\)$", r"\1", text.rpartition("~")[2].strip())
+    text = re.sub(r"(?<!\S)\d\. (?=[^\W\d])", "", text)  # a numbered list
     for name in sorted(known, key=len, reverse=True):
         text = re.sub(r"\b" + " ?".join(map(re.escape, name)) + r"\b", name, text)
     text = re.sub(r"\s*[:*]\s*|(?<=[\w)])\s+(?:x|by)\s+(?!and\b)(?=\w)", ":", text)
     pieces = re.findall(r"(?:\([^()]*\)|\[[^\]]*\]|`[^`]*`|[^\s,;+&])+", text)
-    return frozenset(term_of(piece.rstrip(".")) for piece in pieces if piece != "and") - {
-        frozenset()
-    }
+    terms = (term_of(piece.rstrip(".")) for piece in pieces if piece != "and")
+    return frozenset(filter(None, terms))
 
 
 def term_of(label: str) -> Term:

@@ -10,7 +10,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
-from rlike.tutor.progress.schema import MIGRATIONS, has_its_tables, migrate, version_of
+from rlike.tutor.progress.schema import MIGRATIONS, is_sound, migrate, version_of
 
 T = TypeVar("T")
 
@@ -25,7 +25,8 @@ class NewerFile(Exception):
 
 
 class _Damaged(Exception):
-    pass
+    def __str__(self) -> str:
+        return "it is damaged"
 
 
 class Database:
@@ -88,14 +89,14 @@ class Database:
             with _transaction(self._connection):
                 self._refuse_newer()
                 verdict = self._connection.execute("PRAGMA integrity_check(1)").fetchone()[0]
-                if verdict != "ok" or not has_its_tables(self._connection):
-                    raise _Damaged("it is damaged")
+                if verdict != "ok" or not is_sound(self._connection):
+                    raise _Damaged
         except UnicodeDecodeError:  # SQLite's complaint quotes the damaged text
-            raise _Damaged("it is damaged") from None
+            raise _Damaged from None
         except sqlite3.DatabaseError as problem:
             name = problem.sqlite_errorname
             if name == "SQLITE_ERROR" or name.startswith(_SIGNS_OF_DAMAGE):
-                raise _Damaged("it is damaged") from None
+                raise _Damaged from None
             raise
 
     def _refuse_newer(self) -> None:

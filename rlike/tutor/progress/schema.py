@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
+from collections import defaultdict
 from contextlib import closing
 
 MIGRATIONS: list[list[str]] = [
@@ -62,6 +63,15 @@ MIGRATIONS: list[list[str]] = [
 ]
 """Step n takes a file from version n to n + 1. Add a step; never edit one that was released."""
 
+_IMPOSSIBLE = {
+    "attempts": "score NOT BETWEEN 0 AND 1",
+    "schedule": "min(reviewed, due) < '1'",
+    "exams": "position < 0 OR minutes NOT BETWEEN 0 AND 24 * 60",
+    "exam_items": """score NOT BETWEEN 0 AND 1 OR json_type(sheet, '$[4]') != 'object'
+        OR verdict NOT IN ('correct', 'partial', 'incorrect', 'unsure')""",
+}
+"""For each table, rows that no version writes, though its constraints allow them."""
+
 
 def version_of(connection: sqlite3.Connection) -> int:
     return int(connection.execute("PRAGMA user_version").fetchone()[0])
@@ -75,16 +85,23 @@ def migrate(connection: sqlite3.Connection, target: int) -> None:
     connection.execute(f"PRAGMA user_version = {target:d}")
 
 
-def has_its_tables(connection: sqlite3.Connection) -> bool:
-    """Whether the file has every column that its version promises."""
+def is_sound(connection: sqlite3.Connection) -> bool:
+    """Whether the file has every column that its version promises, and usable values in them."""
     version, found = version_of(connection), _columns(connection)
     if version <= 0:
         return version == 0 and not found
     with closing(sqlite3.connect(":memory:")) as model:
         migrate(model, version)
-        return _columns(model) <= found
+        promised = _columns(model)
+    if not promised <= found:
+        return False
+    faults = defaultdict(list, {table: [fault] for table, fault in _IMPOSSIBLE.items()})
+    for table, column, kind in promised:  # SQLite lets any column hold any type
+        faults[table].append(f"typeof({column}) NOT IN ('{kind.lower()}', 'null')")
+    queries = (f"SELECT 1 FROM {table} WHERE {' OR '.join(faults[table])}" for table in faults)
+    return not any(connection.execute(query).fetchone() for query in queries)
 
 
-def _columns(connection: sqlite3.Connection) -> set[tuple[str, str]]:
-    query = "SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c"
+def _columns(connection: sqlite3.Connection) -> set[tuple[str, str, str]]:
+    query = "SELECT t.name, c.name, c.type FROM sqlite_master t, pragma_table_info(t.name) c"
     return set(connection.execute(query))

@@ -8,6 +8,7 @@ import pickle
 import signal
 import sys
 import traceback
+import warnings
 from contextlib import suppress
 from importlib import import_module
 
@@ -49,6 +50,7 @@ def _serve() -> None:
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.stdout = sys.stderr  # a plugin's stray print must not land among the replies
+    warnings.simplefilter("ignore")  # nor numpy's "overflow" in the middle of a question
     import_module("rlike.tutor.drawing")
     with suppress(EOFError, OSError):
         while True:

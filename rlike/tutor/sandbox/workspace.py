@@ -71,7 +71,7 @@ def add_objects(r: Interpreter, template: Template) -> None:
     for file in template.tables:
         r.session.globals.set(file.name, read_table(file))
     if template.objects:
-        from rlike.library.files.serialization import deserialize
+        from rlike.library.files.rds.reading import deserialize
 
         with r.active():
             for name, value in as_list(deserialize(template.objects)).items():
@@ -99,13 +99,13 @@ def blaming(piece: str) -> Iterator[None]:
 
 
 @contextmanager
-def students_turn() -> Iterator[None]:
-    """Around code that a student typed: time is short, and an error is theirs."""
+def students_turn(lead: str = "") -> Iterator[None]:
+    """Around code that a student typed: time is short, and an error, after `lead`, is theirs."""
     limit_time(ANSWER_SECONDS)
     try:
         yield
     except RError as error:
-        raise AnswerFailed(_describe(error)) from None
+        raise AnswerFailed(lead + _describe(error)) from None
 
 
 def _describe(error: RError) -> str:
