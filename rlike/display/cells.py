@@ -21,6 +21,7 @@ from rlike.values import (
     is_frame,
     option,
 )
+from rlike.values.numerals import with_decimal_mark
 
 _LONGEST_LIST_CELL = 99
 
@@ -63,14 +64,13 @@ def cells(x: Vector, style: Style = DEFAULT_STYLE) -> list[str]:
     return [na if text is None else text for text in as_character(x.bare()).tolist()]
 
 
-def with_decimal_mark(numerals: list[str]) -> list[str]:
-    mark = option("OutDec", ".")
-    return numerals if mark == "." else [numeral.replace(".", mark) for numeral in numerals]
-
-
 def labels_of(names: Character) -> list[str]:
     """Names or dimnames as they are printed."""
     return ["<NA>" if name is None else escape(name) for name in names.tolist()]
+
+
+def type_label(x: Vector) -> str:
+    return "numeric" if isinstance(x, Double) else x.type_name
 
 
 def omitted_note(what: str) -> str:
@@ -87,8 +87,8 @@ def _list_cell(item: Value, style: Style) -> str:
         if isinstance(item, Double):
             return format_number(item.data[0], style.digits)
         text = cells(item, style)[0]
-        return text if len(text) <= _LONGEST_LIST_CELL else f"{text[:99]} [truncated]"
+        cut = text[:_LONGEST_LIST_CELL]
+        return text if cut == text else f"{cut} [truncated]"
     if isinstance(item, Vector) and not isinstance(item, Expression):
-        name = "numeric" if isinstance(item, Double) else item.type_name
-        return f"{name},{len(item)}"
+        return f"{type_label(item)},{len(item)}"
     return "expression" if isinstance(item, Call) else "?"

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rlike.display.text import align
 from rlike.values import option, warn
+from rlike.values.distinct import map_distinct
 
 
 class Marks(NamedTuple):
@@ -27,7 +28,7 @@ class Marks(NamedTuple):
         mark = self.decimal or option("OutDec", ".")
         if mark == "." and not (self.big or self.small or self.drop_zeros) and self.zero is None:
             return numerals
-        marked = [self._mark(numeral, mark) for numeral in numerals]
+        marked = map_distinct(lambda numeral: self._mark(numeral, mark), numerals)
         growth = [max(len(new) - len(old), 0) for new, old in zip(marked, numerals, strict=True)]
         if preserve_width == "individual":
             return [_unpadded(text, grown) for text, grown in zip(marked, growth, strict=True)]

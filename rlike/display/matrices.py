@@ -16,7 +16,7 @@ from rlike.values import Array, Character, List, Vector
 _ROW_INDENT = 2  # of the row labels, under the name of their axis
 
 
-class Margins(NamedTuple):
+class _Margins(NamedTuple):
     """The labels of a matrix's rows and columns, and the names of those two axes."""
 
     rows: Sequence[str] | None = None
@@ -33,13 +33,9 @@ def grid_lines(
     gap: int = 1,
 ) -> list[str]:
     """Columns of ready text, as `print(m, quote = FALSE, right = TRUE)` lays them out."""
-    margins = Margins(row_labels, column_labels)
-    return layout(
-        columns,
-        len(columns[0] if columns else row_labels or ()),
-        margins,
-        Style(right=right, gap=gap),
-    )
+    margins = _Margins(row_labels, column_labels)
+    row_count = len(columns[0] if columns else row_labels or ())
+    return _layout(columns, row_count, margins, Style(right=right, gap=gap))
 
 
 def matrix_lines(x: Vector, style: Style = DEFAULT_STYLE) -> list[str]:
@@ -58,8 +54,8 @@ def matrix_lines(x: Vector, style: Style = DEFAULT_STYLE) -> list[str]:
     return lines + _omitted(row=rows - shown_rows, column=columns - shown_columns)
 
 
-def layout(
-    columns: Sequence[Sequence[str]], row_count: int, margins: Margins, style: Style
+def _layout(
+    columns: Sequence[Sequence[str]], row_count: int, margins: _Margins, style: Style
 ) -> list[str]:
     """Put labels around columns of text, and start a new block when the line is full."""
     justify: Justify = "right" if style.right else "left"
@@ -77,7 +73,7 @@ def layout(
     return lines
 
 
-def _stub(margins: Margins, row_count: int) -> list[str]:
+def _stub(margins: _Margins, row_count: int) -> list[str]:
     """The corner and the row labels, padded to one width."""
     if margins.rows is None:
         numbered = [f"[{i + 1},]" for i in range(row_count)]
@@ -111,8 +107,8 @@ def _slice_lines(x: Vector, grid: Array, shown_rows: int, style: Style) -> list[
     row_labels, column_labels = (axis_labels(x, axis) for axis in (0, 1))
     if column_labels is None and isinstance(x, Character):
         column_labels = [pad(f"[,{j + 1}]", widest(column)) for j, column in enumerate(columns)]
-    margins = Margins(row_labels, column_labels and column_labels[:column_count], _titles(x))
-    return layout(columns, row_count, margins, style._replace(right=_side(x, style) == "right"))
+    margins = _Margins(row_labels, column_labels and column_labels[:column_count], _titles(x))
+    return _layout(columns, row_count, margins, style._replace(right=_side(x, style) == "right"))
 
 
 def _side(x: Vector, style: Style) -> Justify:
@@ -126,8 +122,7 @@ def axis_labels(x: Vector, axis: int) -> list[str] | None:
 
 
 def _titles(x: Vector) -> list[str] | None:
-    names = x.dimnames.names if x.dimnames else None
-    return names and ["NA" if name is None else name for name in names]
+    return x.axis_titles and Character(x.axis_titles).spelled()
 
 
 def _omitted(**counts: int) -> list[str]:
@@ -145,8 +140,8 @@ def _array_lines(x: Vector, style: Style) -> list[str]:
     count = math.prod(outer)
     if count == 0:
         heading = f"<{' x '.join(map(str, x.array.shape))} array of {x.type_name}>"
-        margins = Margins(axis_labels(x, 0), axis_labels(x, 1), _titles(x))
-        first, *rest = layout([[""] * rows] * columns, rows, margins, style._replace(right=True))
+        margins = _Margins(axis_labels(x, 0), axis_labels(x, 1), _titles(x))
+        first, *rest = _layout([[""] * rows] * columns, rows, margins, style._replace(right=True))
         return [heading, first, *map(str.rstrip, rest), ""]
     slices = x.data.reshape((rows, columns, count), order="F")
     shown_rows, shown = rows * count, count

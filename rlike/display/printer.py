@@ -15,11 +15,12 @@ from rlike.values import (
     List,
     Value,
     Vector,
+    axis_count,
     is_factor,
     is_frame,
     option,
 )
-from rlike.values.deparse import backquote, deparse, is_syntactic
+from rlike.values.deparse import backquote, deparse
 
 Write = Callable[[str], object]
 PrintObject = Callable[[Value], object]
@@ -58,10 +59,10 @@ def environment_label(env: Environment) -> str:
 
 def function_lines(function: Function, *, use_source: bool = True) -> list[str]:
     span, env = function.span, function.env
-    as_typed = span is not None and use_source and option("keep.source", False)
-    lines = (
-        span.text.splitlines() if span and as_typed else deparse(function.without(*function.attrs))
-    )
+    if span and use_source and option("keep.source", False):
+        lines = span.text.splitlines()
+    else:
+        lines = deparse(function.without(*function.attrs))
     if env is None or env.name == "R_GlobalEnv":
         return lines
     return [*lines, environment_label(env)]
@@ -89,9 +90,8 @@ class _Printer:
         if isinstance(value, Function):
             return function_lines(value)
         if isinstance(value, Expression) or not isinstance(value, Vector):
-            return deparse(
-                value.with_attrs(value.keeping("names")) if value.attrs else value, backtick=True
-            )
+            code = value.with_attrs(value.keeping("names")) if value.attrs else value
+            return deparse(code, backtick=True)
         return (vector_lines if value.dim is None else matrix_lines)(value, self.style)
 
     def _show_part(self, value: Value, tag: str) -> None:
@@ -108,10 +108,9 @@ class _Printer:
         limit = self.style.max_entries
         shown = len(items) if len(items) <= limit + 1 else limit
         for position in range(shown):
-            step = _step(names[position] if names else "", position)
-            path = (
-                tag + step if len(tag + step) <= _LONGEST_TAG else tag.removesuffix("$...") + "$..."
-            )
+            path = tag + _step(names[position] if names else "", position)
+            if len(path) > _LONGEST_TAG:
+                path = tag.removesuffix("$...") + "$..."
             self._show_part(items.item(position), path)
             self.write("\n")
         if shown < len(items):
@@ -119,7 +118,7 @@ class _Printer:
 
     def _show_attributes(self, value: Value, tag: str) -> None:
         hidden = {*_NEVER_SHOWN, *(("dim", "dimnames") if "dim" in value.attrs else ())}
-        if len(value.attrs.get("dim", NULL)) < 2:
+        if axis_count(value) < 2:
             hidden.add("names")
         if is_factor(value):
             hidden |= {"levels", "class"}
@@ -133,7 +132,7 @@ class _Printer:
 
 
 def _is_grid(items: List) -> bool:
-    return len(items.dim or ()) > 1
+    return axis_count(items) > 1
 
 
 def _step(name: str | None, position: int) -> str:
@@ -141,4 +140,4 @@ def _step(name: str | None, position: int) -> str:
         return "$<NA>"
     if not name:
         return f"[[{position + 1}]]"
-    return "$" + (name if is_syntactic(name) else backquote(name))
+    return "$" + backquote(name)

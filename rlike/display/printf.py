@@ -6,6 +6,7 @@ import math
 import re
 from typing import NamedTuple
 
+from rlike.values.distinct import map_distinct
 from rlike.values.numerals import number_text, significant_digits
 
 
@@ -25,15 +26,13 @@ class Conversion(NamedTuple):
         blanks = " " * (self.width - len(text.encode(errors="replace")))
         return text + blanks if "-" in self.flags else blanks + text
 
-    def of_texts(self, texts: list[str | None]) -> list[str]:
-        cut = [("NA" if text is None else text)[: self.precision] for text in texts]
-        return list(map(self.padded, cut)) if self.width else cut
+    def of_texts(self, texts: list[str]) -> list[str]:
+        cut = texts if self.precision is None else [text[: self.precision] for text in texts]
+        return map_distinct(self.padded, cut) if self.width else cut
 
     def of_integers(self, numbers: list[int | None]) -> list[str]:
-        if self.letter in "oxX":
-            return [self.padded("NA") if n is None else self._unsigned(n) for n in numbers]
-        template = self.template
-        return [self.padded("NA") if n is None else template % n for n in numbers]
+        spell = self._unsigned if self.letter in "oxX" else self.template.__mod__
+        return map_distinct(lambda n: self.padded("NA") if n is None else spell(n), numbers)
 
     def of_doubles(self, numbers: list[float]) -> list[str]:
         special = {"a": self._hexadecimal, "A": self._hexadecimal, "fg": self._significant}

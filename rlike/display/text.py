@@ -47,9 +47,7 @@ def align(texts: Sequence[str], justify: Justify = "left", width: int = 0) -> li
 
 def escape(text: str, quote: str = "") -> str:
     """The text as `print` shows it, with its escapes spelled out."""
-    if text.isprintable() and "\\" not in text and not (quote and quote in text):
-        return quote + text + quote
-    return quote_string(text, quote) if quote else quote_string(text)[1:-1].replace('\\"', '"')
+    return quote_string(text, quote)
 
 
 def single_quoted(text: str) -> str:

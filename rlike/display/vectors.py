@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rlike.display.cells import DEFAULT_STYLE, Style, cells, labels_of, omitted_note
+from rlike.display.cells import DEFAULT_STYLE, Style, cells, labels_of, omitted_note, type_label
 from rlike.display.text import align, pad, widest
-from rlike.values import Character, Double, Vector
+from rlike.values import Character, Vector
 
 
 def vector_lines(x: Vector, style: Style = DEFAULT_STYLE) -> list[str]:
@@ -37,10 +37,6 @@ def named_lines(
         for start in range(0, len(texts), per_line)
         for row in (names, texts)
     ]
-
-
-def type_label(x: Vector) -> str:
-    return "numeric" if isinstance(x, Double) else x.type_name
 
 
 def _numbered_lines(texts: list[str], style: Style) -> list[str]:

@@ -42,6 +42,7 @@ from rlike.values.vectors import (
     Null,
     Numeric,
     Vector,
+    axis_count,
     box,
 )
 
@@ -81,6 +82,7 @@ __all__ = [
     "as_integer",
     "as_list",
     "as_logical",
+    "axis_count",
     "box",
     "class_of",
     "closest",

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -16,12 +15,13 @@ from rlike.values.coercion import (
     coerce,
     common_kind,
 )
+from rlike.values.collation import collation_signs
 from rlike.values.combining import combine
 from rlike.values.errors import RError
-from rlike.values.grouping import sort_key
+from rlike.values.extraction import SHAPE
 from rlike.values.host import warn
 from rlike.values.language import Call, Symbol
-from rlike.values.replacement import recycle
+from rlike.values.recycling import common_length, recycle
 from rlike.values.vectors import (
     MAX_INTEGER,
     NULL,
@@ -85,7 +85,7 @@ def unary(operator: str, x: Value) -> Vector:
         if not isinstance(x, Numeric) and not (isinstance(x, Vector) and len(x) == 0):
             raise RError("invalid argument type")
         flags = as_logical(x)
-        attrs = x.attrs if isinstance(x, Logical) else x.keeping("names", "dim", "dimnames")
+        attrs = x.attrs if isinstance(x, Logical) else x.keeping(*SHAPE)
         return Logical.masked(flags.data == 0, flags.is_na(), attrs)
     if not isinstance(x, Numeric) or operator not in "+-":
         hint = 'A minus drops columns by number only. By name: d[, !names(d) %in% c("a", "b")].'
@@ -99,7 +99,13 @@ def unary(operator: str, x: Value) -> Vector:
     return Integer.masked(-number.data, number.is_na(), number.attrs)
 
 
-def checked_integers(data: Array, missing: Mask, attrs: Attributes = NO_ATTRIBUTES) -> Integer:
+def text_hint(x: Value) -> str | None:
+    """What to say when text is given where a number belongs."""
+    text = x.data[0] if isinstance(x, Character) and len(x) else None
+    return f'"{text}" is text; as.numeric() reads a number from text.' if text else None
+
+
+def _checked_integers(data: Array, missing: Mask, attrs: Attributes = NO_ATTRIBUTES) -> Integer:
     """Whole-number results, with NA and a warning for those beyond R's 32 bits."""
     overflow = (np.abs(data) > MAX_INTEGER) & ~missing
     if overflow.any():
@@ -109,9 +115,7 @@ def checked_integers(data: Array, missing: Mask, attrs: Attributes = NO_ATTRIBUT
 
 def _arithmetic(operator: str, x: Value, y: Value) -> Vector:
     if not isinstance(x, Numeric | Null) or not isinstance(y, Numeric | Null):
-        texts = [side.data[0] for side in (x, y) if isinstance(side, Character) and len(side)]
-        hint = f'"{texts[0]}" is text; as.numeric() reads a number from text.' if texts else None
-        raise RError("non-numeric argument to binary operator", hint=hint)
+        raise RError("non-numeric argument to binary operator", hint=text_hint(x) or text_hint(y))
     attrs = _result_attributes(x, y, keep_all=True)
     if operator in "/^" or isinstance(x, Double) or isinstance(y, Double):
         left, right = _recycled(as_double(x), as_double(y))
@@ -120,7 +124,7 @@ def _arithmetic(operator: str, x: Value, y: Value) -> Vector:
     missing = left.is_na() | right.is_na()
     if operator.startswith("%"):
         missing = missing | (right.data == 0)
-    return checked_integers(ARITHMETIC[operator](left.data, right.data), missing, attrs)
+    return _checked_integers(ARITHMETIC[operator](left.data, right.data), missing, attrs)
 
 
 def _comparable(operator: str, x: Value) -> Vector:
@@ -131,7 +135,9 @@ def _comparable(operator: str, x: Value) -> Vector:
     if isinstance(x, List):
         scalars = all(len(item) == 1 for item in x.data)
         flat = combine(x.tolist(), use_names=False) if scalars else x
-        return (as_character(flat) if isinstance(flat, List) else flat).with_attrs(x.attrs)
+        return (as_character(flat) if isinstance(flat, List) else flat).with_attrs(
+            x.keeping(*SHAPE)
+        )
     return x
 
 
@@ -143,7 +149,10 @@ def _compare(operator: str, x: Vector, y: Vector) -> Logical:
     left, right = _recycled(coerce(x, kind), coerce(y, kind))
     a, b = left.data, right.data
     if kind is Character and operator not in ("==", "!="):
-        a, b = np.split(sort_key(Character(np.concatenate([a, b]))), [len(a)])
+        a, b = (
+            collation_signs(as_character(left).spelled(), as_character(right).spelled()),
+            np.zeros(1),
+        )
     return Logical.masked(COMPARISONS[operator](a, b), _either(left.is_na(), right.is_na()), attrs)
 
 
@@ -188,11 +197,11 @@ def _result_attributes(x: Vector, y: Vector, *, keep_all: bool) -> Attributes:
         raise RError(
             "non-conformable arrays", hint=f"One is {shapes[0]} and the other {shapes[1]}."
         )
-    length = max(len(x), len(y)) if len(x) and len(y) else 0
-    attrs: dict[str, Any] = {}
+    length = common_length(x, y)
+    attrs: dict[str, Value] = {}
     for side in (x, y):  # where both have an attribute, the first operand's wins
         if len(side) == length:
-            own = side.attrs if keep_all else side.keeping("names", "dim", "dimnames")
+            own = side.attrs if keep_all else side.keeping(*SHAPE)
             attrs |= {name: value for name, value in own.items() if name not in attrs}
         elif side.dim and len(side) > 1 and length:
             raise RError(f"dims [product {len(side)}] do not match the length of object [{length}]")

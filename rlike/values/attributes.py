@@ -13,7 +13,7 @@ from rlike.values.extraction import gather
 from rlike.values.factors import unfactor
 from rlike.values.frames import AutomaticRowNames
 from rlike.values.language import Call
-from rlike.values.vectors import NULL, Character, Double, Integer, List, Vector
+from rlike.values.vectors import NULL, Character, Double, Integer, List, Vector, axis_count
 
 
 def get_attribute(x: Value, name: str) -> Value:
@@ -28,7 +28,7 @@ def set_attribute(x: Value, name: str, value: Value) -> Value:
     """`attr(x, name) <- value`, where NULL removes it."""
     if name == "names" and isinstance(x, Call):
         return Call.from_list(as_list(set_attribute(x.to_list(), name, value))).with_attrs(x.attrs)
-    if name == "names" and isinstance(x, Vector) and len(x.dim or ()) == 1:
+    if name == "names" and isinstance(x, Vector) and axis_count(x) == 1:
         return set_attribute(x, "dimnames", value if value is NULL else List([value]))
     if value is NULL or name in ("class", "dimnames") and len(value) == 0:
         return x.without(name, "dimnames") if name == "dim" else x.without(name)

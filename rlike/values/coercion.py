@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from rlike.values.base import Value
+from rlike.values.distinct import map_distinct
 from rlike.values.environment import Function
 from rlike.values.errors import RError
 from rlike.values.host import option, warn
 from rlike.values.language import Call, Symbol
-from rlike.values.numerals import number_text, parse_number
+from rlike.values.numerals import number_text, parse_number, parse_plain_numbers, with_decimal_mark
 from rlike.values.vectors import (
     MAX_INTEGER,
     NA_REAL,
@@ -28,11 +30,11 @@ from rlike.values.vectors import (
     Null,
     Scalar,
     Vector,
-    is_na_real,
 )
 
 T = TypeVar("T", bound=Vector)
 
+_MANY = 100
 LOGICAL_WORDS = {
     **dict.fromkeys(("T", "TRUE", "true", "True"), True),
     **dict.fromkeys(("F", "FALSE", "false", "False"), False),
@@ -40,7 +42,7 @@ LOGICAL_WORDS = {
 
 
 def coerce(value: Value, kind: type[T]) -> T:
-    if isinstance(value, Vector) and value.kind is kind or kind is Null:
+    if type(value) is kind or kind is Null or isinstance(value, Vector) and value.kind is kind:
         return cast(T, value)
     if issubclass(kind, List):
         return cast(T, _as_list(value, kind))
@@ -78,14 +80,18 @@ def as_list(value: Value) -> List:
 def scalar_text(item: Scalar) -> str:
     """As `paste` spells a Python scalar."""
     if isinstance(item, float):
-        return number_text(item, 15, option("scipen", 0))
+        return with_decimal_mark([number_text(item, 15, option("scipen", 0))])[0]
     return str(item).upper() if isinstance(item, bool) else str(item)
 
 
 def common_kind(values: Iterable[Value]) -> type[Vector]:
     """The type that can hold all the values."""
-    kinds = {value.kind if isinstance(value, Vector) else List for value in values}
-    return max(kinds, key=lambda kind: kind.rank, default=Null)
+    highest: type[Vector] = Null
+    for own in set(map(type, values)):
+        kind = own.kind if issubclass(own, Vector) else List
+        if kind.rank > highest.rank:
+            highest = kind
+    return highest
 
 
 def class_of(value: Value) -> list[str]:
@@ -113,7 +119,7 @@ def _as_list(value: Value, kind: type[List]) -> List:
         return kind([value])
     if isinstance(value, List):
         return kind(value.data, value.attrs)
-    return kind([value.item(i) for i in range(len(value))], value.attrs)
+    return kind(list(map(value.kind, value.data.reshape(-1, 1).copy())), value.attrs)
 
 
 def _sole_element(item: Value, kind: type[Vector]) -> Any:
@@ -124,15 +130,11 @@ def _sole_element(item: Value, kind: type[Vector]) -> Any:
         from rlike.values.deparse import element_text  # deparsing itself coerces
 
         return element_text(item)
+    if isinstance(item, Atomic) and len(item) == 0:
+        return kind.na
     if not single:
         raise RError(f"'list' object cannot be coerced to type '{kind.type_name}'")
     return coerce(item, kind).data[0]
-
-
-def _by_distinct(data: Array, convert: Callable[[Any], Any]) -> list[Any]:
-    items = data.tolist()
-    converted = {item: convert(item) for item in set(items)}
-    return list(map(converted.__getitem__, items))
 
 
 def _to_logical(x: Vector) -> Logical:
@@ -156,7 +158,10 @@ def _to_integer(x: Vector) -> Integer:
 def _to_double(x: Vector) -> Double:
     if not isinstance(x, Character):
         return Double.masked(x.data, x.is_na())
-    numbers = _by_distinct(x.data, lambda text: NA_REAL if text is None else parse_number(text))
+    texts = x.tolist()
+    if plain := parse_plain_numbers(texts):
+        return Double(plain)
+    numbers = map_distinct(lambda text: NA_REAL if text is None else parse_number(text), texts)
     if None in numbers:
         warn("NAs introduced by coercion", blame_caller=True)
         return Double.of(numbers)
@@ -164,10 +169,23 @@ def _to_double(x: Vector) -> Double:
 
 
 def _integer_texts(numbers: Array) -> Array:
-    if len(numbers) > 1000 and (span := int(np.ptp(numbers)) + 1) < len(numbers) // 2:
+    """Many numbers from a narrow range are looked up in a table of that range."""
+    if len(numbers) > _MANY and (span := int(np.ptp(numbers)) + 1) < len(numbers) // 2:
         lowest = numbers.min()
         return np.asarray(_integer_texts(lowest + np.arange(span))[numbers - lowest])
     return np.fromiter(map(str, numbers.tolist()), object, len(numbers))
+
+
+def _double_texts(numbers: Array) -> Array:
+    scipen = option("scipen", 0)
+    spell = partial(number_text, digits=15, scipen=scipen)
+    if len(numbers) < _MANY or scipen < 0:
+        return np.array(with_decimal_mark(map_distinct(spell, numbers.tolist())), object)
+    texts = np.empty(len(numbers), object)
+    fixed = (np.abs(numbers) >= 1e-3) & (np.abs(numbers) < 99999)  # fixed notation always wins
+    texts[fixed] = with_decimal_mark(map_distinct("%.15g".__mod__, numbers[fixed].tolist()))
+    texts[~fixed] = with_decimal_mark(map_distinct(spell, numbers[~fixed].tolist()))
+    return texts
 
 
 def _to_character(x: Vector) -> Character:
@@ -175,18 +193,7 @@ def _to_character(x: Vector) -> Character:
         return Character.masked(np.array(["FALSE", "TRUE"], object)[x.data & 1], x.is_na())
     if isinstance(x, Integer):
         return Character.masked(_integer_texts(x.data), x.is_na())
-    scipen = option("scipen", 0)
-
-    def spell(number: float) -> str | None:
-        return None if is_na_real(number) else number_text(number, 15, scipen)
-
-    if len(x) < 100 or scipen < 0:
-        return Character(_by_distinct(x.data, spell))
-    texts = np.empty(len(x), object)
-    usual = (np.abs(x.data) >= 1e-3) & (np.abs(x.data) < 99999)  # fixed notation always wins
-    texts[usual] = [f"{number:.15g}" for number in x.data[usual].tolist()]
-    texts[~usual] = _by_distinct(x.data[~usual], spell)
-    return Character(texts)
+    return Character.masked(_double_texts(x.data), x.is_na() & ~as_double(x).is_nan())
 
 
 _CONVERTERS: dict[type[Vector], Callable[[Vector], Vector]] = {

@@ -27,8 +27,11 @@ def combine(
     use_names: bool = True,
 ) -> Vector:
     """One vector of the values' common type. `tags` are the argument names in `c(a = 1)`."""
-    pieces = list(leaves(values)) if recursive else values
-    kind = common_kind(pieces)
+    pieces, kind = values, common_kind(values)
+    recursive = recursive and issubclass(kind, List)
+    if recursive:
+        pieces = list(leaves(values))
+        kind = common_kind(pieces)
     if kind is Null:
         return NULL
     joined = kind(np.concatenate([(x if type(x) is kind else _as(kind, x)).data for x in pieces]))
@@ -82,11 +85,13 @@ def _tagged(tag: str | None, value: Value, recursive: bool) -> list[str]:
     if recursive and isinstance(value, List):
         own = [name for inner, item in value.items() for name in _tagged(inner, item, recursive)]
     elif isinstance(value, Vector):
-        own = value.names or [""] * len(value)
+        own = value.attrs and value.names or [""] * len(value.data)
     else:
         own = [""]
     if not tag:
         return own
-    if own.count("") == 1 and (len(own) == 1 or recursive and _untagged_count(value) == 1):
+    if own == [""]:
+        return [tag]
+    if recursive and own.count("") == 1 and _untagged_count(value) == 1:
         return [f"{tag}.{name}" if name else tag for name in own]
     return [f"{tag}.{name}" if name else f"{tag}{i}" for i, name in enumerate(own, start=1)]

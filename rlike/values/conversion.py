@@ -28,12 +28,14 @@ from rlike.values.distinct import unique_names
 from rlike.values.factors import codes_of, is_factor, levels_of, make_factor, unfactor
 from rlike.values.frames import (
     AutomaticRowNames,
+    column_labels,
     has_automatic_row_names,
     is_frame,
     make_frame,
     row_count,
     row_names,
 )
+from rlike.values.times import SECONDS_IN, TIME_CLASSES
 from rlike.values.vectors import (
     MAX_INTEGER,
     NULL,
@@ -45,15 +47,13 @@ from rlike.values.vectors import (
     List,
     Logical,
     Vector,
+    axis_count,
     box,
     is_na_real,
 )
 
 if TYPE_CHECKING:
     import pandas as pd
-
-_SECONDS = {"secs": 1, "mins": 60, "hours": 3600, "days": 86400, "weeks": 604800}
-_TIME_CLASSES = ("Date", "POSIXct", "difftime")
 
 
 def to_python(value: Value) -> Any:
@@ -64,7 +64,7 @@ def to_python(value: Value) -> Any:
         return _to_pandas(value) if is_frame(value) else _to_collection(value)
     if not isinstance(value, Atomic):
         return value
-    if len(value) == 1 and len(value.dim or ()) < 2:
+    if len(value) == 1 and axis_count(value) < 2:
         return _to_scalar(unfactor(value))
     if is_factor(value):
         return _to_categorical(value)
@@ -79,7 +79,7 @@ def _to_collection(items: List) -> list[Any] | dict[str, Any]:
 
 
 def _to_scalar(x: Vector) -> object:
-    if any(map(x.inherits, _TIME_CLASSES)):
+    if any(map(x.inherits, TIME_CLASSES)):
         return _to_array(x)[0].item()
     item = x.tolist()[0]
     return None if isinstance(item, float) and is_na_real(item) else item
@@ -91,7 +91,7 @@ def _to_array(x: Vector) -> Array:
     if x.inherits("POSIXct"):
         return np.round(as_double(x).data * 1e6).astype("datetime64[us]")
     if x.inherits("difftime"):
-        unit = _SECONDS[as_character(x.attrs["units"]).data[0]]
+        unit = SECONDS_IN[as_character(x.attrs["units"]).data[0]]
         return np.array(np.round(as_double(x).data * unit * 1e6), "timedelta64[us]")
     if isinstance(x, Logical):
         return np.array(x.tolist(), object) if x.has_na() else x.is_true()
@@ -101,7 +101,7 @@ def _to_array(x: Vector) -> Array:
 def _to_categorical(factor: Vector) -> Any:
     import pandas as pd
 
-    levels = pd.Index(["NA" if level is None else level for level in levels_of(factor)])
+    levels = pd.Index(Character(levels_of(factor)).spelled())
     return pd.Categorical.from_codes(codes_of(factor), levels, factor.inherits("ordered"))
 
 
@@ -124,10 +124,7 @@ def _flattened(name: str, column: Value) -> list[tuple[str, Vector]]:
         return [pair for own, x in column.items() for pair in _flattened(f"{name}.{own}", x)]
     if not column.is_matrix:
         return [(name, column)]
-    parts, labels = column.array.T, column.axis_labels(1)
-    suffixes = labels.tolist() if labels else range(1, len(parts) + 1)
-    names = [name] if len(parts) == 1 else [f"{name}.{suffix}" for suffix in suffixes]
-    return list(zip(names, map(column.like, parts), strict=True))
+    return list(zip(column_labels(name, column), map(column.like, column.array.T), strict=True))
 
 
 def _to_column(x: Vector) -> Any:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 import numpy as np
 
@@ -65,7 +66,7 @@ def deparse(
     """
     if isinstance(value, Symbol) and not backtick:
         return [value.name]
-    writer = _Writer(width, backtick is not False, attributes, typed, names, digits)
+    writer = _Writer(width, _Controls(backtick is not False, attributes, typed, names, digits))
     writer.value(value)
     return [*writer.lines, writer.line] if writer.line or not writer.lines else writer.lines
 
@@ -80,6 +81,16 @@ def element_text(value: Value) -> str:
     if isinstance(value, Character) and len(value) == 1 and value.data[0] is not None:
         return str(value.data[0])
     return "\n".join(deparse(value, 500, backtick=True, attributes=False, typed=False))
+
+
+class _Controls(NamedTuple):
+    """The options of `deparse`."""
+
+    backtick: bool
+    attributes: bool
+    typed: bool
+    names: bool
+    digits: int
 
 
 class _Page:
@@ -113,15 +124,9 @@ class _Page:
 
 
 class _Writer(_Page):
-    def __init__(
-        self, width: int, backtick: bool, attributes: bool, typed: bool, names: bool, digits: int
-    ) -> None:
+    def __init__(self, width: int, controls: _Controls) -> None:
         super().__init__(width)
-        self.backtick = backtick
-        self.attributes = attributes
-        self.typed = typed
-        self.names = names
-        self.digits = digits
+        self.controls = controls
         self.in_braces = False
         self.in_primitive = False
 
@@ -131,7 +136,7 @@ class _Writer(_Page):
             self.write("structure(")
         match x:
             case Symbol():
-                self.write(backquote(x.name) if self.backtick else x.name)
+                self.write(backquote(x.name) if self.controls.backtick else x.name)
             case Call():
                 self.call(x)
             case Vector():
@@ -174,7 +179,7 @@ class _Writer(_Page):
     # Data
 
     def shown_attributes(self, x: Value) -> dict[str, Value]:
-        if not (x.attrs and self.attributes and isinstance(x, Vector | Function)):
+        if not (x.attrs and self.controls.attributes and isinstance(x, Vector | Function)):
             return {}
         inline = isinstance(x, Expression) or isinstance(x, Vector) and self.inline_names(x)
         hidden = ("srcref", "names") if inline else ("srcref",)
@@ -182,7 +187,7 @@ class _Writer(_Page):
 
     def inline_names(self, x: Vector) -> list[str] | None:
         """The names, if `c(a = 1)` can carry them."""
-        names = x.names if self.names else None
+        names = x.names if self.controls.names else None
         if not names or None in names or not any(names) or _is_range(x):
             return None
         taken_by_c = not isinstance(x, List) and {"recursive", "use.names"} & set(names)
@@ -202,7 +207,9 @@ class _Writer(_Page):
         elif _is_range(x):
             self.write(f"{int(x.data[0])}:{int(x.data[-1])}")
         else:
-            self.elements(spell_elements(x, typed=self.typed, digits=self.digits), names)
+            self.elements(
+                spell_elements(x, typed=self.controls.typed, digits=self.controls.digits), names
+            )
 
     def elements(self, texts: list[str], names: list[str] | None) -> None:
         if names is not None:

@@ -1,8 +1,23 @@
-"""Telling repeated names apart, as `make.unique` and a frame's row names do."""
+"""Repeated items: working on each only once, and telling repeated names apart."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
+from typing import TypeVar
+
+T = TypeVar("T", bound=Hashable)
+R = TypeVar("R")
+
+_SAMPLE_SIZE = 2000
+
+
+def map_distinct(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    """As `map`, but calling the function once for each distinct item, if a sample has repeats."""
+    sample = items[:: len(items) // _SAMPLE_SIZE + 1]
+    if len(set(sample)) == len(sample):
+        return list(map(function, items))
+    results = {item: function(item) for item in set(items)}
+    return list(map(results.__getitem__, items))
 
 
 def unique_names(names: Sequence[str], sep: str = ".") -> list[str]:

@@ -22,11 +22,12 @@ from rlike.values.subscripts import (
     single_position,
     unknown_name,
 )
-from rlike.values.vectors import NULL, Array, Character, Integer, List, Numerals, Vector
+from rlike.values.vectors import NULL, Array, Character, Integer, List, Numerals, Vector, axis_count
 
 T = TypeVar("T", bound=Vector)
 
 SHAPE = ("names", "dim", "dimnames")
+"""The attributes that say where each element stands, and not what it is."""
 
 
 def gather(x: Vector, where: Array) -> Array:
@@ -63,7 +64,7 @@ def subset(x: Value, indices: Sequence[Value], *, drop: bool = True) -> Value:
     if isinstance(index, Vector) and is_coordinate_matrix(index, x):
         return x.like(gather(x, coordinate_positions(index, x)))
     where = positions(index, len(x), x.names_vector)
-    if len(x.dim or ()) == 1 and (len(where) > 1 or not drop):
+    if axis_count(x) == 1 and (len(where) > 1 or not drop):
         return _block(x, [np.where(where < len(x), where, NO_POSITION)])
     return x.like(gather(x, where), _names_at(x, where))
 
@@ -175,7 +176,7 @@ def _names_at(x: Vector, where: Array) -> Attributes:
 
 
 def _subarray(x: Vector, indices: Sequence[Value], drop: bool) -> Vector:
-    if len(indices) != len(x.dim or ()):
+    if len(indices) != axis_count(x):
         hint = None if x.dim else "This is a vector, so it takes one subscript and no comma."
         raise RError("incorrect number of dimensions", hint=hint)
     block = _block(x, [axis_positions(index, x, axis) for axis, index in enumerate(indices)])
@@ -197,4 +198,4 @@ def _block(x: Vector, axes: list[Array]) -> Vector:
         return result
     labels = [x.axis_labels(axis) for axis in range(len(axes))]
     kept = [old and labels_at(old, where) for old, where in zip(labels, axes, strict=True)]
-    return result.with_dimnames(*kept, axes=x.dimnames.names)
+    return result.with_dimnames(*kept, axes=x.axis_titles)

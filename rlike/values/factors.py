@@ -7,13 +7,14 @@ import numpy as np
 from rlike.values.base import Value
 from rlike.values.coercion import as_character
 from rlike.values.errors import RError
-from rlike.values.grouping import group, sort_key
+from rlike.values.extraction import SHAPE
+from rlike.values.grouping import group
+from rlike.values.ordering import sort_key
 from rlike.values.vectors import (
     NA_INTEGER,
     NULL,
     Array,
     Character,
-    Double,
     Integer,
     List,
     Names,
@@ -56,7 +57,7 @@ def unfactor(x: Vector) -> Vector:
     if not is_factor(x):
         return x
     labels = np.array([*levels_of(x), None], object)
-    return Character(labels[codes_of(x)], x.keeping("names", "dim", "dimnames"))
+    return Character(labels[codes_of(x)], x.keeping(*SHAPE))
 
 
 def as_factor(x: Vector) -> Integer:
@@ -67,14 +68,11 @@ def as_factor(x: Vector) -> Integer:
         raise RError("'x' must be atomic", hint="A factor is made from one column, such as d$x.")
     codes, first = group(x)
     distinct = x.like(x.data[first])
-    missing = (
-        distinct.is_na() & ~distinct.is_nan() if isinstance(distinct, Double) else distinct.is_na()
-    )
     order = np.argsort(sort_key(distinct), kind="stable")
-    order = order[~missing[order]]
-    # Doubles that differ beyond the 15th digit have one label, and so one level.
     labels = as_character(distinct.like(distinct.data[order]))
-    merged = group(labels)
+    known = ~labels.is_na()  # NaN has a label, and so a level
+    order, labels = order[known], Character(labels.data[known])
+    merged = group(labels)  # doubles that differ beyond the 15th digit have one label
     level_of = np.full(len(first), -1)
     level_of[order] = merged.codes
     factor = make_factor(level_of[codes], Character(labels.data[merged.first]))

@@ -56,8 +56,7 @@ class TakenRowNames(Character):
     def data(self) -> Array:  # type: ignore[override]
         if self._text is None:
             taken = as_character(self._source.like(gather(self._source, self._where)))
-            texts = ["NA" if text is None else text for text in taken.tolist()]
-            self._text = np.array(unique_names(texts), object)
+            self._text = np.array(unique_names(taken.spelled()), object)
         return self._text
 
     def __len__(self) -> int:
@@ -105,8 +104,21 @@ def has_automatic_row_names(frame: Value) -> bool:
     return isinstance(row_names(frame), AutomaticRowNames)
 
 
+def with_automatic_row_names(frame: List) -> List:
+    """The frame with its rows numbered afresh."""
+    return frame.with_attr("row.names", AutomaticRowNames(row_count(frame)))
+
+
 def columns_of(frame: Value) -> list[Vector]:
     return cast(list[Vector], cast(List, frame).data.tolist())
+
+
+def column_labels(name: str, column: Vector) -> list[str]:
+    """The name of a frame's column, or several names if the column is itself a matrix."""
+    width = column.array.shape[1] if column.is_matrix else 1
+    own = column.axis_labels(1) if width > 1 else None
+    suffixes = own.tolist() if own else range(1, width + 1)
+    return [name] if width == 1 else [f"{name}.{suffix}" for suffix in suffixes]
 
 
 def take_rows(value: V, positions: Array) -> V:

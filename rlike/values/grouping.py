@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections import defaultdict
 from itertools import count as counter
-from itertools import pairwise, repeat
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
 from rlike.values.coercion import as_character, coerce, common_kind
-from rlike.values.collation import collation_key
 from rlike.values.vectors import Array, Character, Double, List, Vector
 
+_FEW = 40
+"""Up to this many elements, a dictionary is done before numpy has started."""
 _MANY_TEXTS, _SAMPLE = 200_000, 2000
 
 
@@ -26,8 +27,15 @@ class Groups(NamedTuple):
 
 def group(x: Vector) -> Groups:
     """Group equal elements. NA is a value like any other, and so is NaN."""
-    codes, count = _sparse_codes(x)
-    return _in_order_of_appearance(codes, count)
+    if len(x) <= _FEW and not isinstance(x, List) and not x.has_na():
+        return _group_few(x.data.tolist())
+    return _in_order_of_appearance(*_sparse_codes(x))
+
+
+def _group_few(items: list[object]) -> Groups:
+    numbering: dict[object, int] = {}
+    codes = [numbering.setdefault(item, len(numbering)) for item in items]
+    return Groups(np.array(codes, np.int64), np.array(list(map(items.index, numbering)), np.int64))
 
 
 def group_rows(columns: list[Vector]) -> Groups:
@@ -48,7 +56,7 @@ def match(x: Vector, table: Vector) -> Array:
     if issubclass(kind, List):
         kind = Character
     x, table = coerce(x, kind), coerce(table, kind)
-    if kind is Character:
+    if kind is Character and not _mostly_distinct(table.data):
         positions = dict(zip(table.data[::-1].tolist(), range(len(table) - 1, -1, -1), strict=True))
         return np.fromiter(map(positions.get, x.data.tolist(), repeat(-1)), np.int64, len(x))
     codes, count = _sparse_codes(kind(np.concatenate([table.data, x.data])))
@@ -61,17 +69,6 @@ def first_position(text: str | None, table: Character) -> int | None:
         return table.tolist().index(text)
     except ValueError:
         return None
-
-
-def sort_key(x: Vector) -> Array:
-    """Numbers that sort as the elements do. Where `x` is NA they mean nothing."""
-    if not isinstance(x, Character):
-        return x.data
-    codes, first = group(x)
-    keys = [collation_key(text or "") for text in x.data[first].tolist()]
-    ranks = np.empty(len(keys), np.int64)
-    ranks[sorted(range(len(keys)), key=keys.__getitem__)] = np.arange(len(keys))
-    return ranks[codes]
 
 
 def _sparse_codes(x: Vector) -> tuple[Array, int]:
@@ -91,15 +88,26 @@ def _sparse_codes(x: Vector) -> tuple[Array, int]:
     return codes, count + 2
 
 
+def _mostly_distinct(texts: Array) -> bool:
+    """Whether a dictionary of the strings would outgrow the processor's cache."""
+    return len(texts) >= _MANY_TEXTS and len(set(texts[:_SAMPLE])) > 0.99 * _SAMPLE
+
+
 def _text_codes(texts: Array) -> tuple[Array, int]:
     items = texts.tolist()
-    if len(items) >= _MANY_TEXTS and len(set(items[:_SAMPLE])) > 0.99 * _SAMPLE:
-        # A dictionary of so many strings outgrows the cache, and sorting their hashes is quicker.
+    if _mostly_distinct(texts):  # then sorting their hashes is quicker
         codes, count = _codes_by_sorting(np.fromiter(map(hash, items), np.int64, len(items)))
-        if count == len(items) or (texts[_first_positions(codes, count)[codes]] == texts).all():
+        if count == len(items) or _agree_within_codes(texts, codes, count):
             return codes, count
     numbering: dict[str | None, int] = defaultdict(counter().__next__)
     return np.fromiter(map(numbering.__getitem__, items), np.int64, len(items)), len(numbering)
+
+
+def _agree_within_codes(texts: Array, codes: Array, count: int) -> bool:
+    """False if two different strings share a hash."""
+    first = _first_positions(codes, count)[codes]
+    later = np.flatnonzero(first != np.arange(len(codes)))
+    return bool((texts[first[later]] == texts[later]).all())
 
 
 def _number_codes(numbers: Array) -> tuple[Array, int]:
@@ -136,13 +144,3 @@ def _in_order_of_appearance(codes: Array, count: int) -> Groups:
     renumbered = np.empty(count, np.int64)
     renumbered[codes[first]] = np.arange(len(first))
     return Groups(renumbered[codes], first)
-
-
-def positions_by_group(codes: Array, count: int) -> list[Array]:
-    """For each code below `count`, the positions that have it. Negative codes belong nowhere."""
-    # numpy's stable sort is a radix sort on 16 bits or fewer, and several times faster.
-    shifted = codes.astype(np.min_scalar_type(count))
-    shifted += 1
-    order = np.argsort(shifted, kind="stable")
-    ends = np.searchsorted(shifted[order], np.arange(count + 1, dtype=shifted.dtype), "right")
-    return [order[start:end] for start, end in pairwise(ends.tolist())]

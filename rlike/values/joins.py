@@ -11,6 +11,7 @@ from rlike.values.combining import combine
 from rlike.values.factors import unfactor
 from rlike.values.grouping import group_rows
 from rlike.values.memory import require_memory
+from rlike.values.ordering import stable_order
 from rlike.values.vectors import Array, Vector
 
 
@@ -31,10 +32,6 @@ def key_codes(left: Sequence[Vector], right: Sequence[Vector]) -> tuple[Array, A
     ]
     codes = group_rows(stacked).codes
     return codes[: len(left[0])], codes[len(left[0]) :]
-
-
-def stable_order(codes: Array) -> Array:
-    return np.argsort(codes, kind="stable")
 
 
 def join(left: Array, right: Array, order: Callable[[Array], Array] = stable_order) -> Join:

@@ -5,9 +5,11 @@ from __future__ import annotations
 import math
 import re
 
+from rlike.values.host import option
 from rlike.values.vectors import NA_REAL, is_na_real
 
 _DECIMAL = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
+_NOT_IN_A_DECIMAL = re.compile(r"[^-+0-9.eE ]")
 _HEXADECIMAL = re.compile(r"[-+]?0[xX][0-9a-fA-F]+\.?[0-9a-fA-F]*(?:[pP][-+]?\d+)?")
 _WORD = re.compile(r"[-+]?(?:inf|infinity|nan)", re.IGNORECASE)
 
@@ -34,6 +36,12 @@ def number_text(number: float, digits: int = 15, scipen: int = 0) -> str:
     return f"{number:.{needed - 1}e}"
 
 
+def with_decimal_mark(numerals: list[str]) -> list[str]:
+    """The numerals with the mark that the option `OutDec` chooses."""
+    mark = option("OutDec", ".")
+    return numerals if mark == "." else [numeral.replace(".", mark) for numeral in numerals]
+
+
 def parse_number(text: str) -> float | None:
     """The number that the text spells, NA for "NA" or blanks, and None for anything else."""
     text = text.strip()
@@ -44,3 +52,13 @@ def parse_number(text: str) -> float | None:
     if _HEXADECIMAL.fullmatch(text):
         return float.fromhex(text)
     return float(text) if _WORD.fullmatch(text) else None
+
+
+def parse_plain_numbers(texts: list[str | None]) -> list[float] | None:
+    """The numbers, if each text is a plain decimal, which Python reads just as R does."""
+    if not all(texts) or _NOT_IN_A_DECIMAL.search("".join(filter(None, texts))):
+        return None
+    try:
+        return list(map(float, filter(None, texts)))
+    except ValueError:
+        return None

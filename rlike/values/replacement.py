@@ -14,6 +14,7 @@ from rlike.values.extraction import cell_position, element, environment_key, sub
 from rlike.values.host import warn
 from rlike.values.language import Call
 from rlike.values.memory import require_memory
+from rlike.values.recycling import recycle
 from rlike.values.subscripts import (
     NO_POSITION,
     axis_positions,
@@ -94,14 +95,6 @@ def replace_member(x: Value, name: str, value: Value) -> Value:
             warn("Coercing LHS to a list")
         x = as_list(x)
     return replace_element(x, [box(name)], value)
-
-
-def recycle(data: Array, length: int) -> Array:
-    """Repeat or cut non-empty data to the length."""
-    if len(data) >= length:
-        return data[:length]
-    require_memory(length)
-    return np.tile(data, -(-length // len(data)))[:length]
 
 
 def _rebuilt(original: Call, parts: Value) -> Call:

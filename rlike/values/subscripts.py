@@ -14,6 +14,7 @@ from rlike.values.coercion import as_double, as_integer
 from rlike.values.errors import RError, closest
 from rlike.values.grouping import match
 from rlike.values.language import MISSING, Symbol
+from rlike.values.recycling import recycle
 from rlike.values.vectors import (
     NULL,
     Array,
@@ -104,13 +105,10 @@ def single_position(index: Value, length: int, names: Character | None) -> int:
         index = Character([index.name])
     if not isinstance(index, Numeric | Character) and index is not NULL:
         raise RError(f"invalid subscript type '{index.type_name}'")
-    if len(index) != 1:
-        amount = (
-            "less than one element in get1index"
-            if len(index) == 0
-            else ("more than one element in vectorIndex")
-        )
-        raise RError(f"attempt to select {amount}")
+    if len(index) == 0:
+        raise RError("attempt to select less than one element in get1index")
+    if len(index) > 1:
+        raise RError("attempt to select more than one element in vectorIndex")
     if isinstance(index, Character):
         return int(match(index, names)[0]) if names and index.data[0] else NO_POSITION
     number = as_integer(index).tolist()[0]
@@ -118,7 +116,7 @@ def single_position(index: Value, length: int, names: Character | None) -> int:
         return NO_POSITION
     where = "get1index <real>" if isinstance(index, Double) else "integerOneIndex"
     if number == 0:
-        raise RError(f"attempt to select less than one element in {where}", hint=_FROM_ONE)
+        raise RError(f"attempt to select less than one element in {where}", hint="R counts from 1.")
     if number < 0:
         others = positions(index, length)
         if len(others) != 1:
@@ -148,13 +146,10 @@ def unknown_name(name: str | None, names: Character | None) -> RError:
     )
 
 
-_FROM_ONE = "R counts from 1."
-
-
 def _from_logical(index: Logical, length: int) -> Array:
     flags = index.data
     if 0 < len(flags) < length:
-        flags = np.tile(flags, -(-length // len(flags)))[:length]
+        flags = recycle(flags, length)
     found = np.flatnonzero(flags.astype(bool))
     if len(flags) and flags.min() < 0:
         found[flags[found] < 0] = NO_POSITION

@@ -145,7 +145,7 @@ class Vector(Value):
 
     @property
     def is_matrix(self) -> bool:
-        return len(self.attrs.get("dim", NULL)) == 2
+        return axis_count(self) == 2
 
     @property
     def array(self) -> Array:
@@ -161,6 +161,11 @@ class Vector(Value):
         """A matrix's row names (axis 0) or column names (axis 1)."""
         labels = None if self.dimnames is None else self.dimnames.data[axis]
         return labels if isinstance(labels, Character) else None
+
+    @property
+    def axis_titles(self) -> list[str] | None:
+        """The names of the axes themselves, as a table has."""
+        return None if self.dimnames is None else self.dimnames.names
 
     def with_dimnames(self, *labels: Names | Character | None, axes: Names | None = None) -> Self:
         """Label each axis; `axes` names the axes themselves, as in a table."""
@@ -228,6 +233,11 @@ class Character(Vector):
     def is_na(self) -> Mask:
         return cast(Mask, np.equal(self.data, _NONE))
 
+    def spelled(self) -> list[str]:
+        """The strings as `paste` writes them, with "NA" for a missing one."""
+        texts = self.tolist()
+        return texts if all(texts) else ["NA" if text is None else text for text in texts]
+
 
 _NONE = np.array(None, dtype=object)
 
@@ -294,6 +304,11 @@ for _kind in (Null, Logical, Integer, Double, Character, List, Expression):
 Atomic = Logical | Integer | Double | Character
 Numeric = Logical | Integer | Double
 Scalar = bool | int | float | str
+
+
+def axis_count(x: Value) -> int:
+    """The length of the `dim` attribute: 0 for a plain vector or a data frame, 2 for a matrix."""
+    return len(x.attrs.get("dim", NULL))
 
 
 class Numerals(Character):

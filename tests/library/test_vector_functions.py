@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from rlike.library.base.arrays.decompositions import CompactQR
 from rlike.library.base.numbers.breaks import pretty_breaks
-from rlike.library.base.sorting import ordering
 from rlike.values import Double, Integer
+from rlike.values.ordering import ordering
 
 numbers = st.none() | st.floats(allow_nan=False) | st.integers(-3, 3).map(float)
 whole_numbers = st.none() | st.integers(-(2**31) + 1, 2**31 - 1) | st.integers(0, 2)

@@ -14,6 +14,8 @@ MONTHS = (
     "January February March April May June July August September October November December"
 ).split()
 
+constant("T", doc="TRUE, unless it has been assigned something else.")(lambda: True)
+constant("F", doc="FALSE, unless it has been assigned something else.")(lambda: False)
 constant("pi", doc="A circle's circumference over its diameter.")(lambda: math.pi)
 constant("letters", doc="The lower-case alphabet.")(lambda: Character(list(_ALPHABET)))
 constant("LETTERS", doc="The upper-case alphabet.")(lambda: Character(list(_ALPHABET.upper())))

@@ -31,8 +31,9 @@ from rlike.values import (
 )
 from rlike.values.attributes import as_labels
 from rlike.values.extraction import take
-from rlike.values.grouping import group, match, sort_key
-from rlike.values.replacement import recycle
+from rlike.values.grouping import group, match
+from rlike.values.ordering import sort_key
+from rlike.values.recycling import common_length, recycle
 from rlike.values.subscripts import positions
 
 _JUST_NA = Character([None])
@@ -269,7 +270,7 @@ def crossed(
     if not values:
         raise RError("No factors specified")
     factors = [to_factor(value) for value in values]
-    length = max(map(len, factors)) if all(map(len, factors)) else 0
+    length = common_length(*factors)
     result, *others = [f.like(recycle(f.data, length), f.keeping("levels")) for f in factors]
     for factor in others:  # two at a time, so that dropping keeps the levels few
         result = _cross([result, factor], drop, sep, lex_order)

@@ -19,6 +19,7 @@ from rlike.values import (
     Value,
     Vector,
     as_character,
+    axis_count,
     is_text,
     unfactor,
 )
@@ -135,7 +136,7 @@ def _repeated(x: Value, incomparables: Value, from_last: bool, margin: int, name
     """Which elements are repeats; for a matrix, which rows or columns."""
     if not isinstance(x, Vector):
         raise RError(f"{name}() applies only to vectors")
-    if len(x.dim or ()) < 2:
+    if axis_count(x) < 2:
         return repeats([_identities(x)], from_last) & ~_excluded(x, incomparables)
     if not 1 <= margin <= x.array.ndim:
         raise RError(f"MARGIN = {margin} is invalid for dim = {', '.join(map(str, x.array.shape))}")
@@ -152,7 +153,7 @@ _REPEATS = "(x, incomparables = FALSE, fromLast = FALSE, MARGIN = 1, ...)"
 def duplicated(x: Value, incomparables: Value, from_last: bool, margin: int) -> Logical:
     """Which elements, or rows, have appeared before."""
     flags = Logical(_repeated(x, incomparables, from_last, margin, "duplicated"))
-    if isinstance(x, Vector) and len(x.dim or ()) >= 2:
+    if isinstance(x, Vector) and axis_count(x) >= 2:
         return Logical.from_array(flags.data, x.axis_labels(margin - 1))
     return flags
 
@@ -168,7 +169,7 @@ def any_duplicated(x: Value, incomparables: Value, from_last: bool, margin: int)
 def unique(x: Value, incomparables: Value, from_last: bool, margin: int) -> Value:
     """The distinct elements, or rows, in order of first appearance."""
     kept = np.flatnonzero(~_repeated(x, incomparables, from_last, margin, "unique"))
-    axes = len(x.attr("dim") or NULL)
+    axes = axis_count(x)
     if axes >= 2:
         return pick_along(x, [kept if axis == margin - 1 else None for axis in range(axes)])
     if x.inherits("POSIXlt"):

@@ -33,9 +33,10 @@ from rlike.values import (
     is_frame,
 )
 from rlike.values.extraction import labels_at, subset, take
-from rlike.values.replacement import recycle
+from rlike.values.recycling import recycle
+from rlike.values.times import TIME_CLASSES
 
-_SELF_CONTAINED = frozenset(("factor", "ordered", "Date", "POSIXct", "POSIXt", "difftime"))
+_SELF_CONTAINED = TIME_CLASSES | {"factor", "ordered"}
 """Classes whose `[` only carries the attributes over."""
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
@@ -24,72 +23,7 @@ from rlike.values import (
     as_double,
     is_frame,
 )
-from rlike.values.grouping import sort_key
-
-
-def ordering(
-    keys: Sequence[Vector], decreasing: bool | Sequence[bool] = False, na_last: bool | None = True
-) -> Array:
-    """The positions, from 0, that sort by the first key and break ties by the next.
-
-    Ties keep their order. With `na_last=None`, rows with a missing key are left out.
-    """
-    directions = [decreasing] * len(keys) if isinstance(decreasing, bool) else decreasing
-    length = len(keys[0])
-    if length == 0:
-        return np.arange(0)
-    if len(keys) == 1 and isinstance(keys[0], Double) and not keys[0].has_na():
-        return _order_of_doubles(-keys[0].data if directions[0] else keys[0].data)
-    # Each row becomes one distinct integer, its ranks and then its position, because numpy's
-    # unstable sort is several times faster than its stable ones.
-    packed, span = np.zeros(length, np.int64), 1
-    for key, descending in zip(keys, directions, strict=True):
-        ranks, count = _ranks(key, descending, na_last is not False)
-        packed, span = packed * count + ranks, span * count
-        if span > 2**31:
-            packed, span = _dense_ranks(packed)
-    bits = length.bit_length()
-    order: Array = np.sort(packed << bits | np.arange(length)) & ((1 << bits) - 1)
-    if na_last is None:
-        order = order[~np.logical_or.reduce([key.is_na() for key in keys])[order]]
-    return order
-
-
-def _order_of_doubles(numbers: Array) -> Array:
-    """Sort by the leading bits, with each position in the trailing ones, and then finish off."""
-    position_bits = (1 << len(numbers).bit_length()) - 1
-    packed = (numbers + 0.0).view(np.int64)  # -0 becomes 0
-    packed ^= packed >> 63 & np.iinfo(np.int64).max  # now negative numbers sort as integers too
-    packed &= ~position_bits
-    packed |= np.arange(len(numbers))
-    packed.sort()
-    packed &= position_bits
-    return packed[np.argsort(numbers[packed], kind="stable")]  # quick, as it is all but sorted
-
-
-def _ranks(key: Vector, descending: bool, na_last: bool) -> tuple[Array, int]:
-    """Integers below the returned count that sort as the key should."""
-    missing = key.is_na()
-    if missing.any():
-        known, count = _ranks(key.like(key.data[~missing]), descending, na_last)
-        ranks = np.full(len(key), count if na_last else 0)
-        ranks[~missing] = known if na_last else known + 1
-        return ranks, count + 1
-    ranks, count = _dense_ranks(sort_key(key))
-    return count - 1 - ranks if descending else ranks, count
-
-
-def _dense_ranks(numbers: Array) -> tuple[Array, int]:
-    if len(numbers) == 0:
-        return np.arange(0), 0
-    low, high = numbers.min().item(), numbers.max().item()
-    if high - low < 2**30 and (numbers.dtype.kind == "i" or (numbers == np.rint(numbers)).all()):
-        return (numbers - low).astype(np.int64, copy=False), int(high - low) + 1
-    order = np.argsort(numbers)
-    ascending = numbers[order]
-    ranks = np.zeros(len(numbers), np.int64)
-    ranks[order[1:]] = np.cumsum(ascending[1:] != ascending[:-1])
-    return ranks, int(ranks[order[-1]]) + 1
+from rlike.values.ordering import in_code_point_order, ordering, sort_key
 
 
 @builtin("xtfrm(x)", generic=True)
@@ -121,13 +55,6 @@ def _placement(na_last: Logical) -> bool | None:
         raise RError("invalid 'na.last' value")
     flag: bool | None = na_last.tolist()[0]
     return flag
-
-
-def in_code_point_order(key: Vector) -> Vector:
-    if not isinstance(key, Character):
-        return key
-    ranks = {text: rank for rank, text in enumerate(sorted(set(key.tolist()) - {None}))}
-    return Integer.of(map(ranks.get, key.tolist()))
 
 
 Method = Literal["auto", "shell", "quick", "radix"]

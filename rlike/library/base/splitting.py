@@ -13,8 +13,8 @@ from rlike.library.base.frames.extraction import class_last
 from rlike.library.base.frames.making import to_frame
 from rlike.library.base.frames.replacement import put_rows
 from rlike.library.base.mapping import call_each, results_list
+from rlike.library.base.predicates import is_numeric
 from rlike.library.base.selection import length_of, pick
-from rlike.library.base.types import is_numeric
 from rlike.runtime import Context, Dots, Invisible, LazyDots, builtin, call, write_lines
 from rlike.runtime.closures import Invocable
 from rlike.values import (
@@ -35,6 +35,7 @@ from rlike.values import (
     as_character,
     as_double,
     as_integer,
+    axis_count,
     box,
     codes_of,
     coerce,
@@ -51,8 +52,9 @@ from rlike.values.deparse import deparse
 from rlike.values.extraction import element, subsettable
 from rlike.values.factors import drop_unused_levels
 from rlike.values.frames import columns_of, row_names, take_rows
-from rlike.values.grouping import group, positions_by_group
-from rlike.values.replacement import recycle
+from rlike.values.grouping import group
+from rlike.values.ordering import positions_by_group
+from rlike.values.recycling import recycle
 
 
 def grouping_values(by: Value, data: Value) -> List:
@@ -215,7 +217,7 @@ def by_(
 ) -> Vector:
     """Apply a function to each group of a data frame's rows."""
     index = grouping_values(indices.value(), data)
-    is_matrix = len(data.attr("dim") or NULL) > 1
+    is_matrix = axis_count(data) > 1
     if not isinstance(indices.value(), List) and not indices.value().inherits("formula"):
         index = index.with_names(["INDICES"] if is_matrix else deparse(indices.expr)[:1])
     default = Logical.all_na(1) if simplify else None

@@ -20,7 +20,7 @@ from rlike.values import (
     warn,
 )
 from rlike.values.deparse import deparse_line
-from rlike.values.replacement import recycle
+from rlike.values.recycling import recycle
 
 _SIDES = ("rows", "columns")
 

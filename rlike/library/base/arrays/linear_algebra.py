@@ -52,10 +52,7 @@ def _product(*readings: tuple[Double, Double]) -> Double:
     """Multiply the first pair that conforms, since a vector may be a row or a column."""
     for x, y in readings:
         if x.array.shape[1] == y.array.shape[0]:
-            titles = [
-                (side.dimnames and side.dimnames.names or ["", ""])[k]
-                for k, side in enumerate((x, y))
-            ]
+            titles = [(side.axis_titles or ["", ""])[k] for k, side in enumerate((x, y))]
             require_memory(x.array.shape[0] * y.array.shape[1])
             cells = Double.from_array((y.array.T @ x.array.T).T)
             return cells.with_dimnames(

@@ -15,7 +15,6 @@ from rlike.runtime import Context, LazyDots, builtin, call
 from rlike.runtime.closures import Invocable
 from rlike.values import (
     MISSING,
-    NULL,
     Array,
     Call,
     Character,
@@ -29,6 +28,7 @@ from rlike.values import (
     Vector,
     as_double,
     as_list,
+    axis_count,
     coerce,
     is_frame,
     unfactor,
@@ -56,7 +56,7 @@ def _shaped_like(cells: Vector, x: Vector, axes: list[int]) -> Vector:
 
 
 def _margins(x: Vector, margin: Vector) -> list[int]:
-    count, axes = len(x.dim or ()), axis_numbers(x, margin)
+    count, axes = axis_count(x), axis_numbers(x, margin)
     if not all(0 <= axis < count for axis in axes) or len(set(axes)) < len(axes):
         raise RError("'MARGIN' does not match dim(X)", hint="Use 1 for rows or 2 for columns.")
     return axes
@@ -110,7 +110,7 @@ def _assembled(
     if any(getattr(item, "names", None) != names for item in items.data):
         names = None
     shaped = cells.with_attr("dim", Integer([len(first), *(x.array.shape[axis] for axis in axes)]))
-    titles = x.dimnames and x.dimnames.names
+    titles = x.axis_titles
     if titles:
         spans_one = len(others) == 1 and names and len(names) == x.array.shape[others[0]]
         titles = [titles[others[0]] if spans_one else "", *(titles[axis] for axis in axes)]
@@ -143,7 +143,7 @@ def _numeric_array(x: Value) -> Double:
                     hint=f"The column '{name}' does not hold numbers.",
                 )
         x = as_matrix(x)
-    if len(x.attr("dim") or NULL) < 2:
+    if axis_count(x) < 2:
         hint = "This is a single vector, so use sum() or mean(), or subset with drop = FALSE."
         raise RError("'x' must be an array of at least two dimensions", hint=hint)
     if not isinstance(x, Numeric):
@@ -216,7 +216,7 @@ def _axes_of(x: Vector) -> tuple[list[int], list[Character | None], list[str]]:
     """The extents, labels and titles of the axes, where a vector has one."""
     if x.dim is None:
         return [length_of(x)], [x.names_vector], [""]
-    titles = x.dimnames and x.dimnames.names
+    titles = x.axis_titles
     return list(x.dim), list(map(x.axis_labels, range(len(x.dim)))), titles or [""] * len(x.dim)
 
 
@@ -241,7 +241,7 @@ def outer(x: Vector, y: Vector, fun: Invocable, dots: LazyDots) -> Value:
         )
     shaped = set_attribute(cells.without("names"), "dim", Integer(extents + more_extents))
     assert isinstance(shaped, Vector)
-    titled = any(side.dimnames and side.dimnames.names for side in (x, y))
+    titled = any(side.axis_titles for side in (x, y))
     axes = titles + more_titles if titled else None
     return shaped.with_dimnames(*labels, *more_labels, axes=axes)
 

@@ -22,6 +22,7 @@ from rlike.values import (
     as_double,
     as_integer,
     as_list,
+    axis_count,
     is_frame,
     row_count,
     warn,
@@ -30,7 +31,7 @@ from rlike.values.attributes import set_attribute
 from rlike.values.environment import Raw
 from rlike.values.extraction import SHAPE, drop_extents, take
 from rlike.values.frames import row_labels
-from rlike.values.replacement import recycle
+from rlike.values.recycling import recycle
 from rlike.values.vectors import MAX_INTEGER
 
 
@@ -210,12 +211,12 @@ def permuted(x: Vector, axes: list[int]) -> Vector:
 @builtin("t(x)", generic=True)
 def transpose(x: Value) -> Vector:
     """Swap rows and columns. A vector becomes one row."""
-    if not isinstance(x, Vector) or x is NULL or len(x.dim or ()) > 2:
+    if not isinstance(x, Vector) or x is NULL or axis_count(x) > 2:
         raise RError("argument is not a matrix")
     if x.is_matrix:
         flipped = permuted(x, [1, 0])
     else:
-        axis = x.dimnames and x.dimnames.names
+        axis = x.axis_titles
         row = x.from_array(x.data[None, :])
         flipped = row.with_dimnames(None, x.names_vector, axes=axis and ["", *axis])
     return flipped.with_attrs({**flipped.attrs, **x.without(*SHAPE).attrs})
@@ -225,7 +226,7 @@ def axis_numbers(x: Vector, margin: Vector) -> list[int]:
     """The axes, from 0, that the user gave by number or by name."""
     if not isinstance(margin, Character):
         return [number - 1 for number in as_integer(margin).data.tolist()]
-    names = x.dimnames and x.dimnames.names
+    names = x.axis_titles
     if not names:
         raise RError("'X' must have named dimnames")
     if not set(margin.tolist()) <= set(names):
@@ -266,7 +267,7 @@ def diagonal(x: Value | None, nrow: Value | None, ncol: Value | None, names: boo
             labels and labels.tolist()[: len(cells)] for labels in map(x.axis_labels, (0, 1))
         )
         return cells.with_names(rows) if names and rows == columns else cells
-    if x and len(x.attr("dim") or NULL) > 2:
+    if x and axis_count(x) > 2:
         raise RError("'x' is an array, but not one-dimensional.")
     if x and len(x) == 1 and not nrow and not ncol:
         nrow, x = as_double(x), Double([1])

@@ -40,6 +40,7 @@ from rlike.values import (
     Vector,
     as_double,
     as_integer,
+    axis_count,
     is_factor,
     is_frame,
     levels_of,
@@ -146,7 +147,7 @@ def axis_texts(x: Vector) -> list[Character]:
 
 
 def axis_names(x: Vector) -> list[str]:
-    return x.dimnames and x.dimnames.names or [""] * len(x.dim or ())
+    return x.axis_titles or [""] * axis_count(x)
 
 
 @builtin("as.table(x, ...)", generic=True)
@@ -159,7 +160,7 @@ def as_table(x: Value) -> Vector:
         return x
     if x.dim is None:
         x = x.bare().with_attr("dim", Integer([len(x)])).with_dimnames(x.names_vector)
-    labelled = x.with_dimnames(*axis_texts(x), axes=x.dimnames and x.dimnames.names)
+    labelled = x.with_dimnames(*axis_texts(x), axes=x.axis_titles)
     return labelled.with_class("table", *x.classes)
 
 

@@ -14,7 +14,6 @@ from rlike.library.base.dates.moments import (
     zone_of,
 )
 from rlike.library.base.dates.reading import read_by_trial, read_moments
-from rlike.library.base.dates.zones import DAY
 from rlike.library.base.text.strings import as_text
 from rlike.runtime import Context, Dots, builtin, call, note
 from rlike.values import (
@@ -34,6 +33,7 @@ from rlike.values import (
 )
 from rlike.values.arithmetic import binary
 from rlike.values.deparse import deparse_line
+from rlike.values.times import DAY
 
 _DATE_FORMATS = ["%Y-%m-%d", "%Y/%m/%d"]
 _TIME_FORMATS = [day + time for time in (" %H:%M:%OS", " %H:%M", "") for day in _DATE_FORMATS]

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from rlike.library.base.dates.moments import SECONDS_IN, period_start
+from rlike.library.base.dates.moments import period_start
 from rlike.library.base.dates.reading import read_moments
 from rlike.runtime import Context, Dots, Invisible, builtin, call, generic, write
 from rlike.values import (
@@ -25,6 +25,7 @@ from rlike.values import (
 )
 from rlike.values.arithmetic import binary, unary
 from rlike.values.extraction import SHAPE
+from rlike.values.times import SECONDS_IN
 
 Units = Literal["auto", "secs", "mins", "hours", "days", "weeks"]
 _COMPARISONS = ("==", "!=", "<", ">", "<=", ">=")

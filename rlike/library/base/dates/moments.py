@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from rlike.library.base.dates.zones import (
-    DAY,
     UNIVERSAL,
     Rules,
     from_wall,
@@ -30,9 +29,9 @@ from rlike.values import (
     as_double,
     box,
 )
+from rlike.values.times import DAY, SECONDS_IN
 
 MONTHS_IN = {"months": 1, "quarters": 3, "years": 12}
-SECONDS_IN = {"secs": 1, "mins": 60, "hours": 3600, "days": DAY, "weeks": 7 * DAY}
 
 _FARTHEST = 1e16
 """Seconds beyond which the year would not fit in an R integer."""
@@ -208,10 +207,8 @@ def moved(moments: Moments, *, months: Array | int = 0, days: Array | int = 0) -
 def period_start(moments: Moments, unit: str, week_start: int = 1) -> Moments:
     """The beginning of the second, minute, hour, day, week, month, quarter or year."""
     if unit in ("secs", "mins", "hours"):
-        size = {"secs": 1, "mins": 60, "hours": 3600}[unit]
-        return Moments(
-            moments.instants - to_wall(moments.instants, moments.zone) % size, moments.zone
-        )
+        elapsed = to_wall(moments.instants, moments.zone) % SECONDS_IN[unit]
+        return Moments(moments.instants - elapsed, moments.zone)
     days = moments.days
     if unit == "weeks":
         days = days - (moments.weekday - week_start) % 7

@@ -10,7 +10,6 @@ from rlike.library.base.dates.durations import amount, plain
 from rlike.library.base.dates.methods import restored
 from rlike.library.base.dates.moments import (
     MONTHS_IN,
-    SECONDS_IN,
     Moments,
     as_class_of,
     make_fields,
@@ -19,7 +18,6 @@ from rlike.library.base.dates.moments import (
     names_of,
     period_start,
 )
-from rlike.library.base.dates.zones import DAY
 from rlike.runtime import Dots, builtin, call, match_choice
 from rlike.values import (
     NULL,
@@ -33,6 +31,7 @@ from rlike.values import (
     as_double,
     as_integer,
 )
+from rlike.values.times import DAY, SECONDS_IN
 
 _DATE_UNITS = ("days", "weeks", *MONTHS_IN)
 _TIME_UNITS = ("secs", "mins", "hours", "DSTdays", *_DATE_UNITS)

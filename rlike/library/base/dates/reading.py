@@ -10,11 +10,13 @@ import numpy as np
 
 from rlike.library.base.dates.moments import Moments, wall_seconds
 from rlike.library.base.dates.writing import MONTHS, WEEKDAYS, format_tokens
-from rlike.library.base.dates.zones import DAY, from_wall
+from rlike.library.base.dates.zones import from_wall
 from rlike.library.base.text.strings import each_string
 from rlike.runtime import note
 from rlike.values import NA_REAL, Array, Character, Mask, RError, Unsupported
 from rlike.values.grouping import group
+from rlike.values.recycling import common_length
+from rlike.values.times import DAY
 
 Field = tuple[str, str, Callable[[str], float]]
 """What a code sets, the pattern of its text, and how that text becomes a number."""
@@ -120,7 +122,7 @@ def read_moments(x: Character, layouts: Sequence[str | None], zone: str) -> Mome
     """Read each text with its format, which is recycled. One that does not fit gives NA."""
     if not layouts:
         raise RError("invalid 'format' argument")
-    count = len(x) and max(len(x), len(layouts))
+    count = common_length(x, layouts)
     texts, instants = np.resize(x.data, count), np.full(count, NA_REAL)
     wanted = np.resize(np.array(layouts, object), count)
     for layout in set(layouts) - {None}:

@@ -9,9 +9,10 @@ from itertools import repeat
 import numpy as np
 
 from rlike.library.base.dates.moments import Moments, make_date, moments_of, names_of
-from rlike.library.base.dates.zones import DAY
 from rlike.runtime import Dots, Invisible, builtin, call, generic, write
 from rlike.values import Array, Character, Double, Value, Vector, as_double, option
+from rlike.values.recycling import common_length
+from rlike.values.times import DAY
 
 MONTHS = (
     "January February March April May June July August September October November December".split()
@@ -137,7 +138,7 @@ def format_time(
     decimals = _decimals_needed(moments, min(digits or option("digits.secs", 0), 6))
     usual = "%F %H:%M:%OS" if (moments.wall % DAY).any() else "%F"
     layouts = [(layout or usual) + " %Z" * usetz for layout in format_.tolist() or [""]]
-    count = len(moments.instants) and max(len(moments.instants), len(layouts))
+    count = common_length(moments.instants, layouts)
     instants, texts = np.resize(moments.instants, count), np.empty(count, object)
     for first, layout in enumerate(layouts):
         turn = slice(first, None, len(layouts))

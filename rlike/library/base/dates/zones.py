@@ -11,8 +11,8 @@ import numpy as np
 from rlike.library.base.clock import environment_variables
 from rlike.runtime import builtin, current, note
 from rlike.values import Array, Character, closest
+from rlike.values.times import DAY
 
-DAY = 86400
 UNIVERSAL = ("UTC", "GMT")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _PYTHON_RANGE = (-6.2e10, 2.5e11)  # roughly the years 1 to 9999

@@ -10,7 +10,7 @@ import numpy as np
 from rlike.display.text import count_of
 from rlike.library.base.factors import texts_of
 from rlike.library.base.frames.extraction import class_last
-from rlike.library.base.frames.labels import column_hint, with_automatic_row_names
+from rlike.library.base.frames.labels import column_hint
 from rlike.library.base.frames.making import Ingredient, as_column, build_frame, to_frame
 from rlike.library.base.frames.replacement import put_rows
 from rlike.runtime import Dots, builtin, call
@@ -22,6 +22,7 @@ from rlike.values import (
     RError,
     Vector,
     as_character,
+    axis_count,
     is_factor,
     is_frame,
     levels_of,
@@ -34,7 +35,13 @@ from rlike.values import (
 from rlike.values.combining import combine
 from rlike.values.distinct import unique_names
 from rlike.values.extraction import subsettable
-from rlike.values.frames import AutomaticRowNames, columns_of, row_names, take_rows
+from rlike.values.frames import (
+    AutomaticRowNames,
+    columns_of,
+    row_names,
+    take_rows,
+    with_automatic_row_names,
+)
 from rlike.values.grouping import match
 
 
@@ -176,7 +183,7 @@ def _rows_alone(rows: Sequence[tuple[str | None, Vector]], strings_as_factors: b
 def stack_frames(dots: Dots, make_row_names: bool = True, strings_as_factors: bool = False) -> List:
     """Stack data frames, matching their columns by name. A list or a vector adds one row."""
     given = [
-        (tag, to_frame(x) if len(x.attr("dim") or NULL) == 2 else subsettable(x))
+        (tag, to_frame(x) if axis_count(x) == 2 else subsettable(x))
         for tag, x in dots.items()
         if len(x)
     ]

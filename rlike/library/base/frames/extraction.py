@@ -21,6 +21,7 @@ from rlike.values import (
     RError,
     Value,
     as_logical,
+    axis_count,
     row_count,
     row_labels,
     warn,
@@ -92,7 +93,7 @@ def _one_column(frame: List, i: Value, j: Value, where: Array) -> Value:
         note(f"{hint} R gives NULL for it.")
         return NULL
     column, rows = frame.item(int(where[0])), row_positions(frame, i)
-    is_one_way = len(column.attr("dim") or NULL) == 1
+    is_one_way = axis_count(column) == 1
     return call("[", column, _as_index(rows)) if is_one_way else take_rows(column, rows)
 
 
@@ -107,7 +108,7 @@ def subset_frame(x: List, dots: Subscripts, drop: bool | None, context: Context)
         if drop is not None:
             warn("'drop' argument will be ignored")
         index = dots.values[0] if dots.values else MISSING
-        if len(index.attr("dim") or NULL) == 2:
+        if axis_count(index) == 2:
             return call("[", call("as.matrix", x), index)
         return x if index is MISSING else take_columns(x, index)
     i, j, *others = dots.values

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from rlike.library.base.factors import categorical, in_given_order
-from rlike.library.base.types import is_numeric
+from rlike.library.base.predicates import is_numeric
 from rlike.runtime import Dots, builtin, call
 from rlike.values import Character, Integer, List, Vector, make_frame
 from rlike.values.frames import take_rows

@@ -23,7 +23,7 @@ from rlike.values import (
 )
 from rlike.values.attributes import as_labels
 from rlike.values.collation import collated
-from rlike.values.frames import AutomaticRowNames, has_automatic_row_names
+from rlike.values.frames import has_automatic_row_names, with_automatic_row_names
 from rlike.values.grouping import group
 
 
@@ -48,10 +48,6 @@ def repeated_labels(labels: Vector) -> list[str]:
 def chosen_row_labels(frame: Value) -> Character | None:
     """The row names that a matrix made from the frame keeps."""
     return None if has_automatic_row_names(frame) else row_labels(frame)
-
-
-def with_automatic_row_names(frame: List) -> List:
-    return frame.with_attr("row.names", AutomaticRowNames(row_count(frame)))
 
 
 @builtin("row.names(x)", generic=True)

@@ -26,6 +26,7 @@ from rlike.values import (
     Vector,
     as_character,
     as_list,
+    axis_count,
     class_of,
     is_factor,
     is_frame,
@@ -69,7 +70,7 @@ def as_column(value: Value) -> Value:
         value = call("as.POSIXct", value)
     if isinstance(value, List):
         return value
-    return value.without("dimnames" if len(value.attr("dim") or NULL) == 1 else "names")
+    return value.without("dimnames" if axis_count(value) == 1 else "names")
 
 
 def stretched(column: Vector, rows: int) -> Vector:
@@ -106,7 +107,7 @@ def _plain_piece(x: Value, strings_as_factors: bool) -> Piece:
     if not isinstance(x, Vector) or isinstance(x, List) and x.classes and not as_is:
         shown = deparse(Character(class_of(x)))[0]
         raise RError(f"cannot coerce class ‘{shown}’ to a data.frame")
-    if len(x.dim or ()) > 1:
+    if axis_count(x) > 1:
         if as_is:
             return Piece([x], None, row_count(x), x.axis_labels(0))
         return _matrix_piece(x, strings_as_factors)
@@ -279,12 +280,12 @@ def as_data_frame(
     value = x.value()
     if isinstance(value, List) and is_frame(value):
         frame = value.with_class(*value.classes[value.classes.index("data.frame") :])
-    elif isinstance(value, List) and not value.classes and len(value.dim or ()) < 2:
+    elif isinstance(value, List) and not value.classes and axis_count(value) < 2:
         items = _ingredients(value.with_names(col_names) if col_names else value)
         check = not optional if check_names is None else check_names
         frame = build_frame(items, check, strings_as_factors)
     else:
-        is_vector = len(value.attr("dim") or NULL) < 2 or value.inherits("AsIs")
+        is_vector = axis_count(value) < 2 or value.inherits("AsIs")
         name = nm or (" ".join(deparse(x.expr, 500)) if is_vector and not optional else None)
         frame = _lone_frame(_plain_piece(value, strings_as_factors), name, optional)
     return frame if row_names_ is None else with_given_row_names(frame, row_names_)

@@ -8,12 +8,13 @@ import numpy as np
 
 from rlike.library.base.factors import texts_of, to_factor
 from rlike.library.base.frames.labels import chosen_row_labels
+from rlike.library.base.predicates import is_numeric
 from rlike.runtime import Context, Dots, builtin, call
 from rlike.values import (
     Character,
+    Integer,
     List,
     Logical,
-    Numeric,
     Promise,
     RError,
     Value,
@@ -29,29 +30,18 @@ from rlike.values import (
 from rlike.values.arithmetic import ARITHMETIC
 from rlike.values.combining import combine
 from rlike.values.extraction import subsettable
-from rlike.values.frames import columns_of, row_names, take_rows
-from rlike.values.vectors import Integer
-
-_NOT_NUMBERS = frozenset(("factor", "Date", "POSIXct", "difftime"))
+from rlike.values.frames import column_labels, columns_of, row_names, take_rows
 
 
 def _holds_numbers(column: Value) -> bool:
-    return isinstance(column, Numeric) and _NOT_NUMBERS.isdisjoint(column.classes)
-
-
-def _column_labels(name: str, column: Vector) -> list[str]:
-    """A column that is itself a matrix spreads over several."""
-    width = column.array.shape[1] if column.is_matrix else 1
-    own = column.axis_labels(1) if width > 1 else None
-    suffixes = own.tolist() if own else range(1, width + 1)
-    return [name] if width == 1 else [f"{name}.{suffix}" for suffix in suffixes]
+    return isinstance(column, Logical) or is_numeric(column)
 
 
 def _side_by_side(frame: List, columns: Sequence[Vector], rownames_force: Logical | None) -> Vector:
     if not is_frame(frame):
         raise RError("'x' is not a data frame")
     names = frame.names or [""] * len(frame)
-    labels = [x for pair in zip(names, columns, strict=True) for x in _column_labels(*pair)]
+    labels = [x for pair in zip(names, columns, strict=True) for x in column_labels(*pair)]
     rows = chosen_row_labels(frame)
     if rownames_force is not None and not rownames_force.has_na():
         rows = row_labels(frame) if rownames_force.is_true().all() else None

@@ -9,7 +9,6 @@ from rlike.library.base.frames.binding import stack_columns
 from rlike.library.base.frames.extraction import class_last
 from rlike.library.base.frames.labels import column_hint
 from rlike.library.base.frames.making import to_frame
-from rlike.library.base.sorting import ordering
 from rlike.runtime import builtin, note
 from rlike.values import (
     Array,
@@ -34,6 +33,7 @@ from rlike.values.frames import AutomaticRowNames, columns_of, take_rows
 from rlike.values.grouping import match
 from rlike.values.joins import Join, join, key_codes, shell_order
 from rlike.values.memory import require_memory
+from rlike.values.ordering import ordering
 
 _ROW_NAMES = -1
 

@@ -17,6 +17,7 @@ from rlike.values import (
     Vector,
     as_character,
     as_list,
+    axis_count,
     is_frame,
     make_frame,
     option,
@@ -54,7 +55,7 @@ def _parts(formatted: Value) -> list[tuple[str, Character]]:
     if is_frame(formatted):
         return [(name, as_character(texts).bare()) for name, texts in as_list(formatted).items()]
     texts = as_character(formatted)
-    if len(texts.dim or ()) < 2:
+    if axis_count(texts) < 2:
         return [("", texts.bare())]
     grid = texts.data.reshape((row_count(texts), -1), order="F") if len(texts) else texts.array
     count, labels = grid.shape[1], texts.axis_labels(1)

@@ -24,6 +24,7 @@ from rlike.values import (
     Value,
     Vector,
     as_character,
+    axis_count,
     is_frame,
     row_count,
     row_labels,
@@ -41,7 +42,8 @@ from rlike.values.frames import (
 from rlike.values.grouping import group, match
 from rlike.values.language import name_of
 from rlike.values.memory import require_memory
-from rlike.values.replacement import recycle, replace_element, replace_subset
+from rlike.values.recycling import recycle
+from rlike.values.replacement import replace_element, replace_subset
 from rlike.values.subscripts import coordinate_positions, growing_positions
 
 _HOLES = "new columns would leave holes after existing columns"
@@ -56,7 +58,7 @@ def _misfit(given: int, needed: int) -> RError:
 
 def _fits(column: Value, rows: int) -> bool:
     own = row_count(column)
-    is_flat = len(column.attr("dim") or NULL) < 2 and not is_frame(column)
+    is_flat = axis_count(column) < 2 and not is_frame(column)
     return own == rows or 0 < own < rows and rows % own == 0 and is_flat
 
 

@@ -11,7 +11,6 @@ from rlike.runtime import builtin
 from rlike.runtime.builtins import Shortcut
 from rlike.values import (
     Array,
-    Character,
     Double,
     Integer,
     Logical,
@@ -23,25 +22,23 @@ from rlike.values import (
     as_integer,
     warn,
 )
-from rlike.values.arithmetic import binary
+from rlike.values.arithmetic import binary, text_hint
 from rlike.values.environment import Raw
-from rlike.values.replacement import recycle
+from rlike.values.recycling import common_length, recycle
 from rlike.values.vectors import MAX_INTEGER
 
 
 def numbers_of(x: Value) -> Double:
     """The argument of a mathematical function, as doubles."""
     if not isinstance(x, Numeric):
-        texts = [text for text in x.data[:1] if text] if isinstance(x, Character) else []
-        hint = f'"{texts[0]}" is text; as.numeric() reads a number from text.' if texts else None
-        raise RError("non-numeric argument to mathematical function", hint=hint)
+        raise RError("non-numeric argument to mathematical function", hint=text_hint(x))
     return as_double(x)
 
 
 def elementwise(function: Callable[..., Array], *arguments: Value) -> Double:
     """Apply a numpy function with R's recycling, NA, attributes and warning about NaN."""
     vectors = [numbers_of(argument) for argument in arguments]
-    length = max(map(len, vectors)) if all(map(len, vectors)) else 0
+    length = common_length(*vectors)
     arrays = [recycle(vector.data, length) for vector in vectors]
     result = function(*arrays)
     undefined = np.isnan(result)
@@ -282,7 +279,7 @@ _declare_cumulative("cummax", np.maximum, "The largest value so far.")
 
 
 def _bitwise(function: Callable[[Array, Array], Array], a: Integer, b: Integer) -> Integer:
-    length = max(len(a), len(b)) if len(a) and len(b) else 0
+    length = common_length(a, b)
     left, right = (Integer(recycle(side.data, length)) for side in (a, b))
     result = function(left.data, right.data).astype(np.int32)
     return Integer.masked(result, left.is_na() | right.is_na())

@@ -32,10 +32,11 @@ from rlike.values import (
     is_frame,
     warn,
 )
+from rlike.values.collation import extreme_text
 from rlike.values.combining import combine
 from rlike.values.environment import Raw
-from rlike.values.grouping import sort_key
-from rlike.values.replacement import recycle
+from rlike.values.ordering import sort_key
+from rlike.values.recycling import common_length, recycle
 
 _LONG_VECTOR, _BLOCK = 5000, 32_768
 
@@ -139,8 +140,9 @@ def _extreme(x: Vector, name: str) -> Vector:
     if x.has_na():
         only_nan = isinstance(x, Double) and np.array_equal(x.is_na(), x.is_nan())
         return Double([np.nan]) if only_nan else x.all_na(1)
-    key = sort_key(x)
-    return x.like([x.data[key.argmin() if name == "min" else key.argmax()]])
+    if isinstance(x, Character):
+        return Character([extreme_text(x.tolist(), min if name == "min" else max)])
+    return x.like([x.data.min() if name == "min" else x.data.max()])
 
 
 @builtin(
@@ -249,7 +251,7 @@ def _parallel_extreme(dots: Dots, na_rm: bool, beats: np.ufunc) -> Vector:
     if issubclass(kind, List):
         raise RError("invalid input type")
     vectors = [coerce(value, kind) for value in dots.values]
-    length = max(map(len, vectors)) if all(map(len, vectors)) else 0
+    length = common_length(*vectors)
     if length and any(length % len(vector) for vector in vectors):
         warn("an argument will be fractionally recycled")
     best, *rivals = (kind(recycle(vector.data, length)) for vector in vectors)

@@ -26,7 +26,7 @@ from rlike.values import (
 from rlike.values.environment import Raw
 from rlike.values.extraction import take
 from rlike.values.memory import require_memory
-from rlike.values.replacement import recycle
+from rlike.values.recycling import common_length, recycle
 from rlike.values.vectors import MAX_INTEGER
 
 _FUZZ = 1e-10
@@ -175,7 +175,7 @@ def sequence(nvec: Integer, from_: Integer, by: Integer) -> Integer:
     """Several sequences joined: sequence(c(2, 3)) is 1 2 1 2 3."""
     if (nvec.data < 0).any():
         raise RError("'nvec' must be a vector of non-negative integers")
-    count = max(len(nvec), len(from_), len(by)) if len(nvec) and len(from_) and len(by) else 0
+    count = common_length(nvec, from_, by)
     lengths, starts, steps = (recycle(x.data, count) for x in (nvec, from_, by))
     within = _counting(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
     return Integer(np.repeat(starts, lengths) + within * np.repeat(steps, lengths))

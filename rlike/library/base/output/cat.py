@@ -5,7 +5,6 @@ from __future__ import annotations
 from itertools import cycle
 
 from rlike.display import display_width
-from rlike.display.cells import with_decimal_mark
 from rlike.runtime import Dots, builtin, write
 from rlike.values import (
     NULL,
@@ -23,7 +22,7 @@ from rlike.values import (
     option,
     warn,
 )
-from rlike.values.numerals import number_text
+from rlike.values.numerals import number_text, with_decimal_mark
 
 
 @builtin('cat(..., file = "", sep = " ", fill = FALSE, labels = NULL, append = FALSE)')
@@ -58,7 +57,7 @@ def _texts(x: Atomic) -> list[str]:
     if isinstance(x, Double):
         digits, scipen = option("digits", 7), option("scipen", 0)
         return with_decimal_mark([number_text(number, digits, scipen) for number in x.tolist()])
-    return ["NA" if text is None else text for text in as_character(x).tolist()]
+    return as_character(x).spelled()
 
 
 def _words(value: Value, number: int) -> list[str]:

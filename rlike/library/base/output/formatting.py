@@ -198,7 +198,7 @@ def pretty_numbers(
     marks = Marks(
         big_mark, big_interval, small_mark, small_interval, decimal_mark, zero_print, drop0trailing
     )._replace(replace_zero=replace_zero)
-    texts = ["NA" if text is None else text for text in x.tolist()]
+    texts = x.spelled()
     return Character(marks.apply(texts, preserve_width or "none"), x.keeping(*SHAPE))
 
 

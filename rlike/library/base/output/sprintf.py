@@ -90,7 +90,7 @@ def sprintf(fmt: Value, dots: Dots) -> Character:
         return Character([])
     if any(size % length for length in lengths):
         raise RError("arguments cannot be recycled to the same length")
-    templates = ["NA" if text is None else text for text in fmt.tolist()]
+    templates = fmt.spelled()
     result = np.empty(size, object)
     used: set[int] = set()
     for start, template in enumerate(templates):
@@ -202,7 +202,7 @@ def _convert(conversion: Conversion, x: Vector) -> list[str]:
     if max(conversion.width, conversion.precision or 0) > _WIDEST_FIELD:
         raise RError(f"required resulting string length exceeds maximal {_WIDEST_FIELD - 1}")
     if isinstance(x, Character):
-        return conversion.of_texts(x.tolist())
+        return conversion.of_texts(x.spelled())
     return (conversion.of_doubles if isinstance(x, Double) else conversion.of_integers)(x.tolist())
 
 
@@ -238,7 +238,7 @@ def format_c(
         x = as_character(x)
     if isinstance(x, Character):
         side: Justify = "left" if "-" in flags else "right"
-        texts = Conversion("s").of_texts(x.tolist())
+        texts = x.spelled()
         return Character([pad(text, abs(width or 0), side) for text in texts], shape)
     whole = isinstance(x, Integer | Logical) if mode is None else mode == "integer"
     letter = format_ or ("d" if whole else "g")

@@ -9,7 +9,7 @@ import numpy as np
 
 from rlike.display import format_number, format_pval
 from rlike.runtime import Invisible, builtin, call, write, write_lines
-from rlike.values import Call, List, Numeric, Vector, as_double, option
+from rlike.values import Call, List, Numeric, Vector, as_double, axis_count, option
 
 _FEWEST_EXPECTED = 5
 
@@ -18,7 +18,7 @@ _FEWEST_EXPECTED = 5
 def summary_table(object_: Numeric) -> List:
     """Count a table's cases, and test its factors for independence."""
     counts, total = as_double(object_).array, call("sum", object_)
-    result = List.named({"n.vars": len(object_.dim or ()), "n.cases": total})
+    result = List.named({"n.vars": axis_count(object_), "n.cases": total})
     if counts.ndim > 1:
         axes = range(counts.ndim)
         with np.errstate(all="ignore"):

@@ -74,7 +74,7 @@ _declare_quoter("dQuote", "“”", '""', "Put text in double quotation marks.")
 @builtin('shQuote(string, type = c("sh", "cmd"))')
 def sh_quote(string: Value, type_: Literal["sh", "cmd"]) -> Character:
     """Quote text as a command line would need it."""
-    texts = ["NA" if text is None else text for text in as_text(string).tolist()]
+    texts = as_text(string).spelled()
     if type_ == "sh" and not any("'" in text for text in texts):
         return Character([f"'{text}'" for text in texts])
     special = r'["$`\\]' if type_ == "sh" else '"'

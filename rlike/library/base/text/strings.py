@@ -24,12 +24,12 @@ from rlike.values import (
     is_factor,
 )
 from rlike.values.coercion import scalar_text
+from rlike.values.distinct import map_distinct
 from rlike.values.environment import Raw
 from rlike.values.extraction import SHAPE
 from rlike.values.memory import require_memory
+from rlike.values.recycling import common_length
 from rlike.values.vectors import MAX_INTEGER
-
-_SAMPLE_SIZE = 2000
 
 
 def as_text(x: Value) -> Character:
@@ -40,13 +40,11 @@ def as_text(x: Value) -> Character:
 
 
 def each_string(x: Character, function: Callable[[str], Any], missing: Any = None) -> list[Any]:
-    """The function's result for each string, worked out once if the strings repeat."""
+    """The function's result for each string, and `missing` for NA."""
     texts = x.tolist()
-    sample = texts[:: len(texts) // _SAMPLE_SIZE + 1]
-    if len(set(sample)) == len(sample):
-        return [missing if text is None else function(text) for text in texts]
-    results = {text: missing if text is None else function(text) for text in set(texts)}
-    return list(map(results.__getitem__, texts))
+    if all(texts):
+        return map_distinct(function, texts)
+    return map_distinct(lambda text: missing if text is None else function(text), texts)
 
 
 def map_text(x: Character, function: Callable[[str], str | None]) -> Character:
@@ -66,15 +64,6 @@ def _recycled(items: list[Any], length: int) -> Iterable[Any]:
     if len(items) == 1 or not length:
         return repeat(items[0] if items else None, length)
     return items if len(items) == length else (items * -(-length // len(items)))[:length]
-
-
-def _common_length(*vectors: Vector) -> int:
-    return max(map(len, vectors)) if all(map(len, vectors)) else 0
-
-
-def _spelled(x: Value) -> list[str]:
-    texts = as_text(x).tolist()
-    return ["NA" if text is None else text for text in texts] if None in texts else texts
 
 
 def _one_string(value: Value, complaint: str) -> str:
@@ -97,7 +86,7 @@ def paste(dots: Dots, sep: Value, collapse: Value | None, recycle0: bool) -> Cha
     separator = _one_string(sep, "invalid separator")
     if len(sep) != 1:
         raise RError("invalid separator", hint="'sep' takes one string.")
-    columns = [_spelled(value) for value in dots.values]
+    columns = [as_text(value).spelled() for value in dots.values]
     length = 0 if recycle0 and not all(columns) else max(map(len, columns), default=0)
     rows = zip(*(_recycled(column or [""], length) for column in columns), strict=True)
     joined = list(map(separator.join, rows))
@@ -253,7 +242,7 @@ def trimws(x: Value, which: Literal["both", "left", "right"], whitespace: str) -
 def _has_affix(test: Callable[[str, str], bool], x: Value, affix: Value) -> Logical:
     if not (isinstance(x, Character) and isinstance(affix, Character)):
         raise RError("non-character object(s)", hint="Convert it first, with as.character().")
-    return Logical.of(_map_recycled(test, _common_length(x, affix), x, affix))
+    return Logical.of(_map_recycled(test, common_length(x, affix), x, affix))
 
 
 @builtin("startsWith(x, prefix)")
@@ -295,7 +284,7 @@ def strrep(x: Value, times: Integer) -> Character:
     text = as_text(x)
     length = sum(map(len, filter(None, text.data))) * int(times.data.max(initial=0))
     require_memory(length, bytes_each=1)
-    repeated = _map_recycled(str.__mul__, _common_length(text, times), text, times)
+    repeated = _map_recycled(str.__mul__, common_length(text, times), text, times)
     return Character(repeated, text.keeping("names") if len(repeated) == len(text) else {})
 
 
