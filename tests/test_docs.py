@@ -8,11 +8,18 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-RUN_ELSEWHERE = {"homework.md", "evaluation.md", "plugin-tutorial.md"}
+RUN_ELSEWHERE = {"homework.md", "plugin-tutorial.md"}
+EXAMPLE = r"^```r\n(.*?)^```(?:\n\n```text\n(.*?)^```)?"
+"""R code, and what it prints if the page shows that."""
 
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.M)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
 @pytest.mark.parametrize(
@@ -21,7 +28,11 @@ def blocks(page, language):
     ids=lambda page: page.name,
 )
 def test_r_examples_run(r, page):
-    assert [event for code in blocks(page, "r") for event in r.run(code)]
+    examples = re.findall(EXAMPLE, page.read_text(encoding="utf-8"), re.M | re.S)
+    transcripts = [(r.run(code), shown) for code, shown in examples]
+    assert any(transcript for transcript, _ in transcripts)
+    for transcript, shown in transcripts:
+        assert not shown or transcript.text.strip() == shown.strip()
 
 
 def test_the_python_example_runs(capsys):
@@ -33,8 +44,10 @@ def test_the_python_example_runs(capsys):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text(encoding="utf-8"), flags=re.S)
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / file if file else page
+        assert target.exists()
+        assert not anchor or anchor in anchors_of(target)
 
 
 def test_the_readme_lists_every_page():

@@ -1,9 +1,4 @@
-import re
-from pathlib import Path
-
 import pytest
-
-GUIDE = Path(__file__).parents[2] / "docs" / "evaluation.md"
 
 
 @pytest.fixture
@@ -14,13 +9,6 @@ def bank(r):
         p <- fitted(logit); y <- UniversalBank$PersonalLoan
     """)
     return r
-
-
-def test_the_guide_shows_what_its_code_prints(r):
-    pairs = re.findall(r"```r\n(.*?)```\n\n```text\n(.*?)```", GUIDE.read_text("utf-8"), re.S)
-    assert len(pairs) == 4
-    for code, shown in pairs:
-        assert r.output(code) == shown
 
 
 def test_splitting_a_whole_table_gets_a_note(r):

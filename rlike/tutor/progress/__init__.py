@@ -1,4 +1,4 @@
-"""What a student has done, and what they should do next. docs/storage.md is the file's format.
+"""What a student has done, and what they should do next. docs/studying.md describes the file.
 
 database.py   opening the SQLite file, whatever state it is in; schema.py has its tables
 store.py      attempts, the schedule and the exam date, in and out of it

@@ -61,7 +61,10 @@ MIGRATIONS: list[list[str]] = [
         )""",
     ],
 ]
-"""Step n takes a file from version n to n + 1. Add a step; never edit one that was released."""
+"""Step n takes a file from version n to n + 1, and a new file is made by running them all.
+
+Add a step; never edit one that was released. tests/tutor/released has a file of each version.
+"""
 
 _IMPOSSIBLE = {
     "attempts": "score NOT BETWEEN 0 AND 1",
