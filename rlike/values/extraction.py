@@ -45,6 +45,8 @@ def take(x: T, where: Array) -> T:
 
     Factors, dates and their kin survive this, so it serves `rev`, `sort`, `rep` and the like.
     """
+    if not x.attrs:
+        return x.like(gather(x, where))
     attrs = {**_names_at(x, where), **(x.without(*SHAPE).attrs if "class" in x.attrs else {})}
     return x.like(gather(x, where), attrs)
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from rlike.values.base import Value
@@ -40,6 +42,11 @@ def make_factor(codes: Array, levels: Names | Character, *, ordered: bool = Fals
 
 def levels_of(factor: Value) -> list[str]:
     return as_character(factor.attr("levels") or NULL).tolist()
+
+
+def all_levels(factors: Sequence[Value]) -> list[str]:
+    """The levels of all the factors, in order of appearance."""
+    return list(dict.fromkeys(level for factor in factors for level in levels_of(factor)))
 
 
 def codes_of(factor: Vector) -> Array:

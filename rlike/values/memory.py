@@ -11,6 +11,9 @@ from functools import cache
 
 from rlike.values.errors import RError
 
+STRING_BYTES = 64
+"""About what one short string takes."""
+
 _SHARE_OF_MEMORY = 0.5
 """The rest is for the working copy that most results need, and for other programs."""
 

@@ -85,7 +85,7 @@ class Vector(Value):
     def from_array(cls, array: Array, *labels: Names | Character | None) -> Self:
         """Build a matrix or array from numpy's, with the labels of each axis."""
         shaped = cls(array.ravel(order="F"), {"dim": Integer(array.shape)})
-        return shaped.with_dimnames(*labels)
+        return shaped.with_dimnames(*labels) if labels else shaped
 
     def like(self, data: Array | Sequence[Any], attrs: Attributes = NO_ATTRIBUTES) -> Self:
         """Another vector of the same R type."""
@@ -145,7 +145,7 @@ class Vector(Value):
 
     @property
     def is_matrix(self) -> bool:
-        return axis_count(self) == 2
+        return "dim" in self.attrs and len(self.attrs["dim"]) == 2
 
     @property
     def array(self) -> Array:

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rlike.library.base.arrays.decompositions import CompactQR
+from rlike.library.base.arrays.qr import CompactQR
 from rlike.library.base.numbers.breaks import pretty_breaks
 from rlike.values import Double, Integer
 from rlike.values.ordering import ordering

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from rlike.library.base.types import KINDS
 from rlike.runtime import Dots, builtin, call
 from rlike.runtime.dispatch import dispatch_classes
@@ -14,9 +16,12 @@ from rlike.values import (
     Logical,
     RError,
     Value,
+    as_character,
+    as_integer,
     class_of,
     coerce,
     is_frame,
+    row_count,
 )
 from rlike.values.attributes import get_attribute, set_attribute
 
@@ -43,20 +48,31 @@ def attributes(x: Value) -> List | None:
     return List.named({name: get_attribute(x, name) for name in names}) if names else None
 
 
-@builtin("`attributes<-`(x, value)", "`mostattributes<-`(x, value)")
+@builtin("`attributes<-`(x, value)")
 def set_attributes(x: Value, value: List) -> Value:
     """Replace all the attributes."""
     return _with_all(x.with_attrs({}), value.items())
+
+
+@builtin("`mostattributes<-`(x, value)")
+def set_most_attributes(x: Value, value: List) -> Value:
+    """Replace all the attributes, leaving out names and dimensions that do not fit."""
+    if len(value) == 0:
+        return x
+    fits = {
+        "names": len(value.get("names") or NULL) == len(x),
+        "dim": math.prod(as_integer(value.get("dim") or NULL).data.tolist()) == len(x),
+    }
+    fits["dimnames"] = fits["dim"]
+    return _with_all(x.with_attrs({}), [pair for pair in value.items() if fits.get(pair[0], True)])
 
 
 @builtin("structure(.Data, ...)")
 def structure(data: Value, dots: Dots) -> Value:
     """A value with the given attributes, such as a class."""
     pairs = [(_OLD_SPELLINGS.get(name or "", name or ""), value) for name, value in dots.items()]
-    if any(
-        name == "class" and "factor" in coerce(value, Character).tolist() for name, value in pairs
-    ):
-        data = coerce(data, Integer)
+    if "factor" in as_character(dots.get("class") or NULL).tolist():
+        data = as_integer(data)
     return _with_all(data, pairs)
 
 
@@ -79,11 +95,7 @@ def names(x: Value) -> Value:
 @builtin("dim(x)", generic=True)
 def dim(x: Value) -> Value:
     """The number of rows and columns."""
-    return (
-        Integer([len(x.attr("row.names") or NULL), len(x)])
-        if is_frame(x)
-        else get_attribute(x, "dim")
-    )
+    return Integer([row_count(x), len(x)]) if is_frame(x) else get_attribute(x, "dim")
 
 
 def _declare_getter(name: str, doc: str) -> None:
@@ -100,12 +112,18 @@ def _declare_setter(name: str) -> None:
 
 _declare_getter("dimnames", "The row and column names, as a list.")
 _declare_getter("comment", "A remark kept with a value, which does not print.")
-for _name in ("names", "dim", "dimnames", "comment"):
+for _name in ("dim", "dimnames", "comment"):
     _declare_setter(_name)
 
 
+@builtin("`names<-`(x, value)", generic=True)
+def set_names(x: Value, value: Value) -> Value:
+    """Set the names. NULL removes them."""
+    return set_attribute(x, "names", call("as.character", value) if value.classes else value)
+
+
 @builtin("setNames(object = nm, nm)", package="stats")
-def set_names(object_: Value, nm: Value) -> Value:
+def with_names(object_: Value, nm: Value) -> Value:
     """A value with the given names."""
     return call("names<-", object_, value=nm)
 
@@ -128,16 +146,10 @@ def set_class(x: Value, value: Value) -> Value:
     wanted = coerce(value, Character).tolist()
     if len(wanted) == 1 and wanted[0] in KINDS:
         plain = x.without("class")
-        return (
-            plain
-            if wanted == ["numeric"] and isinstance(x, Integer)
-            else coerce(plain, KINDS[wanted[0]])
-        )
-    return (
-        x.without("class")
-        if wanted == class_of(x.without("class"))
-        else set_attribute(x, "class", value)
-    )
+        is_already = wanted == ["numeric"] and isinstance(x, Integer)
+        return plain if is_already else coerce(plain, KINDS[wanted[0]])
+    is_implicit = wanted == class_of(x.without("class"))
+    return x.without("class") if is_implicit else set_attribute(x, "class", value)
 
 
 @builtin("oldClass(x)")

@@ -10,6 +10,7 @@ import numpy as np
 from rlike.display.text import first_few
 from rlike.library.base.factors import texts_of, with_levels
 from rlike.runtime import Context, Dots, Subscripts, builtin, call, note
+from rlike.runtime.arguments import missing_argument
 from rlike.values import (
     NULL,
     Character,
@@ -24,12 +25,14 @@ from rlike.values import (
     codes_of,
     is_factor,
     levels_of,
+    make_factor,
     unfactor,
     warn,
 )
 from rlike.values.arithmetic import COMPARISONS, binary
 from rlike.values.combining import combine
 from rlike.values.extraction import element, gather, subset
+from rlike.values.factors import all_levels
 from rlike.values.grouping import match
 from rlike.values.replacement import replace_element, replace_subset
 
@@ -77,11 +80,6 @@ _declare_replacement("[<-", replace_subset)
 _declare_replacement("[[<-", replace_element)
 
 
-def all_levels(factors: Sequence[Value]) -> list[str]:
-    """The levels of all the factors, in order of appearance."""
-    return list(dict.fromkeys(level for factor in factors for level in levels_of(factor)))
-
-
 @builtin("c.factor(..., recursive = TRUE)", ignore=["recursive"])
 def combine_factors(dots: Dots) -> Vector:
     """Combine factors into one that has all their levels."""
@@ -121,10 +119,9 @@ def _equality(operator: str, e1: Value, e2: Value) -> Vector:
         raise RError("level sets of factors are different", hint=hint)
     factor, other = (e1, e2) if is_factor(e1) else (e2, e1)
     if isinstance(factor, Integer) and len(other) == 1 and not other.attrs:
-        every = factor.like(
-            np.arange(len(levels_of(factor))) + 1, factor.keeping("levels", "class")
-        )
-        return Logical(gather(binary(operator, _labels(every), other), codes_of(factor)))
+        levels = levels_of(factor)
+        by_level = binary(operator, _labels(make_factor(np.arange(len(levels)), levels)), other)
+        return Logical(gather(by_level, codes_of(factor)))
     if isinstance(factor, Integer) and type(other) is Integer and not other.attrs:
         return _equal_to_integers(operator, factor, other)
     return binary(operator, _labels(e1), _labels(e2))
@@ -154,6 +151,8 @@ def operate_on_factors(e1: Value, e2: Promise | None, context: Context) -> Vecto
     operands = [e1] if e2 is None else [e1, e2.value()]
     ordered = next((x for x in operands if x.inherits("ordered")), None)
     if operator in ("==", "!="):
+        if e2 is None:
+            raise missing_argument("e2")
         return _equality(operator, *operands)
     if ordered is None:
         return _undefined(operands, f"‘{operator}’ not meaningful for factors")

@@ -32,8 +32,8 @@ from rlike.values import (
 from rlike.values.attributes import as_labels
 from rlike.values.extraction import take
 from rlike.values.grouping import group, match
+from rlike.values.memory import require_memory
 from rlike.values.ordering import sort_key
-from rlike.values.recycling import common_length, recycle
 from rlike.values.subscripts import positions
 
 _JUST_NA = Character([None])
@@ -59,6 +59,8 @@ def categorical(x: Value) -> Vector:
 def factor_of(x: Value, levels: Vector | None = None, exclude: Vector = _JUST_NA) -> Integer:
     """As `factor`: the levels are those given, or else the sorted values that occur."""
     x = categorical(x)
+    if levels is None and exclude.tolist() == [None] and isinstance(x, Atomic) and not x.attrs:
+        return as_factor(x)
     codes, first = group(x)
     distinct = take(x, first)
     texts = texts_of(distinct)
@@ -82,7 +84,7 @@ def _sortable(x: Vector) -> Vector:
 def to_factor(x: Value) -> Integer:
     """Convert to a factor: a column of categories, which are called its levels."""
     x = categorical(x)
-    return as_factor(x) if is_factor(x) or isinstance(x, Atomic) and not x.attrs else factor_of(x)
+    return as_factor(x) if is_factor(x) else factor_of(x)
 
 
 def in_given_order(values: Vector) -> Integer:
@@ -109,7 +111,7 @@ def relabelled(factor: Vector, labels: Character, levels: Character) -> Integer:
 
 def _refuse_repeats(levels: Sequence[str]) -> None:
     if len(set(levels)) < len(levels):
-        position = next(i for i, level in enumerate(levels) if level in levels[:i])
+        position = int(np.argmax(group(Character(levels)).codes != np.arange(len(levels))))
         hint = f"'{levels[position]}' is listed twice. Give each level once, or use unique()."
         raise RError(f"factor level [{position + 1}] is duplicated", hint=hint)
 
@@ -131,9 +133,8 @@ def factor_(
         result = relabelled(result, texts_of(labels), texts_of(labels))
     elif len(labels) == 1:
         stem = texts_of(labels).data[0]
-        result = result.with_attr(
-            "levels", Character([f"{stem}{i + 1}" for i in range(len(found))])
-        )
+        numbered = Character([f"{stem}{i + 1}" for i in range(len(found))])
+        result = result.with_attr("levels", numbered)
     else:
         raise RError(
             f"invalid 'labels'; length {len(labels)} should be 1 or {len(found)}",
@@ -244,55 +245,6 @@ def generate_levels(n: int, k: int, length: int, labels: Vector, ordered: bool) 
     """A factor of n levels, each repeated k times."""
     if min(n, k, length) < 0 or length and not n * k:
         raise RError("invalid 'times' value")
-    codes = recycle(np.repeat(np.arange(n), k), length)
+    require_memory(length)
+    codes = np.arange(length) // min(k, length) % min(n, length)
     return make_factor(codes, texts_of(labels), ordered=ordered)
-
-
-def spelled(labels: Sequence[str | None]) -> list[str]:
-    """The labels as `paste` would write them."""
-    return ["NA" if label is None else label for label in labels]
-
-
-def cell_codes(factors: Sequence[Vector]) -> Array:
-    """Each element's cell in the table of the factors, the first varying fastest; -1 for NA."""
-    cells, stride = codes_of(factors[0]), len(levels_of(factors[0]))
-    for factor in factors[1:]:
-        codes = codes_of(factor)
-        cells = np.where((cells < 0) | (codes < 0), -1, cells + stride * codes)
-        stride *= len(levels_of(factor))
-    return cells
-
-
-def crossed(
-    values: Sequence[Value], *, drop: bool = False, sep: str = ".", lex_order: bool = False
-) -> Integer:
-    """As `interaction`: one factor with a level for each combination."""
-    if not values:
-        raise RError("No factors specified")
-    factors = [to_factor(value) for value in values]
-    length = common_length(*factors)
-    result, *others = [f.like(recycle(f.data, length), f.keeping("levels")) for f in factors]
-    for factor in others:  # two at a time, so that dropping keeps the levels few
-        result = _cross([result, factor], drop, sep, lex_order)
-    return result if others else _cross([result], drop, sep, lex_order)
-
-
-def _cross(parts: Sequence[Vector], drop: bool, sep: str, lex_order: bool) -> Integer:
-    cells = cell_codes(parts[::-1] if lex_order else parts)
-    levels = [spelled(levels_of(part)) for part in parts]
-    shape = [len(each) for each in levels]
-    kept = np.unique(cells[cells >= 0]) if drop else np.arange(int(np.prod(shape)))
-    places = np.unravel_index(kept, shape, order="C" if lex_order else "F") if len(kept) else []
-    columns = [np.array(own, object)[at] for own, at in zip(levels, places, strict=False)]
-    labels = Character([sep.join(row) for row in zip(*columns, strict=True)])
-    codes = np.where(cells < 0, -1, np.searchsorted(kept, cells))
-    return relabelled(make_factor(codes, labels), labels, labels)
-
-
-@builtin('interaction(..., drop = FALSE, sep = ".", lex.order = FALSE)')
-def interaction(dots: Dots, drop: bool, sep: str, lex_order: bool) -> Integer:
-    """One factor with a level for each combination of several."""
-    values = dots.values
-    if len(values) == 1 and isinstance(values[0], List):
-        values = values[0].tolist()
-    return crossed(values, drop=drop, sep=sep, lex_order=lex_order)

@@ -1,10 +1,11 @@
-"""Looking values up, finding repeats, and treating vectors as sets."""
+"""Looking values up, and treating vectors as sets."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from rlike.library.base.selection import pick, pick_along, without_foreign_class
+from rlike.library.base.elements import pick
+from rlike.library.base.predicates import is_false
 from rlike.runtime import builtin, call
 from rlike.values import (
     NULL,
@@ -14,19 +15,15 @@ from rlike.values import (
     Integer,
     List,
     Logical,
-    Mask,
     RError,
     Value,
     Vector,
     as_character,
-    axis_count,
     is_text,
     unfactor,
 )
-from rlike.values.deparse import deparse_line
 from rlike.values.environment import Raw
-from rlike.values.extraction import take
-from rlike.values.grouping import group_rows, match
+from rlike.values.grouping import match
 
 
 def _comparable(x: Value, other: Value) -> Vector:
@@ -45,9 +42,9 @@ def positions_in(x: Value, table: Value) -> Array:
     return match(x, table) if len(x) and len(table) else np.full(len(x), -1)
 
 
-def _excluded(x: Value, incomparables: Value) -> Mask:
-    switched_off = isinstance(incomparables, Logical) and incomparables.tolist() == [False]
-    return positions_in(x, NULL if switched_off else incomparables) >= 0
+def is_switched_off(incomparables: Value) -> bool:
+    """NULL and FALSE both say that every value can be compared."""
+    return incomparables is NULL or is_false(incomparables)
 
 
 def _or_else(where: Array, nomatch: Integer) -> Integer:
@@ -57,7 +54,10 @@ def _or_else(where: Array, nomatch: Integer) -> Integer:
 @builtin("match(x, table, nomatch = NA_integer_, incomparables = NULL)")
 def match_(x: Value, table: Value, nomatch: Integer, incomparables: Value) -> Integer:
     """Where each element of x first appears in the table."""
-    return _or_else(np.where(_excluded(x, incomparables), -1, positions_in(x, table)), nomatch)
+    where = positions_in(x, table)
+    if not is_switched_off(incomparables):
+        where[positions_in(x, incomparables) >= 0] = -1
+    return _or_else(where, nomatch)
 
 
 def _is_one_in(x: Raw, table: Raw) -> bool | None:
@@ -94,9 +94,10 @@ def partial_match(x: Character, table: Character, nomatch: Integer, duplicates_o
         for i, text in enumerate(x.tolist()):
             if not text or where[i] >= 0:
                 continue
-            fits = (
-                [free.index(text)] if text in free else [] if exact else _starting_with(text, free)
-            )
+            if text in free:
+                fits = [free.index(text)]
+            else:
+                fits = [] if exact else _starting_with(text, free)
             if len(fits) == 1:
                 where[i] = fits[0]
                 if not duplicates_ok:
@@ -114,68 +115,6 @@ def char_match(x: Character, table: Character, nomatch: Integer) -> Integer:
         if fits:
             result[i] = fits[0] + 1 if len(fits) == 1 else 0
     return Integer(result)
-
-
-def repeats(columns: list[Vector], from_last: bool = False) -> Mask:
-    """Which rows equal an earlier one, or with `from_last` a later one."""
-    step = -1 if from_last else 1
-    repeated = np.ones(len(columns[0]), bool)
-    if len(repeated):
-        repeated[group_rows([x.like(x.data[::step].copy()) for x in columns]).first] = False
-    return repeated[::step]
-
-
-def _identities(x: Vector) -> Vector:
-    """A vector whose elements are equal where x's are identical: list(1, 1L) has no repeat."""
-    if x.inherits("POSIXlt"):
-        return _comparable(x, x)
-    return Character(list(map(deparse_line, x.data))) if isinstance(x, List) else x
-
-
-def _repeated(x: Value, incomparables: Value, from_last: bool, margin: int, name: str) -> Mask:
-    """Which elements are repeats; for a matrix, which rows or columns."""
-    if not isinstance(x, Vector):
-        raise RError(f"{name}() applies only to vectors")
-    if axis_count(x) < 2:
-        return repeats([_identities(x)], from_last) & ~_excluded(x, incomparables)
-    if not 1 <= margin <= x.array.ndim:
-        raise RError(f"MARGIN = {margin} is invalid for dim = {', '.join(map(str, x.array.shape))}")
-    slices = np.moveaxis(x.array, margin - 1, -1)
-    if len(x) == 0:
-        return np.zeros(slices.shape[-1], bool)
-    return repeats([x.like(cells) for cells in slices.reshape(-1, slices.shape[-1])], from_last)
-
-
-_REPEATS = "(x, incomparables = FALSE, fromLast = FALSE, MARGIN = 1, ...)"
-
-
-@builtin(f"duplicated{_REPEATS}", generic=True)
-def duplicated(x: Value, incomparables: Value, from_last: bool, margin: int) -> Logical:
-    """Which elements, or rows, have appeared before."""
-    flags = Logical(_repeated(x, incomparables, from_last, margin, "duplicated"))
-    if isinstance(x, Vector) and axis_count(x) >= 2:
-        return Logical.from_array(flags.data, x.axis_labels(margin - 1))
-    return flags
-
-
-@builtin(f"anyDuplicated{_REPEATS}", generic=True)
-def any_duplicated(x: Value, incomparables: Value, from_last: bool, margin: int) -> int:
-    """The position of the first repeat, or 0 if there is none."""
-    where = np.flatnonzero(_repeated(x, incomparables, from_last, margin, "anyDuplicated"))
-    return int(where[-1 if from_last else 0]) + 1 if len(where) else 0
-
-
-@builtin(f"unique{_REPEATS}", generic=True)
-def unique(x: Value, incomparables: Value, from_last: bool, margin: int) -> Value:
-    """The distinct elements, or rows, in order of first appearance."""
-    kept = np.flatnonzero(~_repeated(x, incomparables, from_last, margin, "unique"))
-    axes = axis_count(x)
-    if axes >= 2:
-        return pick_along(x, [kept if axis == margin - 1 else None for axis in range(axes)])
-    if x.inherits("POSIXlt"):
-        return pick(x, kept)
-    assert isinstance(x, Vector)
-    return take(without_foreign_class(x).without("names"), kept)
 
 
 def _as_sets(x: Value, y: Value) -> tuple[Value, Value]:

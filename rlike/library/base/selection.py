@@ -7,14 +7,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from rlike.runtime import Invisible, builtin, call, captured_output, write_lines
+from rlike.library.base.elements import length_of, pick, pick_along
+from rlike.runtime import builtin, call
 from rlike.runtime.arguments import missing_argument
 from rlike.values import (
-    MISSING,
     NO_ATTRIBUTES,
     NULL,
     Array,
-    Atomic,
     Character,
     Integer,
     List,
@@ -25,46 +24,14 @@ from rlike.values import (
     Vector,
     as_character,
     as_double,
-    as_integer,
     as_logical,
     coerce,
     common_kind,
     is_factor,
     is_frame,
 )
-from rlike.values.extraction import labels_at, subset, take
+from rlike.values.extraction import labels_at, take
 from rlike.values.recycling import recycle
-from rlike.values.times import TIME_CLASSES
-
-_SELF_CONTAINED = TIME_CLASSES | {"factor", "ordered"}
-"""Classes whose `[` only carries the attributes over."""
-
-
-def without_foreign_class(x: Vector) -> Vector:
-    """A factor, date or duration as it is, and anything else as a plain vector with its names."""
-    if x.classes and not _SELF_CONTAINED.isdisjoint(x.classes):
-        return x.without("dim", "dimnames").with_names(x.names_vector)
-    return x.bare().with_names(x.names_vector)
-
-
-def length_of(x: Value) -> int:
-    """As `length`, which a class may define."""
-    if "class" in x.attrs and not _SELF_CONTAINED.issuperset(x.classes):
-        return int(as_integer(call("length", x)).data[0])
-    return len(x)
-
-
-def pick(x: Value, where: Array) -> Value:
-    """`x[where + 1]`, by the `[` method of x's class. A negative position gives NA."""
-    if isinstance(x, Vector) and "dim" not in x.attrs and _SELF_CONTAINED.issuperset(x.classes):
-        return take(x, where)
-    return call("[", x, Integer.masked(where + 1, where < 0))
-
-
-def pick_along(x: Value, axes: list[Array | None]) -> Value:
-    """`x[i, j, drop = FALSE]` from positions counted from 0, where None takes a whole axis."""
-    indices = [MISSING if where is None else Integer(where + 1) for where in axes]
-    return call("[", x, *indices, drop=False) if x.classes else subset(x, indices, drop=False)
 
 
 @builtin("rev(x)", generic=True)
@@ -119,6 +86,7 @@ def _declare_which_extreme(name: str, find: Callable[[Array], np.intp], doc: str
     @builtin(f"{name}(x)", doc=doc)
     def which_extreme(x: Value) -> Integer:
         numbers = as_double(x)
+        # numpy stops at the first NA, so a number shows that there is none.
         if len(numbers) and not math.isnan(numbers.data[best := find(numbers.data)]):
             return _positions(numbers, np.array([best]))
         known = np.flatnonzero(~numbers.is_na())
@@ -196,37 +164,3 @@ def differences_of(x: Value, lag: int, differences: int) -> Value:
         x = call("-", *(pick_along(x, [end, None]) if dim else pick(x, end) for end in ends))
         count -= lag
     return x.with_class(*classes) if classes and not x.classes else x
-
-
-@builtin("rle(x)")
-def run_lengths(x: Value) -> List:
-    """The runs of equal values, and how long each is."""
-    if not isinstance(x, Atomic) or not set(x.attrs) <= {"names"}:
-        raise RError("'x' must be a vector of an atomic type")
-    missing = x.is_na()
-    changes = (x.data[1:] != x.data[:-1]) | missing[1:] | missing[:-1]
-    ends = np.flatnonzero(np.append(changes, True)[: len(x)])
-    names = x.names and [*(x.names[end + 1] for end in ends[:-1]), ""]
-    lengths = Integer(np.diff(ends, prepend=-1)).with_names(names)
-    return List.named({"lengths": lengths, "values": take(x, ends)}).with_class("rle")
-
-
-@builtin("inverse.rle(x, ...)")
-def expand_runs(x: List) -> Value:
-    """Rebuild a vector from its runs."""
-    lengths, values = x.get("lengths"), x.get("values")
-    if lengths is None or values is None or len(lengths) != len(values):
-        raise RError("invalid 'rle' structure")
-    return call("rep", call("unname", values), lengths)
-
-
-@builtin('print.rle(x, digits = getOption("digits"), prefix = "", ...)')
-def print_runs(x: List, digits: int, prefix: str) -> Invisible:
-    """Show the lengths and values of runs."""
-    lines = ["Run Length Encoding"]
-    for name, part in x.items():
-        with captured_output() as output:
-            call("str", part, digits_d=digits)
-        lines += f"  {name:7}:{''.join(output)}".splitlines()
-    write_lines([prefix + line for line in lines])
-    return Invisible(x)

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from rlike.library.base.selection import length_of, pick
+from rlike.library.base.elements import length_of, pick
 from rlike.runtime import Dots, builtin, call
 from rlike.values import (
     NULL,

@@ -6,7 +6,7 @@ import re
 
 import numpy as np
 
-from rlike.library.base.selection import length_of
+from rlike.library.base.elements import length_of
 from rlike.runtime import Dots, builtin, call, note
 from rlike.runtime.builtins import Builtin
 from rlike.values import (
@@ -24,6 +24,7 @@ from rlike.values import (
     Value,
     Vector,
     as_character,
+    as_integer,
     as_list,
     class_of,
     coerce,
@@ -35,6 +36,7 @@ from rlike.values.coercion import mode_of
 from rlike.values.combining import combine, leaves, scalars_as_vector
 from rlike.values.environment import Raw
 from rlike.values.extraction import SHAPE, gather
+from rlike.values.factors import all_levels
 from rlike.values.memory import require_memory
 from rlike.values.vectors import NUMBERS, unbox
 
@@ -81,13 +83,11 @@ def unlist(x: Value, recursive: bool, use_names: bool) -> Value:
         return x
     parts = x.tolist()
     flat = combine(parts, x.names, recursive=recursive, use_names=use_names)
-    if isinstance(flat, Integer):
-        factors = list(leaves(parts))
-        if all(map(is_factor, factors)):
-            levels = list(dict.fromkeys(level for part in factors for level in levels_of(part)))
-            labels = combine([unfactor(coerce(part, Integer)) for part in factors])
-            return call("factor", labels.with_attrs(flat.attrs), levels=Character(levels))
-    return flat
+    if not isinstance(flat, Integer) or not all(map(is_factor, leaves(parts))):
+        return flat
+    factors = [as_integer(leaf) for leaf in leaves(parts)]
+    labels = combine(list(map(unfactor, factors))).with_attrs(flat.attrs)
+    return call("factor", labels, levels=Character(all_levels(factors)))
 
 
 @builtin('vector(mode = "logical", length = 0L)')
@@ -99,9 +99,9 @@ def vector(mode: str, length: int) -> Vector:
         raise RError("invalid 'length' argument")
     require_memory(length)
     kind = KINDS[mode]
-    return kind(
-        np.full(length, _BLANKS[kind], object) if kind in _BLANKS else np.zeros(length, kind.dtype)
-    )
+    if kind in _BLANKS:
+        return kind(np.full(length, _BLANKS[kind], object))
+    return kind(np.zeros(length, kind.dtype))
 
 
 def _mention_lost_numbers(x: Value) -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import chain
+
 import numpy as np
 
 from rlike.runtime import Context, LazyDots, builtin
@@ -19,18 +21,21 @@ from rlike.values import (
     common_kind,
     warn,
 )
-from rlike.values.deparse import deparse_line
+from rlike.values.deparse import deparse
 from rlike.values.recycling import recycle
 
 _SIDES = ("rows", "columns")
 
 
-def _label(name: str | None, expr: Value, deparse_level: int) -> str:
-    if name:
-        return name
-    if isinstance(expr, Symbol) and deparse_level >= 1:
-        return expr.name
-    return deparse_line(expr) if deparse_level == 2 else ""
+def argument_labels(dots: LazyDots, deparse_level: int) -> list[str]:
+    """Each argument's name; or else at level 1 its variable, and at level 2 any code."""
+
+    def written(expr: Value) -> str:
+        if isinstance(expr, Symbol) and deparse_level >= 1:
+            return expr.name
+        return deparse(expr)[0] if deparse_level == 2 else ""
+
+    return [name or written(promise.expr) for name, promise in dots.items()]
 
 
 def _shared_extent(parts: list[Vector], across: int) -> int:
@@ -54,12 +59,12 @@ def _shared_extent(parts: list[Vector], across: int) -> int:
 
 
 def _shared_labels(parts: list[Vector], across: int, extent: int) -> Character | None:
-    found = [x.axis_labels(across) for x in parts if x.is_matrix]
-    found += [x.names_vector for x in parts if not x.is_matrix and len(x) == extent]
-    return next(filter(None, found), None)
+    of_matrices = (x.axis_labels(across) for x in parts if "dimnames" in x.attrs and x.is_matrix)
+    of_vectors = (x.names_vector for x in parts if len(x) == extent and not x.is_matrix)
+    return next(filter(None, chain(of_matrices, of_vectors)), None)
 
 
-def bind(values: list[Value], labels: list[str], axis: int) -> Vector:
+def _bind(values: list[Value], labels: list[str], axis: int) -> Vector:
     """Join along an axis: 0 for `rbind`, 1 for `cbind`. The labels name the plain vectors."""
     kind = common_kind(values)
     if all(value is NULL for value in values):
@@ -86,14 +91,12 @@ def _declare(name: str, axis: int, doc: str) -> None:
     @builtin(f"{name}(..., deparse.level = 1)", doc=doc)
     def join(dots: LazyDots, deparse_level: int, context: Context) -> Value:
         values = dots.force().values
-        for value in values if context.dispatch is None else ():
-            method = find_method(name, value.classes, context.env)
-            if method is not None:
-                return box(
-                    method.invoke(context.args, context.names, context.written_call, context.env)
-                )
-        labels = [_label(tag, promise.expr, deparse_level) for tag, promise in dots.items()]
-        return bind(values, labels, axis)
+        classed = [x for x in values if "class" in x.attrs and context.dispatch is None]
+        for value in classed:
+            if method := find_method(name, value.classes, context.env):
+                call = context.written_call
+                return box(method.invoke(context.args, context.names, call, context.env))
+        return _bind(values, argument_labels(dots, deparse_level), axis)
 
 
 _declare("rbind", 0, "Stack vectors, matrices or data frames as rows.")

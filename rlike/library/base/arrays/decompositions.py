@@ -1,28 +1,27 @@
-"""The Cholesky, eigen, singular value and QR decompositions."""
+"""The Cholesky, eigen and singular value decompositions."""
 
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
-from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
-from rlike.library.base.arrays.linear_algebra import is_symmetric, numeric_matrix, shaped_as
+from rlike.library.base.arrays.linear_algebra import (
+    first_zero_on_diagonal,
+    is_square,
+    is_symmetric,
+    numeric_matrix,
+)
 from rlike.runtime import Dots, Invisible, builtin, call, note, write_lines
 from rlike.values import (
-    NA_REAL,
     Array,
-    Character,
     Double,
-    Integer,
     List,
     RError,
     Unsupported,
     Value,
-    as_integer,
 )
+from rlike.values.memory import require_memory
 
 
 def _finite_matrix(x: Value) -> Double:
@@ -36,16 +35,15 @@ def _finite_matrix(x: Value) -> Double:
 def cholesky(x: Value) -> Double:
     """The upper triangular R for which t(R) %*% R is x."""
     matrix = numeric_matrix(x, "'a' must be a numeric matrix")
-    if len(set(matrix.array.shape)) != 1:
+    if not is_square(matrix):
         raise RError("'a' must be a square matrix")
     try:
         root = np.linalg.cholesky(matrix.array, upper=True)
     except np.linalg.LinAlgError:
         from scipy.linalg.lapack import dpotrf
 
-        raise RError(
-            f"the leading minor of order {dpotrf(matrix.array)[1]} is not positive"
-        ) from None
+        order = dpotrf(matrix.array)[1]
+        raise RError(f"the leading minor of order {order} is not positive") from None
     return Double(root.ravel(order="F"), matrix.attrs)
 
 
@@ -56,7 +54,7 @@ def invert_from_cholesky(x: Value, size: int) -> Double:
     if not 0 < size <= min(root.shape):
         raise RError(f"'size' cannot exceed ncol(x) = {root.shape[1]}")
     root = np.triu(root[:size, :size])
-    for zero in np.flatnonzero(root.diagonal() == 0) + 1:
+    if zero := first_zero_on_diagonal(root):
         raise RError(f"element ({zero}, {zero}) is zero, so the inverse cannot be computed")
     inverse = np.linalg.inv(root)
     return Double.from_array(inverse @ inverse.T)
@@ -74,7 +72,7 @@ def symmetric_eigen(matrix: Array) -> tuple[Array, Array]:
 def eigen(x: Value, symmetric: bool | None, only_values: bool) -> List:
     """The eigenvalues of a square matrix, largest first, and its eigenvectors."""
     matrix = _finite_matrix(x).without("dimnames")
-    if len(set(matrix.array.shape)) != 1:
+    if not is_square(matrix):
         raise RError("non-square matrix in 'eigen'")
     if len(matrix) == 0:
         raise RError("0 x 0 matrix")
@@ -111,171 +109,17 @@ def singular_values(x: Value, nu: int | None, nv: int | None) -> List:
         raise RError("a dimension is zero")
     least = min(matrix.shape)
     nu, nv = (least if count is None else count for count in (nu, nv))
+    require_memory(max(matrix.shape) ** 2 if max(nu, nv) > least else 0)
     u, d, vt = np.linalg.svd(matrix, full_matrices=max(nu, nv) > least)
     sides = {"u": u[:, :nu], "v": vt[:nv].T}
-    return List.named(
-        {"d": Double(d), **{k: Double.from_array(v) for k, v in sides.items() if v.size}}
-    )
-
-
-class CompactQR(NamedTuple):
-    """R above the diagonal, and below it the Householder vectors, whose heads are kept apart."""
-
-    packed: Array
-    heads: Array
-    rank: int
-    pivot: Array
-
-    @classmethod
-    def of(cls, matrix: Array, tol: float) -> CompactQR:
-        """Decompose, moving last each column that adds nothing to those before it."""
-        rows, columns = matrix.shape
-        norms = np.linalg.norm(matrix, axis=0)
-        pivot, independent = np.arange(columns), columns
-        while True:
-            reflectors, scales = np.linalg.qr(matrix[:, pivot], mode="raw")
-            left = np.abs(reflectors.diagonal())[:independent]
-            spent = np.flatnonzero(left <= tol * norms[pivot][: len(left)])
-            if len(spent) == 0:
-                break
-            pivot = np.append(np.delete(pivot, spent[0]), pivot[spent[0]])
-            independent -= 1
-        packed, heads = reflectors.T, np.zeros(columns)
-        heads[: len(scales)] = scales
-        for k in np.flatnonzero(scales[: rows - 1] == 0):  # R reflects even a finished column
-            if packed[k, k]:
-                packed[k, k:], heads[k] = -packed[k, k:], 2
-        if columns >= rows:
-            heads[rows - 1] = abs(packed[-1, rows - 1])
-        packed = np.triu(packed) + np.tril(packed, -1) * heads
-        return cls(packed, heads, min(independent, rows), pivot)
-
-    @classmethod
-    def read(cls, qr: Value) -> CompactQR:
-        if not isinstance(qr, List) or not qr.inherits("qr"):
-            raise RError("argument is not a QR decomposition")
-        rank, pivot = (as_integer(qr.field(name, Value)).data for name in ("rank", "pivot"))
-        return cls(
-            qr.field("qr", Double).array, qr.field("qraux", Double).data, int(rank[0]), pivot - 1
-        )
-
-    def rotate(self, y: Array, *, back: bool) -> Array:
-        """t(Q) %*% y, or going back, Q %*% y."""
-        if len(y) != len(self.packed):
-            raise RError("'qr' and 'y' must have the same number of rows")
-        y = y.copy()
-        steps = range(min(self.rank, len(y) - 1))
-        for k in reversed(steps) if back else steps:
-            if self.heads[k]:
-                normal = np.append(self.heads[k], self.packed[k + 1 :, k])
-                y[k:] -= np.outer(normal, normal @ y[k:] / self.heads[k])
-        return y
-
-    def project(self, y: Array, *, residual: bool) -> Array:
-        effects = self.rotate(y, back=False)
-        effects[slice(self.rank) if residual else slice(self.rank, None)] = 0
-        return self.rotate(effects, back=True)
-
-
-def _numbers(y: Value) -> Double:
-    return numeric_matrix(y, "NA/NaN/Inf in foreign function call (arg 1)")
-
-
-@builtin("qr(x, tol = 1e-07, LAPACK = FALSE, ...)", generic=True)
-def qr_decomposition(x: Value, tol: float) -> List:
-    """The QR decomposition, which gives a matrix's rank and solves least squares."""
-    matrix = _numbers(x)
-    if not np.isfinite(matrix.data).all() or len(matrix) == 0:
-        raise RError("NA/NaN/Inf in foreign function call (arg 1)")
-    parts, names = CompactQR.of(matrix.array, tol), matrix.axis_labels(1)
-    packed = Double.from_array(
-        parts.packed, matrix.axis_labels(0), names and Character(names.data[parts.pivot])
-    )
-    fields = {"qr": packed, "rank": parts.rank, "qraux": Double(parts.heads)}
-    return List.named({**fields, "pivot": Integer(parts.pivot + 1)}).with_class("qr")
-
-
-@builtin("is.qr(x)")
-def is_qr(x: Value) -> bool:
-    """Whether x is a QR decomposition."""
-    return x.inherits("qr")
-
-
-@builtin("qr.Q(qr, complete = FALSE)")
-def q_factor(qr: Value, complete: bool) -> Double:
-    """The orthogonal factor."""
-    parts = CompactQR.read(qr)
-    rows = len(parts.packed)
-    identity = np.eye(rows, rows if complete else min(parts.packed.shape))
-    return Double.from_array(parts.rotate(identity, back=True))
-
-
-@builtin("qr.R(qr, complete = FALSE, ...)")
-def r_factor(qr: List, complete: bool) -> Double:
-    """The triangular factor."""
-    packed = CompactQR.read(qr).packed
-    kept = len(packed) if complete else min(packed.shape)
-    rows, columns = map(qr.field("qr", Double).axis_labels, (0, 1))
-    return Double.from_array(np.triu(packed[:kept]), rows and rows.tolist()[:kept], columns)
-
-
-def _original_names(qr: List) -> Character | None:
-    names = qr.field("qr", Double).axis_labels(1)
-    return names and Character(names.data[np.argsort(CompactQR.read(qr).pivot)])
-
-
-@builtin("qr.X(qr)")
-def original_matrix(qr: List) -> Double:
-    """The matrix that was decomposed."""
-    parts = CompactQR.read(qr)
-    matrix = parts.rotate(np.triu(parts.packed), back=True)[:, np.argsort(parts.pivot)]
-    return Double.from_array(matrix, qr.field("qr", Double).axis_labels(0), _original_names(qr))
-
-
-@builtin("qr.coef(qr, y)")
-def coefficients(qr: List, y: Value) -> Double:
-    """The least-squares coefficients, with NA for a redundant column."""
-    parts, sides = CompactQR.read(qr), _numbers(y)
-    rank, effects = parts.rank, parts.rotate(sides.array, back=False)
-    solution = np.full((len(parts.pivot), effects.shape[1]), NA_REAL)
-    solution[parts.pivot[:rank]] = np.linalg.solve(
-        np.triu(parts.packed[:rank, :rank]), effects[:rank]
-    )
-    return shaped_as(y, solution, _original_names(qr), sides.axis_labels(1))
-
-
-@builtin("qr.solve(a, b, tol = 1e-07)", "solve.qr(a, b, tol = 1e-07, ...)")
-def qr_solve(a: Value, b: Value | None, tol: float) -> Double:
-    """Solve equations by least squares; without b, invert a."""
-    qr = a if isinstance(a, List) and is_qr(a) else qr_decomposition(a, tol)
-    parts = CompactQR.read(qr)
-    rows, columns = parts.packed.shape
-    if parts.rank != min(rows, columns):
-        raise RError("singular matrix 'a' in solve")
-    if b is None and rows != columns:
-        raise RError("only square matrices can be inverted")
-    solution = coefficients(qr, b or Double.from_array(np.eye(rows)))
-    return Double(np.where(solution.is_na(), 0, solution.data), solution.attrs)
-
-
-def _declare_transform(name: str, transform: Callable[[CompactQR, Array], Array], doc: str) -> None:
-    @builtin(f"{name}(qr, y)", doc=doc)
-    def apply(qr: Value, y: Value) -> Double:
-        sides = _numbers(y)
-        result = transform(CompactQR.read(qr), sides.array)
-        return shaped_as(y, result, sides.axis_labels(0), sides.axis_labels(1))
-
-
-_declare_transform("qr.qy", partial(CompactQR.rotate, back=True), "Q %*% y.")
-_declare_transform("qr.qty", partial(CompactQR.rotate, back=False), "t(Q) %*% y.")
-_declare_transform("qr.fitted", partial(CompactQR.project, residual=False), "The fitted values.")
-_declare_transform("qr.resid", partial(CompactQR.project, residual=True), "The residuals.")
+    wanted = {name: Double.from_array(side) for name, side in sides.items() if side.size}
+    return List.named({"d": Double(d), **wanted})
 
 
 @builtin("kappa(z, exact = FALSE, ...)")
 def condition_number(z: Double, exact: bool) -> float:
     """The largest singular value over the smallest. A large one signals collinear columns."""
-    if not z.is_matrix or not np.isfinite(z.data).all():
+    if not z.is_matrix or len(z) == 0 or not np.isfinite(z.data).all():
         raise RError("'z' must be a matrix of finite numbers", hint="For a model: model.matrix(m).")
     if not exact:
         note("This is the exact condition number. R gives a rough one unless exact = TRUE.")

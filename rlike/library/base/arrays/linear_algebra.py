@@ -33,65 +33,73 @@ def numeric_matrix(x: Value, complaint: str) -> Double:
     return as_double(matrix)
 
 
-def _factor(x: Value) -> Double:
+def is_square(matrix: Double) -> bool:
+    return len(set(matrix.array.shape)) == 1
+
+
+def first_zero_on_diagonal(matrix: Array) -> int:
+    """Its place, counted from 1; or 0 if there is none."""
+    zeros = np.flatnonzero(matrix.diagonal() == 0)
+    return int(zeros[0]) + 1 if len(zeros) else 0
+
+
+def _operand(x: Value) -> Double:
     if not isinstance(x, Numeric):
         hint = "Turn the data frame into a matrix first, with as.matrix()." if is_frame(x) else None
         raise RError("requires numeric/complex matrix/vector arguments", hint=hint)
-    return as_double(x)
+    return as_double(x if x.is_matrix else x.bare())
 
 
-def _as_row(x: Double) -> Double:
-    return x if x.is_matrix else Double.from_array(x.data[None, :])
-
-
-def _as_column(x: Double) -> Double:
-    return x if x.is_matrix else Double.from_array(x.data[:, None])
-
-
-def _product(*readings: tuple[Double, Double]) -> Double:
-    """Multiply the first pair that conforms, since a vector may be a row or a column."""
-    for x, y in readings:
-        if x.array.shape[1] == y.array.shape[0]:
-            titles = [(side.axis_titles or ["", ""])[k] for k, side in enumerate((x, y))]
-            require_memory(x.array.shape[0] * y.array.shape[1])
-            cells = Double.from_array((y.array.T @ x.array.T).T)
-            return cells.with_dimnames(
-                x.axis_labels(0), y.axis_labels(1), axes=titles if any(titles) else None
-            )
-    columns, rows = readings[0][0].array.shape[1], readings[0][1].array.shape[0]
+def _conforming(x: Array, y: Array) -> tuple[Array, Array]:
+    """The two as matrices. A vector is a row or a column, whichever lets them be multiplied."""
+    left, right = np.atleast_2d(x), y if y.ndim == 2 else y[:, None]
+    if left.shape[1] == len(right):
+        return left, right
+    if y.ndim == 1 and left.shape[1] == 1:
+        return left, right.T
+    if x.ndim == 1 and y.ndim == 2 and len(right) == 1:
+        return left.T, right
+    columns, rows = left.shape[1], len(right)
     hint = f"The first has {columns} columns, so the second needs {columns} rows, but has {rows}."
     raise RError("non-conformable arguments", hint=hint)
 
 
+def _product(x: Double, y: Double) -> Double:
+    left, right = _conforming(x.array, y.array)
+    require_memory(len(left) * right.shape[1])
+    cells = Double.from_array((right.T @ left.T).T)  # which comes out in R's order, by columns
+    if x.dimnames is None and y.dimnames is None:
+        return cells
+    titles = [(x.axis_titles or [""])[0], (y.axis_titles or [""])[-1]]
+    is_titled = bool(x.axis_titles or y.axis_titles)
+    return cells.with_dimnames(
+        x.axis_labels(0), y.axis_labels(1), axes=titles if is_titled else None
+    )
+
+
 def _flipped(x: Double) -> Double:
-    if not x.is_matrix:
-        return x
-    return as_double(transpose(x))
+    return as_double(transpose(x)) if x.is_matrix else x
 
 
 @builtin("`%*%`(x, y)", generic=True)
 def matrix_product(x: Value, y: Value) -> Double:
     """Multiply two matrices."""
-    left, right = _factor(x), _factor(y)
-    readings = [(_as_row(left), _as_column(right)), (_as_row(left), _as_row(right))]
-    if right.is_matrix:
-        readings.append((_as_column(left), right))
-    return _product(*readings)
+    return _product(_operand(x), _operand(y))
 
 
 @builtin("crossprod(x, y = NULL, ...)")
 def cross_product(x: Value, y: Value | None) -> Double:
     """t(x) %*% y, or t(x) %*% x."""
-    return matrix_product(_as_row(_flipped(_factor(x))), y or x)
+    return _product(as_double(transpose(_operand(x))), _operand(y or x))
 
 
 @builtin("tcrossprod(x, y = NULL, ...)")
 def transposed_cross_product(x: Value, y: Value | None) -> Double:
     """x %*% t(y), or x %*% t(x)."""
-    left, right = _factor(x), _flipped(_factor(y or x))
-    if left.is_matrix or right.is_matrix:
-        return matrix_product(left, right)
-    return _product((_as_column(left), _as_row(right)))
+    left, right = _operand(x), _flipped(_operand(y or x))
+    if not left.is_matrix and not right.is_matrix:
+        left, right = Double.from_array(left.data[:, None]), Double.from_array(right.data[None, :])
+    return _product(left, right)
 
 
 _SINGULAR = "Some column is a combination of the others, so the matrix has no inverse."
@@ -155,7 +163,7 @@ def determinant(x: Value, logarithm: bool) -> List:
 
 def _log_determinant(x: Value) -> tuple[int, float]:
     matrix = numeric_matrix(x, "'a' must be a numeric matrix")
-    if len(set(matrix.array.shape)) != 1:
+    if not is_square(matrix):
         raise RError("'x' must be a square matrix")
     if matrix.has_na():
         return 1, NA_REAL
@@ -175,11 +183,10 @@ def _solve_triangle(matrix: Value, x: Value, k: int, upper: bool, transposed: bo
     if not 0 < k <= min(*triangle.shape, len(sides)):
         raise RError("invalid 'k' argument")
     triangle = (np.triu if upper else np.tril)(triangle[:k, :k])
-    for zero in np.flatnonzero(triangle.diagonal() == 0):
-        raise RError(f"singular matrix in 'backsolve'. First zero in diagonal [{zero + 1}]")
-    return shaped_as(
-        x, np.linalg.solve(triangle.T if transposed else triangle, sides[:k]), None, None
-    )
+    if zero := first_zero_on_diagonal(triangle):
+        raise RError(f"singular matrix in 'backsolve'. First zero in diagonal [{zero}]")
+    solution = np.linalg.solve(triangle.T if transposed else triangle, sides[:k])
+    return shaped_as(x, solution, None, None)
 
 
 @builtin("backsolve(r, x, k = NCOL(r), upper.tri = TRUE, transpose = FALSE)")

@@ -7,9 +7,14 @@ from typing import Literal
 
 import numpy as np
 
-from rlike.library.base.arrays.matrices import as_matrix, axis_numbers, permuted, shape_of
+from rlike.library.base.arrays.matrices import (
+    as_matrix,
+    margins_of,
+    permuted,
+    shape_of,
+)
+from rlike.library.base.elements import pick
 from rlike.library.base.mapping import call_each, results_list
-from rlike.library.base.selection import length_of, pick
 from rlike.library.stats.row_maxima import random_argmax
 from rlike.runtime import Context, LazyDots, builtin, call
 from rlike.runtime.closures import Invocable
@@ -17,7 +22,6 @@ from rlike.values import (
     MISSING,
     Array,
     Call,
-    Character,
     Double,
     Integer,
     List,
@@ -31,35 +35,27 @@ from rlike.values import (
     axis_count,
     coerce,
     is_frame,
+    row_count,
     unfactor,
     warn,
 )
-from rlike.values.attributes import set_attribute
 from rlike.values.combining import combine, scalars_as_vector
 from rlike.values.environment import Raw
 from rlike.values.extraction import take
-from rlike.values.memory import require_memory
+
+
+def _as_array(cells: Vector, x: Vector, axes: list[int]) -> Vector:
+    """The cells with the extents and labels of some of x's axes."""
+    shaped = cells.with_attr("dim", Integer([x.array.shape[axis] for axis in axes] or [1]))
+    labels = take(x.dimnames, np.array(axes)) if x.dimnames and axes else None
+    return shaped.with_attr("dimnames", labels)
 
 
 def _shaped_like(cells: Vector, x: Vector, axes: list[int]) -> Vector:
-    """The cells with the extents and labels of some of x's axes. One axis gives a vector."""
-    if len(axes) == 1:
-        return cells.with_names(x.axis_labels(axes[0]))
-    shaped = (
-        cells.with_attr("dim", Integer([x.array.shape[axis] for axis in axes])) if axes else cells
-    )
-    return (
-        shaped.with_attr("dimnames", take(x.dimnames, np.array(axes)))
-        if x.dimnames and axes
-        else shaped
-    )
-
-
-def _margins(x: Vector, margin: Vector) -> list[int]:
-    count, axes = axis_count(x), axis_numbers(x, margin)
-    if not all(0 <= axis < count for axis in axes) or len(set(axes)) < len(axes):
-        raise RError("'MARGIN' does not match dim(X)", hint="Use 1 for rows or 2 for columns.")
-    return axes
+    """As `_as_array`, but fewer than two axes give a plain vector."""
+    if len(axes) > 1:
+        return _as_array(cells, x, axes)
+    return cells.with_names(x.axis_labels(axes[0])) if axes else cells
 
 
 def _slices(x: Vector, axes: list[int]) -> tuple[Array, list[int]]:
@@ -67,9 +63,8 @@ def _slices(x: Vector, axes: list[int]) -> tuple[Array, list[int]]:
     shape = x.array.shape
     others = [axis for axis in range(len(shape)) if axis not in axes]
     grid = np.ascontiguousarray(x.array.transpose([*others, *axes]).T)
-    return grid.reshape(
-        [math.prod(shape[axis] for axis in part) for part in (axes, others)]
-    ), others
+    sizes = [math.prod(shape[axis] for axis in part) for part in (axes, others)]
+    return grid.reshape(sizes), others
 
 
 @builtin("apply(X, MARGIN, FUN, ..., simplify = TRUE)")
@@ -81,7 +76,7 @@ def apply(
         hint = "apply() needs a matrix or a data frame. For a vector or a list, use sapply()."
         raise RError("dim(X) must have a positive length", hint=hint)
     x = as_matrix(x) if is_frame(x) else x
-    axes = _margins(x, margin)
+    axes = margins_of(x, margin)
     rows, others = _slices(x, axes)
     attrs = _shaped_like(x.like([]), x, others).attrs
     kind, shown = x.kind, Call.of("[", Symbol("newX"), MISSING, Symbol("i"))
@@ -123,20 +118,19 @@ def split_array(x: Value, margin: Vector) -> Vector:
     if not shape_of(x) or not isinstance(x, Vector):
         raise RError("dim(x) must have a positive length")
     x = as_matrix(x) if is_frame(x) else x
-    axes = _margins(x, margin)
+    axes = margins_of(x, margin)
     rows, others = _slices(x, axes)
 
-    def as_array(cells: Vector, along: list[int]) -> Vector:
-        shaped = cells.with_attr("dim", Integer([x.array.shape[axis] for axis in along] or [1]))
-        labels = x.dimnames and take(x.dimnames, np.array(along, int))
-        return shaped.with_attr("dimnames", labels if any(map(x.axis_labels, along)) else None)
+    def shaped(cells: Vector, along: list[int]) -> Vector:
+        array = _as_array(cells, x, along)
+        return array if any(map(x.axis_labels, along)) else array.without("dimnames")
 
-    return as_array(results_list(as_array(x.like(row), others) for row in rows), axes)
+    return shaped(results_list(shaped(x.like(row), others) for row in rows), axes)
 
 
 def _numeric_array(x: Value) -> Double:
     if is_frame(x):
-        for name, column in as_list(x).items():
+        for name, column in as_list(x).items() if row_count(x) else ():
             if not isinstance(column, Numeric) or column.inherits("factor"):
                 raise RError(
                     "'x' must be numeric or complex",
@@ -168,9 +162,8 @@ def _declare_total(name: str, doc: str) -> None:
             grid, counts = np.where(missing, 0, grid), counts - missing.sum(axis)
         sums = grid.sum(axis, dtype=np.longdouble)
         result = Double(sums / counts if name.endswith("Means") else sums)
-        return _shaped_like(
-            result, numbers, list(range(dims) if by_row else range(dims, len(shape)))
-        )
+        kept = range(dims) if by_row else range(dims, len(shape))
+        return _shaped_like(result, numbers, list(kept))
 
 
 _declare_total("rowSums", "The total of each row.")
@@ -184,9 +177,7 @@ def sweep(
     x: Vector, margin: Vector, stats: Value, fun: Invocable, check_margin: bool, dots: LazyDots
 ) -> Value:
     """Subtract a value from each row or column, or combine them by another function."""
-    shape, axes = shape_of(x), axis_numbers(x, margin)
-    if not all(0 <= axis < len(shape) for axis in axes):
-        raise RError("'MARGIN' does not match dim(X)", hint="Use 1 for rows or 2 for columns.")
+    shape, axes = shape_of(x), margins_of(x, margin)
     values = combine([stats], recursive=True, use_names=False)
     size = math.prod(shape[axis] for axis in axes)
     if check_margin and len(values) > size:
@@ -210,61 +201,3 @@ def largest_column(m: Value, ties_method: Literal["random", "first", "last"]) ->
         return Integer.masked(grid.shape[1] - grid[:, ::-1].argmax(axis=1), missing)
     best = random_argmax(grid) if ties_method == "random" else grid.argmax(axis=1)
     return Integer.masked(best + 1, missing)
-
-
-def _axes_of(x: Vector) -> tuple[list[int], list[Character | None], list[str]]:
-    """The extents, labels and titles of the axes, where a vector has one."""
-    if x.dim is None:
-        return [length_of(x)], [x.names_vector], [""]
-    titles = x.axis_titles
-    return list(x.dim), list(map(x.axis_labels, range(len(x.dim)))), titles or [""] * len(x.dim)
-
-
-@builtin('outer(X, Y, FUN = "*", ...)')
-def outer(x: Vector, y: Vector, fun: Invocable, dots: LazyDots) -> Value:
-    """A table of a function's value for every pair from X and Y; by default, their products."""
-    extents, labels, titles = _axes_of(x)
-    more_extents, more_labels, more_titles = _axes_of(y)
-    require_memory(len(x) * len(y))
-    left, right = (side.without("names", "dim", "dimnames") for side in (x, y))
-    if getattr(fun, "name", None) == "*" and not dots.promises:
-        if not isinstance(x, Numeric) or not isinstance(y, Numeric):
-            raise RError("requires numeric/complex matrix/vector arguments")
-        cells: Value = Double(np.outer(as_double(y).data, as_double(x).data).ravel())
-    else:
-        columns, rows = np.indices((length_of(y), length_of(x))).reshape(2, -1)
-        cells = call(fun, pick(left, rows), pick(right, columns), dots)
-    if len(cells) != len(x) * len(y):
-        raise RError(
-            f"dims [product {len(x) * len(y)}] do not match the length of object [{len(cells)}]",
-            hint="outer() calls the function once, on whole vectors. Wrap it in Vectorize().",
-        )
-    shaped = set_attribute(cells.without("names"), "dim", Integer(extents + more_extents))
-    assert isinstance(shaped, Vector)
-    titled = any(side.axis_titles for side in (x, y))
-    axes = titles + more_titles if titled else None
-    return shaped.with_dimnames(*labels, *more_labels, axes=axes)
-
-
-@builtin("`%o%`(X, Y)")
-def outer_product(x: Value, y: Value) -> Value:
-    """The product of every pair from X and Y."""
-    return call("outer", x, y)
-
-
-@builtin('kronecker(X, Y, FUN = "*", make.dimnames = FALSE, ...)')
-def kronecker(x: Vector, y: Vector, fun: Invocable, dots: LazyDots) -> Vector:
-    """A block matrix: a copy of Y for each cell of X, multiplied by that cell."""
-    count = max(x.array.ndim, y.array.ndim)
-    outside, inside = ((*side.array.shape, *[1] * (count - side.array.ndim)) for side in (x, y))
-    pairs = outer(x.bare(), y.bare(), fun, dots)
-    assert isinstance(pairs, Vector)
-    interleaved = [axis + offset for axis in range(count) for offset in (count, 0)]
-    blocks = pairs.data.reshape((*outside, *inside), order="F").transpose(interleaved)
-    return pairs.from_array(blocks.reshape(np.multiply(outside, inside), order="F"))
-
-
-@builtin("`%x%`(X, Y)")
-def kronecker_product(x: Value, y: Value) -> Value:
-    """The Kronecker product."""
-    return call("kronecker", x, y)

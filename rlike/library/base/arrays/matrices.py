@@ -6,6 +6,7 @@ import math
 
 import numpy as np
 
+from rlike.display.text import count_of
 from rlike.runtime import builtin, call
 from rlike.values import (
     NULL,
@@ -116,9 +117,8 @@ def array(data: Value, dim: Integer, dimnames: Value) -> Value:
     if len(dim) == 0:
         raise RError("'dim' cannot be of length 0")
     if (dim.data < 0).any():
-        raise RError(
-            "'dim' cannot contain NA" if dim.has_na() else "negative length vectors are not allowed"
-        )
+        negative = "negative length vectors are not allowed"
+        raise RError("'dim' cannot contain NA" if dim.has_na() else negative)
     cells = _cells(data)
     shaped = cells.like(_filled(cells, math.prod(dim.tolist())), {"dim": dim.bare()})
     return set_attribute(shaped, "dimnames", dimnames)
@@ -232,6 +232,16 @@ def axis_numbers(x: Vector, margin: Vector) -> list[int]:
     if not set(margin.tolist()) <= set(names):
         raise RError("not all elements of 'MARGIN' are names of dimensions")
     return [names.index(name) for name in margin.tolist()]
+
+
+def margins_of(x: Vector, margin: Vector) -> list[int]:
+    """As `axis_numbers`, for axes that must all be there."""
+    count, axes = len(shape_of(x)), axis_numbers(x, margin)
+    if not all(0 <= axis < count for axis in axes) or len(set(axes)) < len(axes):
+        usual = "Use 1 for rows or 2 for columns."
+        hint = usual if count == 2 else f"This has {count_of(count, 'dimension')}."
+        raise RError("'MARGIN' does not match dim(X)", hint=hint)
+    return axes
 
 
 @builtin("aperm(a, perm = NULL, resize = TRUE, ...)", generic=True)

@@ -8,11 +8,11 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from rlike.display.text import count_of
-from rlike.library.base.arrays.matrices import axis_numbers
+from rlike.library.base.arrays.binding import argument_labels
+from rlike.library.base.arrays.matrices import margins_of
+from rlike.library.base.crossing import cell_codes
 from rlike.library.base.factors import (
     categorical,
-    cell_codes,
     factor_of,
     in_given_order,
     texts_of,
@@ -35,7 +35,6 @@ from rlike.values import (
     Numeric,
     Promise,
     RError,
-    Symbol,
     Value,
     Vector,
     as_double,
@@ -93,12 +92,6 @@ def counted_factor(x: Value, exclude: Vector | None, use_na: str) -> Integer:
     return factor if kept == levels else with_levels(factor, kept)
 
 
-def _axis_name(name: str | None, expr: Value, deparse_level: int) -> str:
-    if name or deparse_level == 0:
-        return name or ""
-    return expr.name if isinstance(expr, Symbol) else deparse(expr)[0] if deparse_level == 2 else ""
-
-
 @builtin('table(..., exclude, useNA = "no", dnn, deparse.level = 1)')
 def table(
     dots: LazyDots,
@@ -110,7 +103,7 @@ def table(
 ) -> Vector:
     """Count how often each value, or each combination of values, occurs."""
     values = dots.force().values
-    names = [_axis_name(name, promise.expr, deparse_level) for name, promise in dots.items()]
+    names = argument_labels(dots, deparse_level)
     if len(values) == 1 and isinstance(whole := values[0], List) and not whole.inherits("POSIXlt"):
         values = whole.tolist()
         numbered = [f"{names[0]}.{i + 1}" for i in range(len(values))]
@@ -127,9 +120,8 @@ def table(
     counts = count_table([counted_factor(x, excluded, how) for x in values], names)
     if dnn is None:
         return counts
-    return counts.with_attr(
-        "dimnames", call("names<-", counts.attrs["dimnames"], value=dnn.value())
-    )
+    titled = call("names<-", counts.attrs["dimnames"], value=dnn.value())
+    return counts.with_attr("dimnames", titled)
 
 
 def _length_hint(dots: LazyDots, values: Sequence[Value]) -> str:
@@ -201,10 +193,7 @@ def _margin_totals(x: Vector, margin: Vector) -> tuple[Array, list[int]]:
         raise RError("'x' is not an array", hint=hint)
     if not isinstance(x, Numeric):
         raise RError(f"invalid 'type' ({x.type_name}) of argument")
-    axes = axis_numbers(x, margin)
-    if not set(axes) <= set(range(len(x.dim))) or len(set(axes)) < len(axes):
-        hint = f"This table has {count_of(len(x.dim), 'dimension')}."
-        raise RError("'MARGIN' does not match dim(X)", hint=hint)
+    axes = margins_of(x, margin)
     others = tuple(axis for axis in range(len(x.dim)) if axis not in axes)
     return as_double(x).array.sum(axis=others, keepdims=True), axes
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import numpy as np
 
 from rlike.display.text import count_of
-from rlike.library.base.factors import spelled
 from rlike.library.base.frames.empty_selections import mention_unmet
 from rlike.library.base.frames.labels import column_hint
 from rlike.runtime import Context, Subscripts, builtin, call, note
@@ -65,7 +64,8 @@ def _undefined(frame: List, index: Value, where: Array) -> str | None:
 
 
 def _told_apart(names: list[str]) -> Character:
-    renamed = unique_names(spelled(names))
+    """Repeated columns are numbered, and a name that is NA stays so."""
+    renamed = unique_names(Character(names).spelled())
     return Character([old if new == "NA" else new for old, new in zip(names, renamed, strict=True)])
 
 

@@ -10,21 +10,19 @@ from typing import NamedTuple
 import numpy as np
 
 from rlike.display.text import count_of
-from rlike.library.base.factors import spelled, to_factor
+from rlike.library.base.factors import to_factor
 from rlike.library.base.frames.labels import as_row_names, column_hint, repeated_labels
 from rlike.library.base.text.naming import syntactic_names
 from rlike.runtime import Context, Dots, LazyDots, builtin, call
 from rlike.values import (
     NULL,
     Character,
-    Integer,
     List,
     Promise,
     RError,
     Symbol,
     Value,
     Vector,
-    as_character,
     as_list,
     axis_count,
     class_of,
@@ -44,6 +42,7 @@ from rlike.values.frames import (
 )
 from rlike.values.language import Call, is_call_to
 from rlike.values.subscripts import positions
+from rlike.values.vectors import Numerals
 
 
 class Piece(NamedTuple):
@@ -135,7 +134,7 @@ def _matrix_piece(x: Vector, strings_as_factors: bool) -> Piece:
     names = None
     if any(x.axis_labels(axis + 1) for axis in range(len(others))):
         axes = [
-            spelled((x.axis_labels(axis) or as_character(Integer(range(1, extent + 1)))).tolist())
+            (x.axis_labels(axis) or Numerals(np.arange(extent) + 1)).spelled()
             for axis, extent in enumerate(others, start=1)
         ]
         joined = (".".join(reversed(parts)) for parts in product(*reversed(axes)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from rlike.library.base.factors import spelled, texts_of
+from rlike.library.base.factors import texts_of
 from rlike.library.base.frames.binding import stack_columns
 from rlike.library.base.frames.extraction import class_last
 from rlike.library.base.frames.labels import column_hint
@@ -109,7 +109,7 @@ def _inner_order(keys: list[Vector], rows: Array) -> Array:
     """An inner join sorts a factor by its labels, and several keys as one text: 10 before 2."""
     if len(keys) == 1:
         return ordering([take_rows(unfactor(keys[0]), rows)])
-    texts = [spelled(texts_of(take_rows(key, rows)).tolist()) for key in keys]
+    texts = [texts_of(take_rows(key, rows)).spelled() for key in keys]
     return ordering([Character(list(map("\r".join, zip(*texts, strict=True))))])
 
 

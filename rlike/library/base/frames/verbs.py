@@ -11,7 +11,7 @@ from rlike.library.base.frames.making import Ingredient, build_frame, to_frame
 from rlike.library.base.frames.matrices import frame_as_matrix
 from rlike.library.base.frames.replacement import replace_block
 from rlike.library.base.language.code import data_environment
-from rlike.library.base.matching import repeats
+from rlike.library.base.repeats import first_repeat, repeats
 from rlike.library.base.splitting import grouping_values
 from rlike.runtime import Context, Dots, LazyDots, builtin, call, evaluate
 from rlike.values import (
@@ -159,8 +159,7 @@ def duplicated_rows(x: List, from_last: bool) -> Logical:
 @builtin(f"anyDuplicated{_REPEATS}")
 def first_duplicated_row(x: List, from_last: bool) -> int:
     """The number of the first row that is a repeat, or 0."""
-    where = np.flatnonzero(_repeated_rows(x, from_last))
-    return int(where[-1 if from_last else 0]) + 1 if len(where) else 0
+    return first_repeat(_repeated_rows(x, from_last), from_last)
 
 
 @builtin(f"unique{_REPEATS}")

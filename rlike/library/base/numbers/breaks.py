@@ -63,6 +63,7 @@ def pretty(
         raise Unsupported("rlike cannot make pretty dates", hint='Use seq(from, to, by = "month").')
     if n < 0 or not 0 <= min_n <= n:
         raise RError(f"invalid '{'n' if n < 0 else 'min.n'}' argument")
+    require_memory(n)
     finite = x.data[np.isfinite(x.data)]
     if len(finite) == 0:
         return Double([])

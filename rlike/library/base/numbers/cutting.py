@@ -7,13 +7,13 @@ from itertools import pairwise
 import numpy as np
 
 from rlike.library.base.factors import relabelled, texts_of
+from rlike.library.base.predicates import is_false
 from rlike.runtime import builtin
 from rlike.values import (
     Array,
     Character,
     Double,
     Integer,
-    Logical,
     RError,
     Value,
     Vector,
@@ -22,6 +22,8 @@ from rlike.values import (
     is_frame,
     make_factor,
 )
+from rlike.values.memory import STRING_BYTES, require_memory
+from rlike.values.numerals import with_decimal_mark
 from rlike.values.vectors import MAX_INTEGER
 
 
@@ -37,6 +39,7 @@ def _even_breaks(numbers: Array, intervals: float) -> Array:
     """Equal intervals, with the ends moved out by a thousandth to take in the extremes."""
     if not 2 <= intervals <= MAX_INTEGER:
         raise RError("invalid number of intervals")
+    require_memory(intervals, STRING_BYTES)
     known = numbers[~np.isnan(numbers)]
     if len(known) == 0 or np.isinf(known).any():
         raise RError("'from' must be a finite number")
@@ -58,6 +61,7 @@ def _interval_labels(breaks: Array, digits: int, right: bool, include_lowest: bo
         return [f"Range_{i}" for i in range(1, len(breaks))]
     if ends[0] == "-Inf" and ends[-1] == "Inf":
         ends[-1] = " Inf"  # R pads the two to one width
+    ends = with_decimal_mark(ends)
     labels = [f"({low},{high}]" if right else f"[{low},{high})" for low, high in pairwise(ends)]
     if include_lowest:
         closed = 0 if right else -1
@@ -94,7 +98,7 @@ def cut(
         hint = f"{tied[0]:g} is there twice. Wrap the breaks in unique()."
         raise RError("'breaks' are not unique", hint=hint)
     codes = bin_codes(numbers, ends, right, include_lowest)
-    if isinstance(labels, Logical) and labels.tolist() == [False]:
+    if labels and is_false(labels):
         return Integer.masked(codes + 1, codes < 0)
     labels = labels or Character(_interval_labels(ends, dig_lab, right, include_lowest))
     if len(labels) != len(ends) - 1:

@@ -19,13 +19,15 @@ from rlike.values import (
     Value,
     Vector,
     as_double,
-    as_integer,
     warn,
 )
 from rlike.values.arithmetic import binary, text_hint
 from rlike.values.environment import Raw
 from rlike.values.recycling import common_length, recycle
-from rlike.values.vectors import MAX_INTEGER
+
+_WORTH_SCIPY = 10_000
+_LARGEST_K = 1100
+"""Beyond this, choose(n, k) is Inf for any n of at least 2k."""
 
 
 def numbers_of(x: Value) -> Double:
@@ -83,7 +85,7 @@ def _each(
     """Python's function where it serves, since importing scipy outweighs a short vector's work."""
 
     def apply(x: Array) -> Array:
-        if len(x) < 10_000:
+        if len(x) < _WORTH_SCIPY:
             try:
                 return np.array([function(item) for item in x.tolist()], float)
             except (ArithmeticError, ValueError):
@@ -105,6 +107,10 @@ def _cospi(x: Array) -> Array:
     return np.where(x % 1 == 0.5, 0.0, np.cos(np.pi * (x % 2)))
 
 
+def _tanpi(x: Array) -> Array:
+    return np.where(x % 1 == 0.5, np.nan, _sinpi(x) / _cospi(x))
+
+
 _gamma = _each(math.gamma, _at_poles(_special("gamma"), np.nan))
 _lgamma = _each(math.lgamma, _special("gammaln"))
 
@@ -123,11 +129,7 @@ _UNARY: dict[str, tuple[Callable[[Array], Array], Callable[[float], float] | Non
     "tan": (np.tan, math.tan, "The tangent of an angle in radians."),
     "sinpi": (_sinpi, None, "sin(pi * x)."),
     "cospi": (_cospi, None, "cos(pi * x)."),
-    "tanpi": (
-        lambda x: np.where(x % 1 == 0.5, np.nan, _sinpi(x) / _cospi(x)),
-        None,
-        "tan(pi * x).",
-    ),
+    "tanpi": (_tanpi, None, "tan(pi * x)."),
     "asin": (np.arcsin, math.asin, "The angle, in radians, with this sine."),
     "acos": (np.arccos, math.acos, "The angle, in radians, with this cosine."),
     "atan": (np.arctan, math.atan, "The angle, in radians, with this tangent."),
@@ -180,9 +182,9 @@ def logarithm(x: Value, base: Value | None) -> Double:
     if base is None:
         return elementwise(np.log, x)
     exact = {(10,): np.log10, (2,): np.log2}.get(tuple(numbers_of(base).tolist()))
-    return (
-        elementwise(exact, x) if exact else elementwise(lambda a, b: np.log(a) / np.log(b), x, base)
-    )
+    if exact:
+        return elementwise(exact, x)
+    return elementwise(lambda a, b: np.log(a) / np.log(b), x, base)
 
 
 @builtin("atan2(y, x)")
@@ -221,8 +223,8 @@ def log_beta(a: Value, b: Value) -> Double:
 
 def _whole_k(k: Array) -> Array:
     whole: Array = np.rint(k)
-    for given in k[np.abs(k - whole) > 1e-7][:1]:
-        warn(f"'k' ({given:.2f}) must be integer, rounded to {np.rint(given):.0f}")
+    if len(broken := k[np.abs(k - whole) > 1e-7]):
+        warn(f"'k' ({broken[0]:.2f}) must be integer, rounded to {np.rint(broken[0]):.0f}")
     return whole
 
 
@@ -230,7 +232,7 @@ def _choose(n: Array, k: Array) -> Array:
     k, counts = _whole_k(k), n == np.rint(n)
     k = np.where(counts & (n >= 0), np.minimum(k, n - k), k)
     result = np.where(np.isnan(n + k), np.nan, k >= 0)
-    for j in range(1, int(np.nanmax(k, initial=0).clip(max=1100)) + 1):  # by then it is Inf
+    for j in range(1, int(np.nanmax(k, initial=0).clip(max=_LARGEST_K)) + 1):
         result = np.where(j <= k, result * ((n - j + 1) / j), result)
     return np.where(counts, np.rint(result), result)
 
@@ -251,61 +253,3 @@ def log_choose(n: Value, k: Value) -> Double:
         return np.where(k < 0, -np.inf, _lgamma(n + 1) - _lgamma(k + 1) - _lgamma(n - k + 1))
 
     return elementwise(function, n, k)
-
-
-def _declare_cumulative(name: str, function: np.ufunc, doc: str) -> None:
-    @builtin(f"{name}(x)", group="Math", doc=doc)
-    def cumulative(x: Value) -> Vector:
-        whole = isinstance(x, Logical | Integer) and name != "cumprod"
-        numbers = as_integer(x) if whole else as_double(x)
-        running = function.accumulate(numbers.data, dtype=np.int64 if whole else np.longdouble)
-        lost = numbers.is_na()
-        if isinstance(numbers, Double):
-            lost &= ~numbers.is_nan()
-        elif (overflow := np.abs(running) > MAX_INTEGER).any():
-            if not lost[: overflow.argmax() + 1].any():
-                warn("integer overflow in 'cumsum'; use 'cumsum(as.numeric(.))'")
-            lost |= overflow
-        result = running.astype(numbers.dtype)
-        if lost.any():
-            result[lost.argmax() :] = numbers.na
-        return numbers.like(result).with_names(numbers.names_vector)
-
-
-_declare_cumulative("cumsum", np.add, "The running total.")
-_declare_cumulative("cumprod", np.multiply, "The running product.")
-_declare_cumulative("cummin", np.minimum, "The smallest value so far.")
-_declare_cumulative("cummax", np.maximum, "The largest value so far.")
-
-
-def _bitwise(function: Callable[[Array, Array], Array], a: Integer, b: Integer) -> Integer:
-    length = common_length(a, b)
-    left, right = (Integer(recycle(side.data, length)) for side in (a, b))
-    result = function(left.data, right.data).astype(np.int32)
-    return Integer.masked(result, left.is_na() | right.is_na())
-
-
-def _declare_bitwise(usage: str, function: Callable[[Array, Array], Array], doc: str) -> None:
-    @builtin(f"{usage}(a, b)", doc=doc)
-    def bitwise(a: Integer, b: Integer) -> Integer:
-        return _bitwise(function, a, b)
-
-
-def _declare_shift(name: str, function: np.ufunc, doc: str) -> None:
-    @builtin(f"{name}(a, n)", doc=doc)
-    def shift(a: Integer, n: Integer) -> Integer:
-        places = Integer.masked(n.data, (n.data < 0) | (n.data > 31))
-        return _bitwise(lambda bits, by: function(bits & 0xFFFFFFFF, by), a, places)
-
-
-_declare_bitwise("bitwAnd", np.bitwise_and, "The bits that both numbers have.")
-_declare_bitwise("bitwOr", np.bitwise_or, "The bits that either number has.")
-_declare_bitwise("bitwXor", np.bitwise_xor, "The bits that just one of the numbers has.")
-_declare_shift("bitwShiftL", np.left_shift, "Move the bits n places to the left.")
-_declare_shift("bitwShiftR", np.right_shift, "Move the bits n places to the right.")
-
-
-@builtin("bitwNot(a)")
-def bitwise_not(a: Integer) -> Integer:
-    """Flip every bit."""
-    return Integer.masked(~a.data, a.is_na())

@@ -24,10 +24,7 @@ from rlike.values import (
     Vector,
     as_double,
     as_integer,
-    as_list,
     as_logical,
-    coerce,
-    common_kind,
     is_factor,
     is_frame,
     warn,
@@ -35,8 +32,6 @@ from rlike.values import (
 from rlike.values.collation import extreme_text
 from rlike.values.combining import combine
 from rlike.values.environment import Raw
-from rlike.values.ordering import sort_key
-from rlike.values.recycling import common_length, recycle
 
 _LONG_VECTOR, _BLOCK = 5000, 32_768
 
@@ -232,45 +227,3 @@ def mean(x: Value, trim: Value, na_rm: bool, context: Context) -> float:
         dropped = min(int(len(numbers) * min(trim.data[0], 0.5)), (len(numbers) - 1) // 2)
         numbers = np.sort(numbers)[dropped : len(numbers) - dropped]
     return precise_mean(numbers)
-
-
-def _parallel_extreme(dots: Dots, na_rm: bool, beats: np.ufunc) -> Vector:
-    if not dots.values:
-        raise RError("no arguments")
-    first = dots.values[0]
-    if is_frame(first):
-        by_column = (as_list(x).data if is_frame(x) else [x] * len(first) for x in dots.values)
-        groups = (Dots(list(columns), dots.names) for columns in zip(*by_column, strict=False))
-        return List([_parallel_extreme(group, na_rm, beats) for group in groups], first.attrs)
-    if first.inherits("ordered"):
-        codes = [call("match", value, call("levels", first)) for value in dots.values]
-        return _parallel_extreme(Dots(codes, dots.names), na_rm, beats).with_attrs(first.attrs)
-    if first.inherits("Date"):
-        dots = Dots([call("as.Date", value) for value in dots.values], dots.names)
-    kind = common_kind([Integer([]), *dots.values])
-    if issubclass(kind, List):
-        raise RError("invalid input type")
-    vectors = [coerce(value, kind) for value in dots.values]
-    length = common_length(*vectors)
-    if length and any(length % len(vector) for vector in vectors):
-        warn("an argument will be fractionally recycled")
-    best, *rivals = (kind(recycle(vector.data, length)) for vector in vectors)
-    for rival in rivals:
-        keys = np.split(sort_key(kind(np.concatenate([rival.data, best.data]))), 2)
-        wins = beats(*keys) & ~rival.is_na() & ~best.is_na()
-        wins |= best.is_na() if na_rm else rival.is_na()
-        best = kind(np.where(wins, rival.data, best.data))
-    shape = () if len(first) == length else ("names", "dim", "dimnames")
-    return best.with_attrs(first.without(*shape).attrs)
-
-
-@builtin("pmin(..., na.rm = FALSE)", "pmin.int(..., na.rm = FALSE)")
-def parallel_minimum(dots: Dots, na_rm: bool) -> Vector:
-    """The smallest at each position of several vectors."""
-    return _parallel_extreme(dots, na_rm, np.less)
-
-
-@builtin("pmax(..., na.rm = FALSE)", "pmax.int(..., na.rm = FALSE)")
-def parallel_maximum(dots: Dots, na_rm: bool) -> Vector:
-    """The largest at each position of several vectors."""
-    return _parallel_extreme(dots, na_rm, np.greater)

@@ -11,6 +11,7 @@ from rlike.library.stats.probability.weighted_sampling import weighted_sample
 from rlike.library.stats.samples import numbers_of
 from rlike.runtime import Invisible, builtin, call, constant
 from rlike.values import (
+    NULL,
     Character,
     Double,
     Integer,
@@ -36,7 +37,7 @@ def set_seed(
 ) -> None:
     """Fix the random numbers that follow, so that a script gives the same results each time."""
     _choose_kinds(kind, normal_kind, sample_kind)
-    number = None if seed.type_name == "NULL" else as_integer(seed).tolist()[:1]
+    number = None if seed is NULL else as_integer(seed).tolist()[:1]
     if number in ([], [None]):
         raise RError("supplied seed is not a valid integer", hint="Use a whole number: set.seed(1)")
     session_stream().seed(number[0] if number else None)

@@ -1,4 +1,4 @@
-"""Regular sequences and repetition."""
+"""Regular sequences."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import sys
 
 import numpy as np
 
-from rlike.library.base.selection import length_of, without_foreign_class
+from rlike.library.base.elements import length_of
 from rlike.runtime import builtin, call
 from rlike.values import (
     NULL,
@@ -24,7 +24,6 @@ from rlike.values import (
     warn,
 )
 from rlike.values.environment import Raw
-from rlike.values.extraction import take
 from rlike.values.memory import require_memory
 from rlike.values.recycling import common_length, recycle
 from rlike.values.vectors import MAX_INTEGER
@@ -35,7 +34,7 @@ _FUZZ = 1e-10
 
 def _counting(count: float) -> Array:
     """0, 1, 2 and so on."""
-    if count > MAX_INTEGER:
+    if not count <= MAX_INTEGER:
         raise RError("result would be too long a vector")
     require_memory(count)
     return np.arange(int(count))
@@ -49,13 +48,9 @@ def _unit_steps(start: float, stop: float) -> Vector:
 
 
 def _short_range(start: Raw, stop: Raw) -> Vector | None:
-    if (
-        isinstance(start, int | float)
-        and isinstance(stop, int | float)
-        and 1 <= abs(stop - start) < 1e6
-    ):
-        return _unit_steps(start, stop)
-    return None
+    if not isinstance(start, int | float) or not isinstance(stop, int | float):
+        return None
+    return _unit_steps(start, stop) if 1 <= abs(stop - start) < 1e6 else None
 
 
 @builtin("`:`(from, to)", pair_shortcut=_short_range)
@@ -132,6 +127,15 @@ def _stepping(start: float, stop: float, step: float) -> Array:
     return np.minimum(numbers, stop) if step > 0 else np.maximum(numbers, stop)
 
 
+def _so_many(count: int, start: float | None, stop: float | None, step: float | None) -> Array:
+    if start is not None and stop is not None:
+        if step is not None:
+            raise RError("too many arguments", hint="Give either by or length.out, and not both.")
+        return np.linspace(start, stop, len(_counting(count)))
+    offsets = _counting(count) * (1 if step is None else step)
+    return (1 if start is None else start) + offsets if stop is None else stop - offsets[::-1]
+
+
 _SEQ_FORMALS = "(from, to, by, length.out = NULL, along.with = NULL, ...)"
 
 
@@ -157,14 +161,7 @@ def seq(
             return _unit_steps(start, stop)
         whole = isinstance(by, Integer) and (from_ is None or isinstance(from_, Integer | Logical))
         return (Integer if whole else Double)(_stepping(start, stop, step))
-    if start is not None and stop is not None:
-        if step is not None:
-            raise RError("too many arguments", hint="Give either by or length.out, and not both.")
-        numbers = np.linspace(start, stop, len(_counting(count)))
-    elif stop is not None:
-        numbers = stop - _counting(count)[::-1] * (1 if step is None else step)
-    else:
-        numbers = (1 if start is None else start) + _counting(count) * (1 if step is None else step)
+    numbers = _so_many(count, start, stop, step)
     given = [value for value in (from_, to, by) if value]
     whole = all(isinstance(value, Integer) for value in given) and (by is not None or not given)
     return Integer(numbers) if whole or count == 0 else Double(numbers)
@@ -179,59 +176,3 @@ def sequence(nvec: Integer, from_: Integer, by: Integer) -> Integer:
     lengths, starts, steps = (recycle(x.data, count) for x in (nvec, from_, by))
     within = _counting(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
     return Integer(np.repeat(starts, lengths) + within * np.repeat(steps, lengths))
-
-
-def _repeatable(x: Value) -> Vector:
-    if not isinstance(x, Vector):
-        raise RError(f"attempt to replicate an object of type '{x.type_name}'")
-    return x
-
-
-def _optional_count(value: Double, name: str) -> int | None:
-    if len(value) != 1:
-        warn(f"first element used of '{name}' argument")
-    if len(value) == 0 or math.isnan(value.data[0]):
-        return None
-    if not 0 <= value.data[0] <= MAX_INTEGER:
-        raise RError(f"invalid '{name}' argument")
-    return int(value.data[0])
-
-
-def _repeated(data: Array, times: Array, each: int | None, length: int | None) -> Array:
-    if each is not None and each != 1:
-        require_memory(len(data) * each)
-        data = np.repeat(data, each)
-    if length is not None:
-        return recycle(data, length) if len(data) else np.full(length, -1)
-    if len(data) == len(times) == 1 and 0 <= times[0] <= MAX_INTEGER:
-        return data.repeat(int(times[0]))
-    fits = len(times) in (1, len(data))
-    if not fits or not (times >= 0).all() or times.sum() > MAX_INTEGER:
-        hint = f"Give one count, or one for each of the {len(data)} elements."
-        raise RError("invalid 'times' argument", hint=None if fits else hint)
-    require_memory(times.sum() * (len(data) if len(times) == 1 else 1))
-    return np.tile(data, int(times[0])) if len(times) == 1 else np.repeat(data, times.astype(int))
-
-
-@builtin("rep(x, times = 1, length.out = NA, each = 1, ...)", generic=True)
-def rep(x: Value, times: Double, length_out: Double, each: Double) -> Value:
-    """Repeat the whole vector (`times`), or each element (`each`)."""
-    x = _repeatable(x)
-    counts = times.data, _optional_count(each, "each"), _optional_count(length_out, "length.out")
-    if x.attrs or len(x) == 0 or counts[1] == 0:
-        return take(without_foreign_class(x), _repeated(np.arange(len(x)), *counts))
-    return x.like(_repeated(x.data, *counts))
-
-
-@builtin("rep.int(x, times)")
-def rep_int(x: Value, times: Double) -> Value:
-    """Repeat a vector, without its names."""
-    return rep(x, times, Double.all_na(1), Double([1])).without("names")
-
-
-@builtin("rep_len(x, length.out)")
-def rep_len(x: Value, length_out: Double) -> Value:
-    """Repeat or cut a vector to a length."""
-    if len(length_out) != 1 or not length_out.data[0] >= 0:
-        raise RError("invalid 'length.out' value")
-    return rep(x, Double([1]), length_out, Double([1])).without("names")
