@@ -98,8 +98,10 @@ def neuralnet(
                          linear.output = FALSE, threshold = 0.1)
         net$result.matrix
     """
+    # These load numba.
     from rlike_neuralnet.kernels import Rule
     from rlike_neuralnet.repetitions import Trainer
+    from rlike_neuralnet.training import Problem
 
     model, frame = call("as.formula", formula), as_list(call("as.data.frame", data))
     assert isinstance(model, Call)
@@ -117,14 +119,13 @@ def neuralnet(
     rate = settings.first_rate(algorithm, learningrate, learningrate_decay)
     changes = settings.rate_changes(learningrate_factor, learningrate_limit)
     fixed = settings.fixed_weights(network, exclude, constant_weights or [])
+    held_out = None if validation is None else validation_cases(model, validation, cases)
     trainer = Trainer(
-        network,
-        cases,
-        None if validation is None else validation_cases(model, validation, cases),
+        Problem(network, cases, cross_entropy),
+        Problem(network, held_out, cross_entropy) if held_out else None,
         rule=Rule(settings.ALGORITHMS.index(algorithm), *changes, learningrate_decay),
         rate=rate,
         is_free=np.isinf(fixed),
-        cross_entropy=cross_entropy,
         threshold=threshold,
         stepmax=stepmax,
         patience=patience,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from rlike.plugin.api import (
     as_double,
     call,
 )
-from rlike_neuralnet.network import ACTIVATIONS, CUSTOM, Activation, Network
+from rlike_neuralnet.network import ACTIVATIONS, Activation, Network
 
 
 class Fitted(NamedTuple):
@@ -43,7 +44,7 @@ def activation_of(function: Function) -> Activation:
             raise RError("'act.fct' must return one value for each that it is given")
         return values.reshape(sums.shape, order="F")
 
-    return Activation(CUSTOM, apply)
+    return Activation.custom(apply)
 
 
 def repetitions(net: Value) -> list[Fitted]:
@@ -93,7 +94,7 @@ def node_names(inputs: list[str], hidden: tuple[int, ...], outputs: list[str]) -
 def weight_names(nodes: list[list[str]]) -> list[str]:
     return [
         f"{source}.to.{node}"
-        for before, after in zip(nodes, nodes[1:], strict=False)
+        for before, after in pairwise(nodes)
         for node in after
         for source in ("Intercept", *before)
     ]

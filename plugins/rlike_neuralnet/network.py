@@ -17,20 +17,35 @@ class Activation(NamedTuple):
     code: int
     """Which branch of the training kernel computes it."""
     apply: Callable[[Array], Array]
+    slope: Callable[[Array], Array]
 
-    def slope(self, sums: Array) -> Array:
-        """The derivative by central differences, for where no formula is known."""
-        step = 1e-4 * np.maximum(1, np.abs(sums))
-        near = self.apply(sums + step) - self.apply(sums - step)
-        far = self.apply(sums + 2 * step) - self.apply(sums - 2 * step)
-        return np.asarray((8 * near - far) / (12 * step))
+    @classmethod
+    def custom(cls, apply: Callable[[Array], Array]) -> Activation:
+        """No formula is known for its slope, which is found by central differences."""
+
+        def slope(sums: Array) -> Array:
+            step = 1e-4 * np.maximum(1, np.abs(sums))
+            near = apply(sums + step) - apply(sums - step)
+            far = apply(sums + 2 * step) - apply(sums - 2 * step)
+            return np.asarray((8 * near - far) / (12 * step))
+
+        return cls(CUSTOM, apply, slope)
 
 
-LINEAR = Activation(IDENTITY, lambda sums: sums)
+def _logistic(sums: Array) -> Array:
+    return np.asarray(1 / (1 + np.exp(-sums)))
+
+
+def _logistic_slope(sums: Array) -> Array:
+    values = _logistic(sums)
+    return np.asarray(values * (1 - values))
+
+
+LINEAR = Activation(IDENTITY, lambda sums: sums, np.ones_like)
 ACTIVATIONS = {
-    "logistic": Activation(LOGISTIC, lambda sums: 1 / (1 + np.exp(-sums))),
-    "tanh": Activation(TANH, np.tanh),
-    "relu": Activation(RELU, lambda sums: np.maximum(sums, 0)),
+    "logistic": Activation(LOGISTIC, _logistic, _logistic_slope),
+    "tanh": Activation(TANH, np.tanh, lambda sums: 1 - np.tanh(sums) ** 2),
+    "relu": Activation(RELU, lambda sums: np.maximum(sums, 0), lambda sums: 1.0 * (sums > 0)),
 }
 
 
@@ -61,6 +76,22 @@ class Network(NamedTuple):
         for layer, activation in zip(self.layers(weights), self.activations, strict=True):
             values.append(activation.apply(layer[0] + values[-1] @ layer[1:]))
         return values
+
+    def gradient(self, weights: Array, inputs: Array, targets: Array, cross_entropy: bool) -> Array:
+        """The slope of `total_error` in each weight, by backpropagation."""
+        *sources, outputs = self.forward(weights, inputs)
+        blame, gradient = outputs - targets, np.empty(len(weights))
+        activations = self.activations
+        if cross_entropy and activations[-1].code == LOGISTIC:
+            activations[-1] = LINEAR  # its slope cancels the error's denominator
+        elif cross_entropy:
+            blame /= outputs * (1 - outputs)
+        steps = zip(self.layers(weights), self.layers(gradient), activations, sources, strict=True)
+        for layer, slopes, activation, source in reversed(list(steps)):
+            delta = blame * activation.slope(layer[0] + source @ layer[1:])
+            slopes[0], slopes[1:] = delta.sum(axis=0), source.T @ delta
+            blame = delta @ layer[1:].T
+        return gradient
 
     def generalized_weights(self, weights: Array, values: Sequence[Array]) -> Array:
         """How each output's log-odds move with each input, at each case."""

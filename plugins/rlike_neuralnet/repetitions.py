@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from rlike.plugin.api import Array
 from rlike_neuralnet.kernels import Rule
-from rlike_neuralnet.network import Network, total_error
 from rlike_neuralnet.progress import History, Lifesign
-from rlike_neuralnet.training import Training, make_batch
-from rlike_neuralnet.variables import Cases
+from rlike_neuralnet.training import Problem, Training
 
 
 class Run(NamedTuple):
@@ -25,51 +22,45 @@ class Run(NamedTuple):
     history: History | None
 
 
-class Trainer:
+class Trainer(NamedTuple):
     """What the repetitions of one call share."""
 
-    def __init__(
-        self,
-        network: Network,
-        cases: Cases,
-        held_out: Cases | None,
-        *,
-        rule: Rule,
-        rate: float,
-        is_free: Array,
-        cross_entropy: bool,
-        threshold: float,
-        stepmax: int,
-        patience: int | None,
-        history: bool,
-        likelihood: bool,
-    ) -> None:
-        self.network, self.rule, self.rate, self.is_free = network, rule, rate, is_free
-        self.threshold, self.stepmax, self.patience = threshold, stepmax, patience
-        self.batch = make_batch(network, cases.inputs, cases.targets.values, cross_entropy)
-        self.keeps_history = history or held_out is not None
-        self.penalties = {"aic": 2.0, "bic": math.log(len(cases.inputs))} if likelihood else {}
-        self.scorers = {"training": _scorer(network, cases, cross_entropy)}
-        if held_out is not None:
-            self.scorers["validation"] = _scorer(network, held_out, cross_entropy)
+    problem: Problem
+    held_out: Problem | None
+    rule: Rule
+    rate: float
+    is_free: Array
+    threshold: float
+    stepmax: int
+    patience: int | None
+    history: bool
+    likelihood: bool
 
     def run(self, start: Array, sign: Lifesign) -> Run | None:
         """None if it ran out of steps."""
-        training = Training(
-            self.network, self.batch, self.rule, np.nan_to_num(start), self.is_free, self.rate
-        )
-        record = History(self.scorers, self.patience) if self.keeps_history else None
+        training = Training(self.problem, self.rule, np.nan_to_num(start), self.is_free, self.rate)
+        record = self._new_record()
         if not self._train(training, sign, record):
             sign.progress("stepmax", training.least_reached)
             return None
         weights, steps = training.weights, training.step
         if record is not None and self.patience is not None:
             weights, steps = record.best_weights, record.best_step
-        error, count = self.scorers["training"](weights), self.is_free.sum()
-        criteria = {name: 2 * error + cost * count for name, cost in self.penalties.items()}
+        error = self.problem.error(weights)
+        criteria = self._criteria(error) if self.likelihood else {}
         sign.finish(steps, {"error": error, **criteria})
         figures = {"error": error, "reached.threshold": training.reached, "steps": steps}
         return Run(start, weights, figures | criteria, record)
+
+    def _new_record(self) -> History | None:
+        scorers = {"training": self.problem.error}
+        if self.held_out is not None:
+            return History({**scorers, "validation": self.held_out.error}, self.patience)
+        return History(scorers, None) if self.history else None
+
+    def _criteria(self, error: float) -> dict[str, float]:
+        costs = {"aic": 2.0, "bic": math.log(len(self.problem.inputs))}
+        return {name: 2 * error + cost * self.is_free.sum() for name, cost in costs.items()}
 
     def _train(self, training: Training, sign: Lifesign, record: History | None) -> bool:
         """Until the gradient is small or the validation error stalls; False if out of steps."""
@@ -86,11 +77,3 @@ class Trainer:
                     sign.progress(training.step, training.least_reached)
                 until = min(until, (training.step // sign.every + 1) * sign.every)
             training.advance(self.threshold, until - training.step if record is None else 1)
-
-
-def _scorer(network: Network, cases: Cases, cross_entropy: bool) -> Callable[[Array], float]:
-    def error(weights: Array) -> float:
-        outputs = network.forward(weights, cases.inputs)[-1]
-        return total_error(outputs, cases.targets.values, cross_entropy=cross_entropy)
-
-    return error

@@ -32,7 +32,9 @@ from rlike.plugin.api import (
     is_text,
     levels_of,
     note,
+    require_finite,
     row_count,
+    row_labels,
 )
 
 
@@ -55,15 +57,13 @@ class Cases(NamedTuple):
 def training_cases(formula: Call, data: List) -> Cases:
     names, targets = _input_names(formula, data), targets_of(formula, data)
     inputs = input_matrix(data, names)
-    _require_complete(np.hstack([targets.values, inputs]), targets.names + names)
-    return Cases(names, inputs, targets)
+    return _complete(Cases(names, inputs, targets), data)
 
 
 def validation_cases(formula: Call, data: List, training: Cases) -> Cases:
     names, outputs = training.names, training.targets.names
     inputs, targets = input_matrix(data, names), targets_of(formula, data, outputs)
-    _require_complete(np.hstack([inputs, targets.values]), names + outputs)
-    return Cases(names, inputs, targets)
+    return _complete(Cases(names, inputs, targets), data)
 
 
 def _input_names(formula: Call, data: List) -> list[str]:
@@ -129,17 +129,13 @@ def targets_of(formula: Call, data: List, levels: list[str] | None = None) -> Ta
     return Targets(names, values, np.arange(len(names)), is_logical)
 
 
-def _require_complete(matrix: Array, names: Sequence[str]) -> None:
-    if len(matrix) == 0:
+def _complete(cases: Cases, data: List) -> Cases:
+    if row_count(data) == 0:
         raise RError("the data has no rows")
-    gaps = ~np.isfinite(matrix)
-    if gaps.any():
-        column = int(gaps.any(axis=0).argmax())
-        raise RError(
-            "the error derivative contains a NA",
-            hint=f"'{names[column]}' is missing or infinite in {gaps[:, column].sum()} of the rows."
-            " Drop them with na.omit(), or fill them in.",
-        )
+    complaint, rows = "the error derivative contains a NA", row_labels(data)
+    require_finite(cases.targets.values, cases.targets.names, complaint, rows)
+    require_finite(cases.inputs, cases.names, complaint, rows)
+    return cases
 
 
 def _summands(side: Value) -> list[Value]:

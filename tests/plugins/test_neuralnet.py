@@ -20,7 +20,7 @@ def test_columns_in_order_or_among_others_need_no_note(r):
     ("code", "hint"),
     [
         ("neuralnet(survived ~ age * pclass, titanic)", "Leave age:pclass out"),
-        ("neuralnet(Temp ~ Ozone, airquality)", "'Ozone' is missing or infinite in 37"),
+        ("neuralnet(Temp ~ Ozone, airquality)", "Ozone is NA in row 5 and 36 others"),
     ],
 )
 def test_a_mistake_names_its_cause(r, code, hint):
