@@ -206,3 +206,10 @@ def in_place_of(frame: Frame, name: str, new: Columns, remove: bool) -> Frame:
         if old == name:
             pairs |= new
     return frame.with_columns(pairs)
+
+
+def last_name(frame: Frame) -> str:
+    """The column that the older verbs use when none is named."""
+    if not frame.columns:
+        raise RError("The table has no columns.")
+    return frame.names[-1]

@@ -5,19 +5,22 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
 from rlike.plugin.api import (
     NA_INTEGER,
     Array,
+    AutomaticRowNames,
     Integer,
+    List,
+    Value,
     Vector,
     group_rows,
     is_factor,
     levels_of,
     ordering,
-    positions_by_group,
     require_memory,
 )
 from rlike_tidyverse.frames import Columns, Frame
@@ -78,13 +81,28 @@ class Grouping:
     @cached_property
     def order(self) -> Array:
         """The rows, group after group."""
-        if self.count < 2**16:  # which numpy sorts by radix
-            return np.argsort(self.codes.astype(np.uint16), kind="stable")
         return ordering([Integer(self.codes)])
 
     @cached_property
+    def slices(self) -> list[slice]:
+        """Each group's stretch of `order`."""
+        return [slice(*ends) for ends in pairwise([0, *np.cumsum(self.sizes).tolist()])]
+
+    @cached_property
     def rows(self) -> list[Array]:
-        return positions_by_group(self.codes, self.count)
+        return [self.order[part] for part in self.slices]
+
+    @cached_property
+    def places(self) -> Array:
+        """Each row's position in its group, from 0."""
+        return np.asarray(inverse(self.order) - (np.cumsum(self.sizes) - self.sizes)[self.codes])
+
+    def split(self, column: Vector) -> list[Vector]:
+        """Each group's part of a column."""
+        if column.keeping("names", "dim"):
+            return [take(column, rows) for rows in self.rows]
+        data = column.data.take(self.order)
+        return [column.like(data[part], column.attrs) for part in self.slices]
 
     def keys_at(self, groups: Array) -> Columns:
         return {name: take(key, groups) for name, key in self.keys.items()}
@@ -131,3 +149,13 @@ def _with_empty_groups(frame: Frame) -> Grouping:
         grouping = Grouping.by(padded, frame.groups[:depth], sort=True)
         known, count = grouping.keys, grouping.count
     return Grouping(grouping.codes[: frame.size], count, known)
+
+
+def pieces(frame: Frame, grouping: Grouping, names: Sequence[str]) -> list[Value]:
+    """A tibble of these columns for each group."""
+    columns = [grouping.split(column) for column in frame.pick(names).values()]
+    attrs = Frame.new(frame.pick(names)).value().attrs
+    return [
+        List(parts, {**attrs, "row.names": AutomaticRowNames(size)})
+        for size, *parts in zip(grouping.sizes.tolist(), *columns, strict=True)
+    ]

@@ -9,7 +9,6 @@ from functools import partial
 import numpy as np
 
 from rlike.plugin.api import (
-    Array,
     Environment,
     Function,
     List,
@@ -23,16 +22,19 @@ from rlike.plugin.api import (
     current,
     evaluate,
     is_frame,
+    is_text,
     levels_of,
+    row_count,
     walk,
 )
-from rlike_tidyverse.frames import Frame, column_hint
-from rlike_tidyverse.groups import Grouping, inverse
+from rlike_tidyverse.frames import Columns, Frame, column_hint
+from rlike_tidyverse.groups import Grouping
 from rlike_tidyverse.quoting import Quoted
 from rlike_tidyverse.selecting import chosen
-from rlike_tidyverse.vectors import as_vector, concatenate, recycled, take
+from rlike_tidyverse.vectors import as_vector, concatenate, recycled, take, wrong_size
 
 _NOT_FOUND = "object '"
+_ROWS_SEARCHED = 1000
 
 
 class _Running(list["DataMask"]):
@@ -49,20 +51,20 @@ class DataMask:
         self.columns = dict(frame.columns)
         """Each column whole. For one of `summaries`, only a sample of its type."""
         self.summaries: dict[str, Callable[[int], Vector]] = {}
-        self._split: dict[Vector, list[Array]] = {}
         self.group = 0
         self.current_column: str | None = None
+        self._split: dict[Vector, list[Vector]] = {}
+        self._promises: dict[str, Promise] = {}
+        """The columns as variables. Every scope shares them, so a closure follows the groups."""
+        self._forced: list[Promise] = []
 
     @property
     def is_whole(self) -> bool:
         return self.grouping.count == 1
 
     @property
-    def rows(self) -> Array:
-        """The current group's."""
-        if self.is_whole or self.grouping.count == 0:
-            return np.arange(self.frame.size)
-        return self.grouping.rows[self.group]
+    def group_size(self) -> int:
+        return int(self.grouping.sizes[self.group]) if self.grouping.count else 0
 
     @property
     def free_columns(self) -> dict[str, Vector]:
@@ -78,79 +80,89 @@ class DataMask:
         return column.item(0) if is_cell and len(column) else column
 
     def _taken(self, column: Vector) -> Vector:
-        if column.attrs or self.grouping.count == 0:
-            return take(column, self.rows)
+        if self.grouping.count == 0:
+            return column
         if column not in self._split:
-            self._split[column] = [column.data.take(rows) for rows in self.grouping.rows]
-        return column.like(self._split[column][self.group])
+            self._split[column] = self.grouping.split(column)
+        return self._split[column][self.group]
 
     def each(self, code: Quoted) -> list[Value]:
         """The code's value in each group. With no groups it runs once, to learn the type."""
-        with self._scope(code) as (scope, promises):
-            values = []
-            for group in range(max(self.grouping.count, 1)):
-                self.group = group
-                for promise in promises:
-                    promise.result = None
-                values.append(evaluate(code.expr, Environment(scope)))
-            return values
+        with self._running(code) as scope:
+            groups = range(max(self.grouping.count, 1))
+            return [self._in_group(group, code.expr, scope) for group in groups]
+
+    def once(self, code: Quoted) -> Value:
+        """The value of code that is the same for every group."""
+        with self._running(code) as scope:
+            return self._in_group(0, code.expr, scope)
 
     def column(self, code: Quoted) -> Vector:
         """A value for each row."""
         return self.assembled(self.each(code), code.label)
 
     def assembled(self, values: list[Value], label: str) -> Vector:
-        sizes = self.grouping.sizes.tolist() or [0]
-        parts = [
-            recycled(as_vector(value, label), size, label)
-            for value, size in zip(values, sizes, strict=True)
-        ]
+        """The groups' values in the order of the rows. A single value serves its whole group."""
+        parts = [as_vector(value, label) for value in values]
         if len(parts) == 1:
-            return parts[0]
-        return take(concatenate(parts, [label] * len(parts)), inverse(self.grouping.order))
+            return recycled(parts[0], self.frame.size, label)
+        sizes, lengths = self.grouping.sizes, np.array([*map(row_count, parts)])
+        for misfit in np.flatnonzero((lengths != sizes) & (lengths != 1)):
+            raise wrong_size(label, sizes[misfit], lengths[misfit])
+        codes = self.grouping.codes
+        rows = (np.cumsum(lengths) - lengths)[codes] + self.grouping.places * (lengths > 1)[codes]
+        return take(concatenate(parts, [label] * len(parts)), rows)
+
+    def _in_group(self, group: int, expr: Value, scope: Environment) -> Value:
+        self.group = group
+        while self._forced:
+            self._forced.pop().result = None
+        return evaluate(expr, Environment(scope))
 
     @contextmanager
-    def _scope(self, code: Quoted) -> Iterator[tuple[Environment, list[Promise]]]:
+    def _running(self, code: Quoted) -> Iterator[Environment]:
+        for name in self.columns.keys() - self._promises.keys():
+            self._promises[name] = Promise(Symbol(name), code.env, partial(self._load, name))
         scope, pronoun = Environment(code.env), Environment(None)
-        promises = {x: Promise(Symbol(x), code.env, partial(self._load, x)) for x in self.columns}
-        pronoun.vars.update(promises)
-        scope.vars.update({**promises, ".data": pronoun, ".env": code.env})
+        pronoun.vars.update((name, self._promises[name]) for name in self.columns)
+        scope.vars.update({**pronoun.vars, ".data": pronoun, ".env": code.env})
         running = current().state(_Running)
         running.append(self)
         try:
-            yield scope, list(promises.values())
+            yield scope
         except RError as error:
-            self._add_hint(error)
-            error.hint = error.hint or self._function_for_column(code)
+            error.hint = _hint_for(error, code, self.columns)
             raise
         finally:
             running.pop()
 
     def _load(self, name: str, _: Environment) -> Value:
+        self._forced.append(self._promises[name])
         return self.part(name)
 
-    def _function_for_column(self, code: Quoted) -> str | None:
-        """`year` for the column Year is found all the same, since a function has that name."""
-        spellings = {name.casefold() for name in self.columns}
-        for node in walk(code.expr, functions=False):
-            name = node.name if isinstance(node, Symbol) else ""
-            is_miscased = name not in self.columns and name.casefold() in spellings
-            if is_miscased and isinstance(code.env.lookup(name), Function):
-                return column_hint(name, self.columns)
-        return None
 
-    def _add_hint(self, error: RError) -> None:
-        if not error.message.startswith(_NOT_FOUND) or "quotes" in (error.hint or ""):
-            return
-        name = error.message.split("'")[1]
-        holders = (
-            k for k, x in self.columns.items() if name in (levels_of(x) or x.data[:999].tolist())
-        )
-        if (error.hint or "").startswith("Did you mean") and not closest(name, self.columns):
-            return
-        error.hint = column_hint(name, self.columns)
-        if holder := next(holders, None):
-            error.hint = f'{name} is a value of {holder}, so it needs quotes: "{name}".'
+def _hint_for(error: RError, code: Quoted, columns: Columns) -> str | None:
+    hint = error.hint or ""
+    if not error.message.startswith(_NOT_FOUND) or "quotes" in hint:
+        return hint or _miscased_column(code, columns)
+    name = error.message.split("'")[1]
+    if hint.startswith("Did you mean") and not closest(name, columns):
+        return hint
+    for holder, x in columns.items():
+        if is_text(x) and name in (levels_of(x) or x.data[:_ROWS_SEARCHED].tolist()):
+            return f'{name} is a value of {holder}, so it needs quotes: "{name}".'
+    return column_hint(name, columns)
+
+
+def _miscased_column(code: Quoted, columns: Columns) -> str | None:
+    """`year` for the column Year is found all the same, since a function has that name."""
+    spellings = {name.casefold() for name in columns}
+    for node in walk(code.expr, functions=False):
+        name = node.name if isinstance(node, Symbol) else ""
+        is_miscased = name not in columns and name.casefold() in spellings
+        if is_miscased and isinstance(code.env.lookup(name), Function):
+            return column_hint(name, columns)
+    return None
 
 
 def current_mask(helper: str) -> DataMask:
@@ -172,7 +184,7 @@ def unpacked(code: Quoted, value: Vector) -> dict[str, Vector]:
 @builtin("n()")
 def group_size() -> int:
     """The number of rows in the current group."""
-    return len(current_mask("n").rows)
+    return current_mask("n").group_size
 
 
 @builtin("cur_group_id()")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 from typing import NamedTuple
 
 from rlike.plugin.api import (
@@ -26,6 +27,7 @@ from rlike.plugin.api import (
     current,
     deparse_line,
     evaluate,
+    is_call_to,
     name_of,
     parse_expression,
     rewrite,
@@ -36,6 +38,10 @@ from rlike_tidyverse.vectors import described
 
 _PACKAGES = ("rlang", "dplyr")
 _INFIX = ("+", "-", "*", "/", "==", "!=", "<", ">", "<=", ">=", "%in%", ":")
+
+_DOTTED = List.named({"...": MISSING, ".x": Symbol("..1"), ".y": Symbol("..2"), ".": Symbol("..1")})
+_PLAIN = List.named({".x": MISSING, ".y": MISSING, "...": MISSING, ".": Symbol(".x")})
+"""The formals of a formula that uses no `..1` or `...`. They are several times quicker to call."""
 
 
 class Quoted(NamedTuple):
@@ -54,8 +60,13 @@ class Quoted(NamedTuple):
         return evaluate(self.expr, self.env)
 
 
+def is_pronoun(expr: Call) -> bool:
+    """`.data$x` or `.data[["x"]]`."""
+    return expr.name in ("$", "[[") and len(expr.args) == 2 and name_of(expr.args[0]) == ".data"
+
+
 def label_of(expr: Value) -> str:
-    if isinstance(expr, Call) and expr.name in ("$", "[[") and name_of(expr.args[0]) == ".data":
+    if isinstance(expr, Call) and is_pronoun(expr):
         return name_of(expr.args[1]) or deparse_line(expr)
     return expr.name if isinstance(expr, Symbol) else deparse_line(expr)
 
@@ -68,9 +79,28 @@ def quoted(promise: Promise, name: str | None = None) -> Quoted:
         name, expr = _injected_name(expr.args[0], env), expr.args[1]
     if (passed := _embraced(expr, env)) is not None:
         return quoted(passed, name)
-    if any(isinstance(node, Call) and node.name in ("!", "{", "[[") for node in walk(expr)):
-        expr = rewrite(expr, lambda node: _injected(node, env))
-    return Quoted(expr, env, name)
+    if not any(is_call_to(node, "!", "{", "[[") for node in walk(expr)):
+        return Quoted(expr, env, name)
+    return Quoted(rewrite(expr, lambda node: _injected(node, env)), _with_callers(expr, env), name)
+
+
+def _with_callers(expr: Value, env: Environment) -> Environment:
+    """A scope that also has the variables which each `{{ x }}` uses where it was written."""
+    passed = [quoted(found) for node in walk(expr) if (found := _embraced(node, env))]
+    if not passed:
+        return env
+    scope = Environment(env)
+    own = variables_in(rewrite(expr, lambda node: NULL if _embraced(node, env) else None))
+    for code in passed:
+        for variable in variables_in(code.expr) - own - {"..."}:
+            owner, symbol = code.env.owner(variable), Symbol(variable)
+            if owner is not None and owner is not env.owner(variable):
+                scope.vars[variable] = Promise(symbol, owner, partial(evaluate, symbol))
+    return scope
+
+
+def variables_in(expr: Value) -> set[str]:
+    return {node.name for node in walk(expr) if isinstance(node, Symbol)}
 
 
 def _globals() -> Environment:
@@ -124,9 +154,10 @@ def _injected(node: Value, env: Environment) -> Value | Splice | None:
         return spliced
     if (inner := _negated(_negated(node))) is not None:
         return _unquoted(inner, env)
-    is_pronoun = isinstance(node, Call) and node.name == "[[" and name_of(node.args[0]) == ".data"
-    if is_pronoun and isinstance(node, Call) and isinstance(key := node.args[1], Symbol):
-        return node.with_args([node.args[0], evaluate(key, env)]) if env.owner(key.name) else None
+    if isinstance(node, Call) and node.name == "[[" and is_pronoun(node):
+        pronoun, key = node.args
+        if isinstance(key, Symbol) and env.owner(key.name):
+            return node.with_args([pronoun, evaluate(key, env)])
     return None
 
 
@@ -151,15 +182,12 @@ def _injected_name(node: Value, env: Environment) -> str:
 
 def interpolated(template: str, env: Environment) -> Character:
     """The text with each `{code}` replaced by its value. Doubled braces stand for themselves."""
+
+    def filled(field: str) -> Value | str:
+        return field[0] if field in ("{{", "}}") else evaluate(parse_expression(field), env)
+
     pieces = re.split(r"(\{\{|\}\}|\{[^{}]*\})", template)
-    parts = [
-        piece
-        if i % 2 == 0
-        else piece[0]
-        if piece in ("{{", "}}")
-        else evaluate(parse_expression(piece), env)
-        for i, piece in enumerate(pieces)
-    ]
+    parts = [filled(piece) if i % 2 else piece for i, piece in enumerate(pieces)]
     return as_character(call("paste0", *parts, recycle0=True))
 
 
@@ -170,9 +198,14 @@ def formula_environment(formula: Value) -> Environment:
 
 def lambda_of(body: Value, env: Environment) -> Function:
     """The function that `~ body` stands for."""
-    first, second = Symbol("..1"), Symbol("..2")
-    formals = List.named({"...": MISSING, ".x": first, ".y": second, ".": first})
-    return as_function(evaluate(Call("function", [formals, body]), env), env)
+    cache = body.compiled if isinstance(body, Call) else {}
+    if "lambda" not in cache:
+        cache["lambda"] = Call("function", [_DOTTED if uses_dots(body) else _PLAIN, body])
+    return as_function(evaluate(cache["lambda"], env), env)
+
+
+def uses_dots(body: Value) -> bool:
+    return any(name.startswith("..") for name in variables_in(body))
 
 
 def as_mapper(value: Value) -> Function:

@@ -33,7 +33,7 @@ from rlike.plugin.api import (
     walk,
 )
 from rlike_tidyverse.exporting import exported_by
-from rlike_tidyverse.frames import PLAIN, Columns, Frame, column_hint, unique_columns
+from rlike_tidyverse.frames import PLAIN, Columns, Frame, column_hint, last_name, unique_columns
 from rlike_tidyverse.groups import Grouping
 from rlike_tidyverse.quoting import lambda_of
 from rlike_tidyverse.tidyr.pivoting import Cells, key_labels, piled, without_gaps
@@ -164,7 +164,7 @@ def _cast(
     if source is None and "value" in frame.columns:
         source = "value"
     elif source is None:
-        source = frame.names[-1]
+        source = last_name(frame)
         message(f"Using {source} as value column: use value.var to override.\n")
     sides = _sides(formula, frame, source)
     if margins is not None:

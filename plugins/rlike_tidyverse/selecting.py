@@ -26,6 +26,7 @@ from rlike.plugin.api import (
     as_character,
     as_integer,
     as_logical,
+    box,
     call,
     compile_pattern,
     current,
@@ -35,7 +36,7 @@ from rlike.plugin.api import (
 )
 from rlike_tidyverse.exporting import exported_by
 from rlike_tidyverse.frames import Columns, unknown_column
-from rlike_tidyverse.quoting import Quoted, as_mapper, label_of, optional, quoted_dots
+from rlike_tidyverse.quoting import Quoted, as_mapper, is_pronoun, label_of, optional, quoted_dots
 from rlike_tidyverse.vectors import described
 
 PACKAGES = ("dplyr", "tidyr", "tidyselect")
@@ -89,7 +90,7 @@ class _Selector:
     def union(self, choices: Sequence[Quoted]) -> Selection:
         found: Selection = {}
         for position, (expr, env, name) in enumerate(choices):
-            if isinstance(expr, Call) and expr.name == "-" and len(expr.args) == 1:
+            if isinstance(expr, Call) and _is_negated(expr):
                 dropped = self.of(expr.args[0], env)
                 found = self._without(found if position else _same(self.names), dropped)
                 continue
@@ -116,8 +117,7 @@ class _Selector:
                 return self._value(evaluate(Call(_FORWARD, expr.args, expr.names), env))
             return self.union([*map(Quoted, expr.args, [env] * len(expr.args), expr.names)])
         if expr.name not in ("(", "-", "!", ":", "&", "|") or self._is_arithmetic(expr):
-            is_pronoun = expr.name in ("$", "[[") and label_of(expr.args[0]) == ".data"
-            return self._value(Character([label_of(expr)]) if is_pronoun else evaluate(expr, env))
+            return self._value(box(label_of(expr)) if is_pronoun(expr) else evaluate(expr, env))
         if expr.name == ":" and all(map(_is_negated, expr.args)):  # -a:-c
             ends = [arg.args[0] for arg in expr.args if isinstance(arg, Call)]
             return self._without(_same(self.names), self.of(Call(":", ends), env))

@@ -67,8 +67,12 @@ def recycled(x: Vector, size: int, what: str) -> Vector:
     if rows == size:
         return x
     if rows != 1:
-        raise RError(f"`{what}` must be size {size}{' or 1' * (size != 1)}, not {rows}.")
+        raise wrong_size(what, size, rows)
     return take(x, np.zeros(size, np.int64))
+
+
+def wrong_size(what: str, wanted: int, found: int) -> RError:
+    return RError(f"`{what}` must be size {wanted}{' or 1' * int(wanted != 1)}, not {found}.")
 
 
 def common_size(values: Sequence[Value]) -> int:

@@ -1,7 +1,8 @@
 """The commonest summaries, for all groups at once.
 
-With 100,000 groups, calling `mean` on each takes seconds. Anything that is not recognised here,
-or that would warn, returns None and is run group by group instead.
+With 100,000 groups, calling `mean` on each takes seconds. So `mean(x)`, `n()` and arithmetic on
+them, as in `x - mean(x)`, are worked out on whole columns. Anything that is not recognised
+here, or that would warn, returns None and is run group by group instead.
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ import numpy as np
 
 from rlike.plugin.api import (
     NA_REAL,
+    NULL,
     Array,
     Builtin,
     Call,
@@ -28,13 +30,15 @@ from rlike.plugin.api import (
     call,
     group_rows,
     ordering,
+    rewrite,
 )
 from rlike_tidyverse.masking import DataMask
-from rlike_tidyverse.quoting import Quoted
+from rlike_tidyverse.quoting import Quoted, variables_in
+from rlike_tidyverse.vectors import take
 
-MANY_GROUPS = 30
+_MANY_GROUPS = 30
 _LARGEST_INTEGER = 2**31 - 1
-_ELEMENTWISE = frozenset("( + - * / ^ == != < > <= >= & | ! is.na abs round".split())
+_ELEMENTWISE = frozenset("( + - * / ^ == != < > <= >= & | ! is.na abs round exp".split())
 
 Reducer = Callable[[Array, Array, Array], Array]
 """Takes the values group after group, where each group starts, and the groups' sizes."""
@@ -70,12 +74,20 @@ _REDUCERS: dict[str, Reducer] = {
 }
 
 
-def all_at_once(code: Quoted, mask: DataMask) -> Vector | None:
+def for_all_groups(code: Quoted, mask: DataMask) -> Vector | None:
     """One value for each group."""
-    if mask.grouping.count < MANY_GROUPS or not mask.grouping.sizes.all():
-        return None
-    found = _Aggregator(mask, code.env).per_group(code.expr)
+    found = _Aggregator(mask, code.env).per_group(code.expr) if _is_worthwhile(mask) else None
     return found if found is not None and len(found) == mask.grouping.count else None
+
+
+def for_all_rows(code: Quoted, mask: DataMask) -> Vector | None:
+    """One value for each row."""
+    found = _Aggregator(mask, code.env).per_row(code.expr) if _is_worthwhile(mask) else None
+    return found if found is not None and len(found) == mask.frame.size else None
+
+
+def _is_worthwhile(mask: DataMask) -> bool:
+    return mask.grouping.count >= _MANY_GROUPS and bool(mask.grouping.sizes.all())
 
 
 class _Aggregator:
@@ -85,41 +97,92 @@ class _Aggregator:
         self.env = env
 
     def per_group(self, expr: Value) -> Vector | None:
+        if not isinstance(expr, Call):
+            return self._constant(expr)
+        if inlined := self._inlined(expr):
+            return _Aggregator(self.mask, inlined.env).per_group(inlined.expr)
         name = self._builtin_name(expr)
-        if not isinstance(expr, Call) or name is None:
-            return _literal(expr)
         if name == "n" and not expr.args:
             return Integer(self.grouping.sizes)
         if name in _ELEMENTWISE:
             return _applied(name, expr, self.per_group)
+        return self._summary(name, expr) if name in (*_REDUCERS, "n_distinct", "length") else None
+
+    def per_row(self, expr: Value) -> Vector | None:
+        if isinstance(expr, Symbol) and self._is_column(expr):
+            x = self.mask.columns[expr.name]
+            return x if isinstance(x, Numeric | Character) and not x.attrs else None
+        if isinstance(expr, Call):
+            if inlined := self._inlined(expr):
+                return _Aggregator(self.mask, inlined.env).per_row(inlined.expr)
+            name = self._builtin_name(expr)
+            if (
+                name in _ELEMENTWISE
+                or name == "ifelse"
+                and expr.args
+                and self._varies(expr.args[0])
+            ):
+                return _applied(name, expr, self.per_row)
+        shared = self.per_group(expr)
+        return shared if shared is None or len(shared) == 1 else take(shared, self.grouping.codes)
+
+    def _is_column(self, symbol: Symbol) -> bool:
+        return symbol.name in self.mask.columns and symbol.name not in self.mask.summaries
+
+    def _varies(self, expr: Value) -> bool:
+        """Whether it has a value for each row of a group, and not one for the whole group."""
+        if isinstance(expr, Call):
+            return self._builtin_name(expr) in _ELEMENTWISE and any(map(self._varies, expr.args))
+        return isinstance(expr, Symbol) and self._is_column(expr)
+
+    def _constant(self, expr: Value) -> Vector | None:
+        x: Value | None = expr
+        if isinstance(expr, Symbol):
+            x = None if expr.name in self.mask.columns else self.env.lookup(expr.name)
+        return x if isinstance(x, Numeric | Character) and len(x) == 1 and not x.attrs else None
+
+    def _inlined(self, expr: Call) -> Quoted | None:
+        """The body of `~ mean(.x)` or `function(x) mean(x)`, as `across` calls it on a column."""
+        function = expr.function
+        if not isinstance(function, Function) or expr.names != (None,):
+            return None
+        if function.body is None or function.env is None or not function.formals.names:
+            return None
+        formals = function.formals.names
+        aliases = {formals[0], *({"."} & set(formals))}
+        if (variables_in(function.body) - aliases) & {*formals, *self.mask.columns}:
+            return None  # it may mean a variable of its own, which the column would hide
+        body = rewrite(
+            function.body,
+            lambda node: (
+                expr.args[0] if isinstance(node, Symbol) and node.name in aliases else None
+            ),
+        )
+        return Quoted(body, function.env)
+
+    def _builtin_name(self, expr: Call) -> str:
+        """The function called, unless the user has defined their own of that name."""
+        function = expr.function
+        if (name := expr.name) in self.mask.columns:
+            return ""
+        if name:
+            visible = (env.get(name) for env in self.env.chain())
+            function = next((x for x in visible if isinstance(x, Function)), NULL)
+        return function.name if isinstance(function, Builtin) else ""
+
+    def _summary(self, name: str, expr: Call) -> Vector | None:
         flag = expr.argument("na.rm") or Logical([False])
         if expr.names not in ((None,), (None, "na.rm")) or not isinstance(flag, Logical):
             return None
-        x = self.per_row(expr.args[0]) if name in (*_REDUCERS, "n_distinct") else None
-        if x is None or len(x) != self.mask.frame.size:
+        x = self.per_row(expr.args[0]) if self._varies(expr.args[0]) else None
+        if x is None:
             return None
         na_rm = bool(flag.is_true().all())
+        if name == "length":
+            return Integer(self.grouping.sizes)
         if name == "n_distinct":
             return self._distinct(x, na_rm)
         return self._reduced(name, x, na_rm) if isinstance(x, Numeric) else None
-
-    def per_row(self, expr: Value) -> Vector | None:
-        if isinstance(expr, Symbol):
-            x = None if expr.name in self.mask.summaries else self.mask.columns.get(expr.name)
-            return x if isinstance(x, Numeric | Character) and not x.attrs else None
-        name = self._builtin_name(expr)
-        if isinstance(expr, Call) and name is not None and name in _ELEMENTWISE:
-            return _applied(name, expr, self.per_row)
-        return _literal(expr)
-
-    def _builtin_name(self, expr: Value) -> str | None:
-        """The function called, unless the user has defined their own of that name."""
-        if not isinstance(expr, Call):
-            return None
-        function = self.env.lookup(expr.name) if expr.name else expr.function
-        if isinstance(function, Builtin):
-            return function.name
-        return expr.name if expr.name == "n" and not isinstance(function, Function) else None
 
     def _distinct(self, x: Vector, na_rm: bool) -> Integer:
         codes = self.grouping.codes
@@ -139,16 +202,13 @@ class _Aggregator:
         data = x.data if is_complete else np.where(missing, 0, x.data)
         if na_rm and gaps.any():
             order, sizes = order[~missing[order]], sizes - gaps
-        if not sizes.all() or name == "median" and (isinstance(x, Logical) or gaps.any() > na_rm):
+        is_irregular = isinstance(x, Logical) or not (is_complete or na_rm)
+        if not sizes.all() or name == "median" and is_irregular:
             return None
         with np.errstate(all="ignore"):
             result = _REDUCERS[name](data.take(order), np.cumsum(sizes) - sizes, sizes)
         is_whole = result.dtype.kind == "i" and int(np.abs(result).max()) <= _LARGEST_INTEGER
         return (Integer if is_whole else Double).masked(result, (gaps > 0) & (not na_rm))
-
-
-def _literal(expr: Value) -> Vector | None:
-    return expr if isinstance(expr, Numeric | Character) and len(expr) == 1 else None
 
 
 def _applied(name: str, expr: Call, operand: Callable[[Value], Vector | None]) -> Vector | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 import numpy as np
 
@@ -64,14 +65,15 @@ def bind_rows(dots: Dots, id_: str | None) -> List:
     frames = [_as_rows(value, number) for number, (_, value) in enumerate(tables, start=1)]
     result = stacked(frames)
     if id_ is not None:
-        sources = Character([name or str(i) for i, (name, _) in enumerate(tables, start=1)])
+        names = [name for name, _ in tables]
+        sources = Character(names if all(names) else [str(i + 1) for i in range(len(names))])
         source = take(sources, np.repeat(np.arange(len(frames)), [x.size for x in frames]))
         result = result.with_columns({id_: source, **result.columns})
     if any(isinstance(x.labels, Character) for x in frames) and result.classes == PLAIN:
         labels = [
             x.labels.tolist() if isinstance(x.labels, Character) else [""] * x.size for x in frames
         ]
-        result = result._replace(labels=Character(numbered_repeats(sum(labels, []))))
+        result = result._replace(labels=Character(numbered_repeats([*chain(*labels)])))
     return result.value()
 
 

@@ -13,7 +13,6 @@ from rlike.plugin.api import (
     List,
     Promise,
     RError,
-    Symbol,
     Value,
     as_character,
     as_text,
@@ -21,14 +20,13 @@ from rlike.plugin.api import (
     call,
     message,
     name_of,
-    walk,
 )
-from rlike_tidyverse.dplyr.aggregates import all_at_once
-from rlike_tidyverse.frames import Frame, unique_columns, unknown_column
+from rlike_tidyverse.dplyr.across import expanded
+from rlike_tidyverse.dplyr.aggregates import for_all_rows
+from rlike_tidyverse.frames import Columns, Frame, unique_columns, unknown_column
 from rlike_tidyverse.masking import DataMask, unpacked
-from rlike_tidyverse.quoting import Quoted, as_mapper, quoted_dots
+from rlike_tidyverse.quoting import Quoted, as_mapper, quoted_dots, variables_in
 from rlike_tidyverse.selecting import Selection, chosen, chosen_one, select
-from rlike_tidyverse.vectors import take
 
 
 def selected(frame: Frame, selection: Selection) -> Frame:
@@ -121,20 +119,24 @@ def mutated(
 ) -> tuple[Frame, list[str]]:
     """The frame with the new columns, and their names."""
     mask = DataMask(frame, by)
-    made: list[str] = []
+    made: Columns = {}
     for code in codes:
-        if (summary := all_at_once(code, mask)) is not None:
-            column = take(summary, mask.grouping.codes)
-        else:
-            values = mask.each(code)
-            if all(value is NULL for value in values):
-                mask.columns.pop(code.label, None)
-                continue
-            column = mask.assembled(values, code.label)
-        new = unpacked(code, column)
-        mask.columns |= new
-        made += new
-    return frame.with_columns(mask.columns), [x for x in dict.fromkeys(made) if x in mask.columns]
+        new = {
+            name: x for step in expanded(code, mask) for name, x in _computed(step, mask).items()
+        }
+        made |= new
+        mask.columns = {name: x for name, x in (mask.columns | new).items() if x is not NULL}
+    return frame.with_columns(mask.columns), [name for name in made if name in mask.columns]
+
+
+def _computed(code: Quoted, mask: DataMask) -> Columns:
+    """The columns that an argument makes, with NULL for one that it removes."""
+    if (column := for_all_rows(code, mask)) is not None:
+        return {code.label: column}
+    values = mask.each(code)
+    if all(value is NULL for value in values):
+        return {code.label: NULL}
+    return unpacked(code, mask.assembled(values, code.label))
 
 
 @builtin('mutate(.data, ..., .by = NULL, .keep = "all", .before = NULL, .after = NULL)')
@@ -157,7 +159,7 @@ def mutate(
     if any(places):
         result = moved(result, [name for name in made if name not in frame.columns], *places)
     if keep != "all":
-        used = {x.name for code in codes for x in walk(code.expr) if isinstance(x, Symbol)}
+        used = {name for code in codes for name in variables_in(code.expr)}
         others = {"used": used, "unused": set(frame.columns) - used, "none": set()}[keep]
         kept = {*made, *frame.groups, *chosen(frame.columns, by), *others}
         result = result.with_columns(result.pick(x for x in result.names if x in kept))

@@ -45,6 +45,7 @@ from rlike_tidyverse.vectors import (
     recycled,
     take,
     type_label,
+    wrong_size,
 )
 
 
@@ -59,8 +60,8 @@ def first_that_applies(cases: Sequence[Case], size: int) -> Vector:
     source, start = np.full(size, -1), 0
     for applies, value, label in cases:
         length = row_count(value)
-        if length != 1:
-            recycled(value, size, label)
+        if length not in (1, size):
+            raise wrong_size(label, size, length)
         source = np.where((source < 0) & applies, start + np.arange(length), source)
         start += length
     values = [case.value if is_frame(case.value) else case.value.without("names") for case in cases]

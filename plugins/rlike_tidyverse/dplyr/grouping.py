@@ -25,7 +25,7 @@ from rlike.plugin.api import (
 )
 from rlike_tidyverse.dplyr.columns import mutated
 from rlike_tidyverse.frames import Columns, Frame, column_hint, stacked
-from rlike_tidyverse.groups import Grouping
+from rlike_tidyverse.groups import Grouping, pieces
 from rlike_tidyverse.quoting import Quoted, as_mapper, quoted_dots
 from rlike_tidyverse.selecting import chosen
 
@@ -93,6 +93,16 @@ def group_sizes(x: Value) -> Integer:
     return Integer(Grouping.of(Frame.of(x, "group_size")).sizes)
 
 
+@builtin("group_indices(.data)")
+def group_indices(data: Value) -> Integer:
+    """The number of each row's group.
+
+    Example:
+        group_indices(group_by(mtcars, cyl))
+    """
+    return Integer(Grouping.of(Frame.of(data, "group_indices")).codes + 1)
+
+
 @builtin("group_keys(.tbl)")
 def group_keys(tbl: Value) -> List:
     """A row for each group, with the values that define it.
@@ -110,11 +120,6 @@ def group_keys(tbl: Value) -> List:
 def is_grouped(x: Value) -> bool:
     """Whether a table is grouped."""
     return x.inherits("grouped_df")
-
-
-def pieces(frame: Frame, grouping: Grouping, names: Sequence[str]) -> list[Value]:
-    table = Frame.new(frame.pick(names), frame.size)
-    return [table.take(rows).value() for rows in grouping.rows]
 
 
 @builtin("group_split(.tbl, ..., .keep = TRUE)")

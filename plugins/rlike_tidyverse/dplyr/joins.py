@@ -2,30 +2,31 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
 
 from rlike.plugin.api import (
+    NULL,
     Array,
     Call,
     Character,
-    Integer,
     LazyDots,
     List,
     RError,
     Unsupported,
     Value,
+    Vector,
     as_character,
     backquote,
     builtin,
-    key_codes,
+    deparse_line,
     message,
     name_of,
-    ordering,
-    require_memory,
     warn,
 )
+from rlike_tidyverse.dplyr.matching import Condition, NaMatches, matching_rows
 from rlike_tidyverse.frames import Columns, Frame, column_hint
 from rlike_tidyverse.quoting import quoted_dots
 from rlike_tidyverse.vectors import (
@@ -35,14 +36,24 @@ from rlike_tidyverse.vectors import (
     type_label,
 )
 
-Keys = list[tuple[str, str]]
 Relationship = Literal["one-to-one", "one-to-many", "many-to-one", "many-to-many"]
-NaMatches = Literal["na", "never"]
+
+
+_MIRRORED = {"==": "==", ">=": "<=", ">": "<", "<=": ">=", "<": ">"}
+_RANGES = {
+    ("between", 3): [(0, ">=", 1), (0, "<=", 2)],
+    ("within", 4): [(0, ">=", 2), (1, "<=", 3)],
+    ("overlaps", 4): [(0, "<=", 3), (1, ">=", 2)],
+}
+"""By name and number of arguments: which arguments each compares, and how."""
 
 
 @builtin("join_by(...)")
-def join_by(dots: LazyDots) -> Character:
+def join_by(dots: LazyDots) -> List:
     """Say which columns a join matches: join_by(id), or join_by(id == customer).
+
+    It also takes inequalities, such as join_by(between(income, low, high)), and
+    join_by(closest(day >= start)) for the nearest match only.
 
     Example:
         orders <- tibble(customer = c(1, 3), amount = c(25, 40))
@@ -54,80 +65,89 @@ def join_by(dots: LazyDots) -> Character:
         semi_join(orders, people, key)
         anti_join(orders, people, key)
         cross_join(orders, people)
+        left_join(orders, tibble(from = c(0, 30), rate = 1:2), join_by(closest(amount >= from)))
     """
-    pairs = []
+    conditions = []
     for code in quoted_dots(dots):
         if code.name:
             raise RError("Can't name join expressions.\nℹ Did you use `=` instead of `==`?")
-        expr = code.expr
-        sides = expr.args if isinstance(expr, Call) and expr.name == "==" else (expr, expr)
-        names = [name_of(x.args[1] if isinstance(x, Call) and x.name == "$" else x) for x in sides]
-        if None in names:
-            raise Unsupported(
-                f"rlike joins only on equal keys, and cannot use `{code.label}`.",
-                hint="Join on the equal keys, or use cross_join(), and then filter().",
-            )
-        pairs.append(names)
-    return Character.of((right for _, right in pairs), [left for left, _ in pairs])
+        conditions += _written_conditions(code.expr)
+    return List([List.of(condition) for condition in conditions]).with_class("dplyr_join_by")
 
 
-def _keys(x: Frame, y: Frame, by: Value | None) -> Keys:
-    if by is None:
-        common = [name for name in x.columns if name in y.columns]
-        if not common:
-            raise RError(
-                "`by` must be supplied when `x` and `y` have no common variables.\n"
-                "ℹ Use `cross_join()` to perform a cross-join."
-            )
-        message(f"Joining with `by = join_by({', '.join(map(backquote, common))})`\n")
-        by = Character(common)
-    given = as_character(by)
-    pairs = zip(given.names or given.tolist(), given.tolist(), strict=True)
-    keys = [(left or right, right) for left, right in pairs]
-    for left, right in keys:
-        for side, frame, name in (("x", x, left), ("y", y, right)):
-            if name not in frame.columns:
-                raise RError(
-                    f"Join columns in `{side}` must be present in the data.\n"
-                    f"✖ Problem with `{name}`.",
-                    hint=column_hint(name, frame.columns),
-                )
-        if not are_compatible(a := x.columns[left], b := y.columns[right]):
+def _written_conditions(expr: Value) -> list[Condition]:
+    if not isinstance(expr, Call):
+        return [_condition(expr, "==", expr)]
+    if any(expr.names):
+        raise Unsupported(f"rlike does not support named arguments in `{deparse_line(expr)}`")
+    name, args = expr.name or "", expr.args
+    if name == "closest" and len(args) == 1:
+        return [each._replace(closest=True) for each in _written_conditions(args[0])]
+    if name in _MIRRORED and len(args) == 2:
+        return [_condition(args[0], name, args[1])]
+    if (name, len(args)) not in _RANGES:
+        raise RError(
+            "Expressions must use one of: `==`, `>=`, `>`, `<=`, `<`, `closest()`, `between()`,"
+            " `overlaps()`, or `within()`."
+        )
+    return [_condition(args[i], operator, args[j]) for i, operator, j in _RANGES[name, len(args)]]
+
+
+def _condition(left: Value, operator: str, right: Value) -> Condition:
+    """The left side is a column of x, unless it is written as y$name."""
+    (table, first), (_, second) = _table_and_column(left), _table_and_column(right)
+    if table == "y":
+        return Condition(second, _MIRRORED[operator], first)
+    return Condition(first, operator, second)
+
+
+def _table_and_column(side: Value) -> tuple[str | None, str]:
+    table, column = side.args if isinstance(side, Call) and side.name == "$" else (NULL, side)
+    name = name_of(column)
+    if name is None:
+        raise RError(
+            "Expressions can't contain computed columns, and can only reference columns by name.",
+            hint=f"Make {deparse_line(side)} a column first, with mutate().",
+        )
+    return name_of(table), name
+
+
+def _conditions(x: Frame, y: Frame, by: Value | None) -> list[Condition]:
+    if isinstance(by, List) and by.inherits("dplyr_join_by"):
+        conditions = [Condition(*(part.tolist()[0] for part in each.data)) for each in by.data]
+    else:
+        keys = _common_names(x, y) if by is None else as_character(by)
+        pairs = zip(keys.names or keys.tolist(), keys.tolist(), strict=True)
+        conditions = [Condition(left or right, "==", right) for left, right in pairs]
+    for left, _, right, _ in conditions:
+        a, b = _key(x, "x", left), _key(y, "y", right)
+        if not are_compatible(a, b):
             raise RError(
                 f"Can't join `x${left}` with `y${right}` due to incompatible types.\n"
                 f"ℹ `x${left}` is a <{type_label(a)}>.\nℹ `y${right}` is a <{type_label(b)}>.",
                 hint="Give them one type first, with as.numeric() or as.character().",
             )
-    return keys
+    return conditions
 
 
-def _codes(x: Frame, y: Frame, keys: Keys, na_matches: NaMatches) -> tuple[Array, Array]:
-    """Rows that match share a code, which is below the number of rows in both tables."""
-    if not keys:
-        return np.zeros(x.size, np.int64), np.zeros(y.size, np.int64)
-    left = [x.columns[name] for name, _ in keys]
-    codes, others = key_codes(left, [y.columns[name] for _, name in keys])
-    if na_matches == "never":
-        missing = np.logical_or.reduce([key.is_na() for key in left])
-        codes = np.where(missing, x.size + y.size, codes)
-    return codes, others
+def _common_names(x: Frame, y: Frame) -> Character:
+    common = [name for name in x.columns if name in y.columns]
+    if not common:
+        raise RError(
+            "`by` must be supplied when `x` and `y` have no common variables.\n"
+            "ℹ Use `cross_join()` to perform a cross-join."
+        )
+    message(f"Joining with `by = join_by({', '.join(map(backquote, common))})`\n")
+    return Character(common)
 
 
-def _pairs(left: Array, right: Array, keep_left: bool, multiple: str) -> tuple[Array, Array]:
-    """Each left row with its partners in turn, or with -1 if it has none and is to be kept."""
-    counts = np.bincount(right, minlength=left.max(initial=0) + 1)
-    by_code = np.append(ordering([Integer(right)]), -1)
-    partners = counts[left]
-    first = np.where(partners > 0, (np.cumsum(counts) - counts)[left], len(right))
-    if multiple != "all":
-        first += np.maximum(partners - 1, 0) * (multiple == "last")
-        partners = np.minimum(partners, 1)
-    copies = np.maximum(partners, keep_left)
-    require_memory(2 * int(copies.sum()))
-    rows = np.repeat(np.arange(len(left)), copies)
-    if counts.max() <= 1:
-        return rows, by_code[first[rows]]
-    return rows, by_code[(first - np.cumsum(copies) + copies)[rows] + np.arange(len(rows))]
+def _key(frame: Frame, side: str, name: str) -> Vector:
+    if name not in frame.columns:
+        raise RError(
+            f"Join columns in `{side}` must be present in the data.\n✖ Problem with `{name}`.",
+            hint=column_hint(name, frame.columns),
+        )
+    return frame.columns[name]
 
 
 def _check_relationship(rows: Array, partners: Array, expected: Relationship | None) -> None:
@@ -181,24 +201,47 @@ def _declare_join(kind: str, doc: str) -> None:
         keep: bool | None,
         na_matches: NaMatches,
         multiple: Literal["all", "any", "first", "last"],
+        unmatched: Literal["drop", "error"],
         relationship: Relationship | None,
     ) -> List:
         left, right = Frame.of(x, f"{kind}_join"), Frame.of(y, f"{kind}_join")
-        keys = _keys(left, right, Character([]) if kind == "cross" else by)
-        rows, partners = _pairs(*_codes(left, right, keys, na_matches), keep_left, multiple)
-        _check_relationship(rows, partners, relationship if keys else "many-to-many")
-        alone = np.arange(0)
+        conditions = [] if kind == "cross" else _conditions(left, right, by)
+        matches = matching_rows(left, right, conditions, na_matches)
+        matches = matches if multiple == "all" else matches.only(multiple)
+        rows, partners = matches.pairs(keep_unmatched=keep_left)
+        equal = [each for each in conditions if each.operator == "=="]
+        if relationship or conditions and equal == conditions:
+            _check_relationship(rows, partners, relationship)
+        alone = np.flatnonzero(np.bincount(partners + 1, minlength=right.size + 1)[1:] == 0)
+        if unmatched == "error" and not keep_left:
+            _require_matched(np.flatnonzero(matches.counts == 0), "x")
+        if unmatched == "error" and not keep_right:
+            _require_matched(alone, "y")
         if keep_right:
-            alone = np.flatnonzero(np.bincount(partners + 1, minlength=right.size + 1)[1:] == 0)
-        rows, partners = np.append(rows, np.full(len(alone), -1)), np.append(partners, alone)
-        own = {name: take(column, rows) for name, column in left.columns.items()}
-        merged = [] if keep else keys
-        for name, other in merged:
-            theirs = take(right.columns[other], alone)
-            own[name] = overlaid(own[name], np.flatnonzero(rows < 0), theirs, [name, other])
-        extra = right.pick(name for name in right.columns if name not in dict(merged).values())
-        theirs_taken = {name: take(column, partners) for name, column in extra.items()}
-        return left.rebuilt(_side_by_side(own, theirs_taken, suffix), len(rows)).value()
+            rows, partners = np.append(rows, np.full(len(alone), -1)), np.append(partners, alone)
+        own, theirs = _paired_columns(left, right, rows, partners, [] if keep else equal)
+        return left.rebuilt(_side_by_side(own, theirs, suffix), len(rows)).value()
+
+
+def _require_matched(alone: Array, side: str) -> None:
+    if len(alone):
+        raise RError(
+            f"Each row of `{side}` must have a match.\nℹ Row {alone[0] + 1} of `{side}` has none."
+        )
+
+
+def _paired_columns(
+    x: Frame, y: Frame, rows: Array, partners: Array, merged: Sequence[Condition]
+) -> tuple[Columns, Columns]:
+    """Each table's columns. A merged key is x's, with y's values where x has no row."""
+    own, gaps = (
+        {name: take(column, rows) for name, column in x.columns.items()},
+        np.flatnonzero(rows < 0),
+    )
+    for left, _, right, _ in merged:
+        own[left] = overlaid(own[left], gaps, take(y.columns[right], partners[gaps]), [left, right])
+    dropped = {condition.right for condition in merged}
+    return own, {name: take(y.columns[name], partners) for name in y.names if name not in dropped}
 
 
 _declare_join(
@@ -221,7 +264,7 @@ def _declare_filtering_join(name: str, wanted: bool, doc: str) -> None:
     @builtin(f'{name}(x, y, by = NULL, copy = FALSE, na_matches = "na")', ignore=["copy"], doc=doc)
     def filtering_join(x: Value, y: Value, by: Value | None, na_matches: NaMatches) -> List:
         left, right = Frame.of(x, name), Frame.of(y, name)
-        matched = np.isin(*_codes(left, right, _keys(left, right, by), na_matches))
+        matched = matching_rows(left, right, _conditions(left, right, by), na_matches).counts > 0
         return left.take(np.flatnonzero(matched == wanted)).value()
 
 

@@ -22,11 +22,12 @@ from rlike.plugin.api import (
     builtin,
     call,
     deparse_line,
+    group_rows,
     note,
 )
+from rlike_tidyverse.dplyr.aggregates import for_all_rows
 from rlike_tidyverse.dplyr.columns import mutated
 from rlike_tidyverse.frames import Frame
-from rlike_tidyverse.groups import Grouping
 from rlike_tidyverse.masking import DataMask
 from rlike_tidyverse.quoting import Quoted, quoted_dots
 from rlike_tidyverse.vectors import described, flat_keys, sort_order, sortable
@@ -42,7 +43,7 @@ def passing(frame: Frame, codes: Sequence[Quoted], by: Promise | None = None) ->
                 "We detected a named input.\nℹ This usually means that you've used `=` instead of"
                 f" `==`.\nℹ Did you mean `{meant}`?"
             )
-        flags = mask.assembled(mask.each(code), f"..{number}")
+        flags = for_all_rows(code, mask) or mask.assembled(mask.each(code), f"..{number}")
         if not isinstance(flags, Logical) or len(flags) != frame.size:
             raise RError(
                 f"`..{number}` must be a logical vector, not {described(flags)}.",
@@ -111,5 +112,6 @@ def distinct(data: Value, dots: LazyDots, keep_all: bool) -> List:
     frame = Frame.of(data, "distinct")
     frame, names = mutated(frame, quoted_dots(dots))
     keys = [*(name for name in frame.groups if name not in names), *names] if names else frame.names
-    first = np.unique(Grouping.by(frame, keys).codes, return_index=True)[1]
+    judged = flat_keys(list(frame.pick(keys).values()))
+    first = group_rows(judged).first if judged else np.arange(min(frame.size, 1))
     return (frame if keep_all else frame.with_columns(frame.pick(keys))).take(first).value()

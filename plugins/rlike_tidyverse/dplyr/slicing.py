@@ -10,7 +10,6 @@ import numpy as np
 from rlike.plugin.api import (
     Array,
     Call,
-    Context,
     LazyDots,
     List,
     Promise,
@@ -18,14 +17,16 @@ from rlike.plugin.api import (
     Symbol,
     Value,
     as_integer,
+    box,
     builtin,
     call,
+    current,
     deparse_line,
     group_rows,
     message,
 )
 from rlike_tidyverse.dplyr.rows import passing
-from rlike_tidyverse.frames import Frame
+from rlike_tidyverse.frames import Frame, last_name
 from rlike_tidyverse.groups import inverse
 from rlike_tidyverse.masking import DataMask
 from rlike_tidyverse.quoting import Quoted, optional, quoted, quoted_dots
@@ -192,12 +193,32 @@ def sample_frac(tbl: Value, size: float, replace: bool, weight: Promise | None) 
 
 
 @builtin("top_n(x, n, wt)")
-def top_n(x: Value, n: float, wt: Promise | None, context: Context) -> List:
+def top_n(x: Value, n: float, wt: Promise | None) -> List:
     """The n rows with the largest values, in their present order. A negative n: the smallest."""
-    frame, code = Frame.of(x, "top_n"), optional(wt)
+    return _top(Frame.of(x, "top_n"), box(abs(n)), wt, largest=n > 0)
+
+
+@builtin("top_frac(x, n, wt)")
+def top_frac(x: Value, n: float, wt: Promise | None) -> List:
+    """As top_n, where n is a share of the rows.
+
+    Example:
+        top_frac(mtcars, 0.1, mpg)
+    """
+    count = Call.of("*", abs(n), _dplyr_call("n"))
+    return _top(Frame.of(x, "top_frac"), count, wt, largest=n > 0)
+
+
+def _top(frame: Frame, count: Value, weight: Promise | None, *, largest: bool) -> List:
+    code = optional(weight)
     if code is None:
-        message(f"Selecting by {frame.names[-1]}\n")
-        code = Quoted(Symbol(frame.names[-1]), context.env)
-    key = Call.of(Call.of("::", "dplyr", "desc"), code.expr) if n > 0 else code.expr
-    test = Call.of("<=", Call.of(Call.of("::", "dplyr", "min_rank"), key), abs(n))
-    return frame.take(np.flatnonzero(passing(frame, [Quoted(test, code.env)]))).value()
+        name = last_name(frame)
+        message(f"Selecting by {name}\n")
+        code = Quoted(Symbol(name), current().globals)
+    rank = _dplyr_call("min_rank", _dplyr_call("desc", code.expr) if largest else code.expr)
+    test = Quoted(Call.of("<=", rank, count), code.env)
+    return frame.take(np.flatnonzero(passing(frame, [test]))).value()
+
+
+def _dplyr_call(name: str, *args: Value) -> Call:
+    return Call(Call.of("::", "dplyr", name), args)

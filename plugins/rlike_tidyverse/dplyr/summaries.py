@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -26,10 +27,11 @@ from rlike.plugin.api import (
     option,
     row_count,
 )
-from rlike_tidyverse.dplyr.aggregates import all_at_once
+from rlike_tidyverse.dplyr.across import expanded
+from rlike_tidyverse.dplyr.aggregates import for_all_groups
 from rlike_tidyverse.dplyr.columns import mutated
 from rlike_tidyverse.dplyr.grouping import grouped
-from rlike_tidyverse.frames import Frame
+from rlike_tidyverse.frames import Columns, Frame
 from rlike_tidyverse.masking import DataMask, group_size, unpacked
 from rlike_tidyverse.quoting import Quoted, optional, quoted_dots
 from rlike_tidyverse.vectors import as_vector, common_size, concatenate, recycled, sort_order, take
@@ -37,44 +39,51 @@ from rlike_tidyverse.vectors import as_vector, common_size, concatenate, recycle
 Regrouping = Literal["drop_last", "drop", "keep", "rowwise"]
 
 
-def _summarise_into(mask: DataMask, code: Quoted, *, any_size: bool) -> dict[str, list[Vector]]:
-    """Each group's value for each column that the code makes. Later code can use them."""
+def _by_group(code: Quoted, mask: DataMask) -> dict[str, list[Vector]]:
+    """Each group's value for each column that the code makes."""
     values = mask.each(code)
     if all(value is NULL for value in values):
         return {}
     parts = [as_vector(value, code.label) for value in values]
-    for part in () if any_size else parts:
-        if row_count(part) != 1 and mask.grouping.count:
+    if not is_frame(parts[0]) or code.name:
+        return {code.label: parts}
+    tables = [unpacked(code, part) for part in parts]
+    return {name: [table.get(name, NULL) for table in tables] for name in tables[0]}
+
+
+def _summaries(code: Quoted, mask: DataMask) -> Columns:
+    """The columns that the code makes, with a row for each group."""
+    if (whole := for_all_groups(code, mask)) is not None:
+        return {code.label: whole}
+    columns: Columns = {}
+    for name, parts in _by_group(code, mask).items():
+        for size in set(map(row_count, parts)) - {1} if mask.grouping.count else ():
             raise RError(
-                f"`{code.label}` must be size 1, not {row_count(part)}.\n"
+                f"`{name}` must be size 1, not {size}.\n"
                 "ℹ To return more or less than 1 row per group, use `reframe()`."
             )
-    if is_frame(parts[0]) and not code.name:
-        tables = [unpacked(code, part) for part in parts]
-        made = {name: [table[name] for table in tables] for name in tables[0]}
-    else:
-        made = {code.label: parts}
-    for name, pieces in made.items():
-        mask.columns[name], mask.summaries[name] = pieces[0], pieces.__getitem__
-    return made
+        columns[name] = take(
+            concatenate(parts, [name] * len(parts)), np.arange(mask.grouping.count)
+        )
+    return columns
 
 
 def summarised(frame: Frame, codes: Sequence[Quoted], by: Promise | None = None) -> Frame:
     """A row for each group, with no grouping."""
     mask = DataMask(frame, by)
-    count, columns = mask.grouping.count, dict(mask.grouping.keys)
+    columns = dict(mask.grouping.keys)
     for code in codes:
-        if (whole := all_at_once(code, mask)) is not None:
-            columns[code.label] = mask.columns[code.label] = whole
-            mask.summaries[code.label] = _each_of(whole)
-            continue
-        for name, parts in _summarise_into(mask, code, any_size=False).items():
-            columns[name] = take(concatenate(parts, [name] * len(parts)), np.arange(count))
-    return frame.rebuilt(columns, count).grouped_by(())
+        new = [pair for step in expanded(code, mask) for pair in _summaries(step, mask).items()]
+        for name, column in new:
+            columns[name] = mask.columns[name] = column
+            mask.summaries[name] = partial(_row_of, column)
+    return frame.rebuilt(columns, mask.grouping.count).grouped_by(())
 
 
-def _each_of(column: Vector) -> Callable[[int], Vector]:
-    return lambda group: column.like(column.data[group : group + 1])
+def _row_of(column: Vector, group: int) -> Vector:
+    if column.attrs and len(column):
+        return take(column, np.array([group]))
+    return column.like(column.data[group : group + 1], column.attrs)
 
 
 def regrouped(frame: Frame, result: Frame, how: Regrouping | None) -> Frame:
@@ -114,7 +123,9 @@ def reframe(data: Value, dots: LazyDots, by: Promise | None) -> List:
     mask = DataMask(frame, by)
     made: dict[str, list[Vector]] = {}
     for code in quoted_dots(dots):
-        made |= _summarise_into(mask, code, any_size=True)
+        for name, parts in _by_group(code, mask).items():
+            made[name] = parts
+            mask.columns[name], mask.summaries[name] = parts[0], parts.__getitem__
     sizes = [common_size(parts) for parts in zip(*made.values(), strict=True)]
     columns = mask.grouping.keys_at(np.repeat(np.arange(len(sizes)), sizes))
     for name, parts in made.items():

@@ -160,7 +160,7 @@ def row_number(x: Vector | None) -> Vector:
         cbind(cummean(x), cumany(x < 20), cumall(x > 10), consecutive_id(x))
     """
     if x is None:
-        return Integer(np.arange(1, len(current_mask("row_number").rows) + 1))
+        return Integer(np.arange(1, current_mask("row_number").group_size + 1))
     return _ranked(x, lambda dense: np.arange(1, len(dense) + 1))
 
 

@@ -20,9 +20,8 @@ from rlike.plugin.api import (
     is_frame,
     row_count,
 )
-from rlike_tidyverse.dplyr.grouping import pieces
 from rlike_tidyverse.frames import Frame, in_place_of, stacked, unique_columns
-from rlike_tidyverse.groups import Grouping
+from rlike_tidyverse.groups import Grouping, pieces
 from rlike_tidyverse.quoting import quoted_dots
 from rlike_tidyverse.selecting import chosen, chosen_one, select
 from rlike_tidyverse.vectors import as_vector, common_size, concatenate, recycled, take
