@@ -7,11 +7,12 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from rlike.console.files import write_file
 from rlike.console.refusals import Refused
 from rlike.console.tutoring.arguments import add_bank_option, add_exam_date_option
 from rlike.console.tutoring.exam_date import exam_countdown, set_exam_date
 from rlike.console.tutoring.selection import library_with, report_faults
-from rlike.console.tutoring.storage import open_store, write_file
+from rlike.console.tutoring.storage import open_store
 from rlike.console.tutoring.text import bar, printable, text_width, wrapped
 from rlike.display.wording import counted
 from rlike.tutor.exams.records import ExamSummary, exams_in, items_of

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
+from rlike.console.files import read_script
 from rlike.console.report import is_markdown
 from rlike.console.screen import Screen
 from rlike.interpreter import Command, Interpreter, OnError
-from rlike.library.files.decoding import as_utf8, read_text
 from rlike.runtime.events import Failed, Text
 from rlike.runtime.signals import Quit
 from rlike.syntax import ParseError
 from rlike.values import RError, Span, Value
+
+_COMMENT = re.compile(r"[ \t]*#.*")
 
 
 class Runner:
@@ -98,23 +100,11 @@ class Runner:
         return True
 
 
-def read_script(file: str) -> str:
-    if file == "-":
-        return as_utf8(sys.stdin.buffer.read(), "standard input").decode()
-    try:
-        return read_text(file)
-    except OSError as problem:
-        from rlike.library.files.missing import hint_for
-
-        hint = hint_for(file, Path(file), problem, writing=False)
-        raise RError(f"cannot open file '{file}': {problem.strerror}", hint=hint) from None
-
-
 def _with_comments(span: Span, since: int) -> list[str]:
     """The comments above a command, and then the command with any comment beside it."""
     text = span.source.text
     above = text[since : span.start].split("\n")[1 if since else 0 : -1]
-    beside = text[span.end :].partition("\n")[0]
-    command = span.text + (beside if beside.lstrip().startswith("#") else "")
+    beside = _COMMENT.match(text, span.end)
+    command = span.text + (beside[0] if beside else "")
     comments = [line for line in above if line.lstrip().startswith("#")]
     return [*comments, command]

@@ -107,6 +107,11 @@ def test_header_inline_code_and_params():
     assert "It is 3.1415927, 100000, or a*b*." in page.html
 
 
+def test_inline_code_may_be_several_commands_and_have_a_footnote():
+    page = report("It is `r b <- 1` `r a <- b; a + 1`[^1].\n\n[^1]: Roughly.\n")
+    assert "It is  2<sup" in page.html and "Roughly." in page.html and "[^1]" not in page.html
+
+
 def test_kable_becomes_a_table():
     page = report(chunk("knitr::kable(data.frame(term = 'a*b*c|d', b = pi), digits = 2)"))
     assert '<td style="text-align:left">a*b*c|d</td>' in page.html

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from rlike.console.exam.paper import note_if_short, paper_for
+from rlike.console.files import write_file
 from rlike.console.refusals import Refused
 from rlike.console.tutoring.arguments import seed_or_fresh
-from rlike.console.tutoring.storage import write_file
 from rlike.display.wording import counted, listed
 from rlike.tutor.banks.library import Fault, Library
 from rlike.tutor.engine import Tutor

@@ -6,13 +6,12 @@ from argparse import ArgumentParser
 from contextlib import chdir
 from pathlib import Path
 
+from rlike.console.files import read_script, write_file
 from rlike.console.report import is_markdown
 from rlike.console.report.document import read_document
 from rlike.console.report.knitting import Knitter
 from rlike.console.report.page import render_page
-from rlike.console.runner import read_script
 from rlike.console.screen import Screen
-from rlike.library.files.access import replace_file
 from rlike.runtime.events import Failed
 from rlike.values import RError
 
@@ -47,10 +46,6 @@ def _report(file: str, output: Path | None, knitter: Knitter) -> int:
         )
     with chdir(source.parent if is_markdown(file) else Path.cwd()):
         report = knitter.knit(document)
-    page = render_page(report, source)
-    try:
-        replace_file(output, page.encode(errors="replace"))
-    except OSError as problem:
-        raise RError(f"cannot write '{output}': {problem.strerror}") from None
+    write_file(output, render_page(report, source).encode(errors="replace"))
     knitter.screen.say(f"Report saved to {output}" + ", with an error in it" * report.failed)
     return int(report.failed)

@@ -22,13 +22,12 @@ _OPTION_MARK = "#|"
 
 class Prose(NamedTuple):
     markdown: str
-    line: int
-    """How many lines of the file come before it."""
 
 
 class Chunk(NamedTuple):
     code: str
     line: int
+    """How many lines of the file come before it."""
     engine: str = "r"
     arguments: str = ""
     """Its options as R code, such as `echo = FALSE, fig.width = 2 * 3`."""
@@ -68,7 +67,7 @@ def _script_parts(text: str) -> Iterator[Prose | Chunk]:
             continue
         yield Chunk("\n".join(code), start)
         start, code = start + len(code), []
-        yield Prose("\n".join(line[2:].removeprefix(" ") for line in lines), start)
+        yield Prose("\n".join(line[2:].removeprefix(" ") for line in lines))
         start += len(lines)
     yield Chunk("\n".join(code), start)
 
@@ -83,10 +82,10 @@ def _markdown_parts(text: str, name: str) -> Iterator[Prose | Chunk]:
         margin, fence, engine, arguments = opening.groups()
         end = _end_of_chunk(lines, position, fence, Source(text, name))
         code = [line.removeprefix(margin) for line in lines[position + 1 : end]]
-        yield Prose("\n".join(lines[start:position]), start)
+        yield Prose("\n".join(lines[start:position]))
         yield _chunk(code, position + 1, engine.lower(), _LABEL.sub("", arguments).strip(" ,"))
         start = position = end + 1
-    yield Prose("\n".join(lines[start:]), start)
+    yield Prose("\n".join(lines[start:]))
 
 
 def _end_of_chunk(lines: list[str], opening: int, fence: str, source: Source) -> int:

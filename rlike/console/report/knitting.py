@@ -211,7 +211,8 @@ class Knitter:
 
         def value_of(found: re.Match[str]) -> str:
             try:
-                text = _inline_text(self.interpreter.evaluate(found[1]))
+                value = self.interpreter.evaluate(f"{{{found[1]}\n}}")
+                text = _inline_text(value) if self.interpreter.session.visible else ""
             except RError as error:
                 raise RError(f"in {found[0]}: {error.message}", hint=error.hint) from None
             return re.sub(r"[\\`*_\[\]<>&|#~$]", r"\\\g<0>", text)

@@ -31,7 +31,7 @@ class _Block(NamedTuple):
 
 def render_page(report: Report, source: Path) -> str:
     templates = Environment(
-        loader=PackageLoader(__name__.rpartition(".")[0], "."),
+        loader=PackageLoader("rlike.console", "report"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -16,6 +16,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.footnote import footnote_plugin
 
 _LINE_BREAK = re.compile(r"<br\s*/?>", re.IGNORECASE)
 _PAGE_BREAK = re.compile(r"^\\(?:newpage|pagebreak)\s*$", re.MULTILINE)
@@ -50,7 +51,7 @@ def data_address(media_type: str, data: bytes) -> str:
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
     # Without spaces or digits beside the signs, "$5 or $10" is money and not an equation.
-    return parser.use(
+    return parser.use(footnote_plugin).use(
         dollarmath_plugin,
         allow_labels=False,
         allow_space=False,

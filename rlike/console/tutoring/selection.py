@@ -9,6 +9,7 @@ from pathlib import Path
 
 from rlike.cache import home_folder
 from rlike.console.refusals import Refused
+from rlike.plugin.discovery import installed_plugins
 from rlike.tutor.banks.library import Library, load_library
 from rlike.tutor.banks.templates import CARD, Template
 
@@ -23,7 +24,7 @@ def library_with(banks: Iterable[Path] = (), names: Iterable[str] = ()) -> Libra
 
 
 def report_faults(library: Library) -> None:
-    for fault in library.faults:
+    for fault in [*installed_plugins().problems, *library.faults]:
         print(f"Left out: {fault}", file=sys.stderr)
 
 

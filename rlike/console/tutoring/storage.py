@@ -1,15 +1,13 @@
-"""The progress file and exported files, as a command opens and writes them."""
+"""The progress file, as a command opens it."""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
 
 from rlike.cache import home_folder
 from rlike.console.refusals import Refused
-from rlike.library.files.access import replace_file
 from rlike.tutor.progress.database import Database, NewerFile
 from rlike.tutor.progress.store import Store
 
@@ -21,13 +19,6 @@ def open_store(*, for_reading: bool = False) -> Iterator[Store]:
         if for_reading and isinstance(database.problem, NewerFile):
             raise Refused("your progress cannot be shown.")
         yield Store(database)
-
-
-def write_file(path: Path, data: bytes) -> None:
-    try:
-        replace_file(path, data)
-    except OSError as problem:
-        raise Refused(f"cannot write {path}: {problem.strerror}.") from None
 
 
 def _tell(notice: str) -> None:
