@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlike.values import Array, option
+from rlike.values import Array, RError, option
 from rlike.values.numerals import number_text, significant_digits
 
 Numbers = Array | Sequence[float]
 
+MOST_DIGITS = 22
 _FEW = 24  # below this many numbers, plain Python beats numpy
 _SCALED_DIGITS = 12  # beyond this, scaling a double loses digits that count
 
@@ -59,6 +60,8 @@ def number_format(
 ) -> NumberFormat:
     """Fixed notation, unless it is more than `scipen` places wider than scientific."""
     digits = max(option("digits", 7) if digits is None else digits, 1)
+    if digits > MOST_DIGITS:
+        raise RError("invalid 'digits' argument")
     scipen = option("scipen", 0) if scipen is None else scipen
     finite = np.isfinite(data)
     word_width = 0

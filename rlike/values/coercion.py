@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from rlike.values.base import Value
-from rlike.values.distinct import map_distinct
+from rlike.values.distinct import map_by_table, map_distinct
 from rlike.values.environment import Function
 from rlike.values.errors import RError
 from rlike.values.host import option, warn
@@ -54,7 +54,8 @@ def coerce(value: Value, kind: type[T]) -> T:
         return kind([])
     if isinstance(value, List):
         return kind([_sole_element(item, kind) for item in value.data], value.attrs)
-    return cast(T, _CONVERTERS[kind](value).with_attrs(value.attrs))
+    converted = _CONVERTERS[kind](value)
+    return cast(T, converted.with_attrs(value.attrs) if value.attrs else converted)
 
 
 def as_logical(value: Value) -> Logical:
@@ -157,7 +158,8 @@ def _to_integer(x: Vector) -> Integer:
 
 def _to_double(x: Vector) -> Double:
     if not isinstance(x, Character):
-        return Double.masked(x.data, x.is_na())
+        is_complete = len(x.data) < _MANY and x.na not in x.data.tolist()  # quicker than numpy
+        return Double(x.data) if is_complete else Double.masked(x.data, x.is_na())
     texts = x.tolist()
     if plain := parse_plain_numbers(texts):
         return Double(plain)
@@ -169,10 +171,6 @@ def _to_double(x: Vector) -> Double:
 
 
 def _integer_texts(numbers: Array) -> Array:
-    """Many numbers from a narrow range are looked up in a table of that range."""
-    if len(numbers) > _MANY and (span := int(np.ptp(numbers)) + 1) < len(numbers) // 2:
-        lowest = numbers.min()
-        return np.asarray(_integer_texts(lowest + np.arange(span))[numbers - lowest])
     return np.fromiter(map(str, numbers.tolist()), object, len(numbers))
 
 
@@ -192,7 +190,7 @@ def _to_character(x: Vector) -> Character:
     if isinstance(x, Logical):
         return Character.masked(np.array(["FALSE", "TRUE"], object)[x.data & 1], x.is_na())
     if isinstance(x, Integer):
-        return Character.masked(_integer_texts(x.data), x.is_na())
+        return Character.masked(map_by_table(_integer_texts, x.data), x.is_na())
     return Character.masked(_double_texts(x.data), x.is_na() & ~as_double(x).is_nan())
 
 

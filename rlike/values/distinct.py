@@ -5,6 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
 
+import numpy as np
+
+from rlike.values.vectors import Array
+
 T = TypeVar("T", bound=Hashable)
 R = TypeVar("R")
 
@@ -18,6 +22,14 @@ def map_distinct(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
         return list(map(function, items))
     results = {item: function(item) for item in set(items)}
     return list(map(results.__getitem__, items))
+
+
+def map_by_table(function: Callable[[Array], Array], numbers: Array) -> Array:
+    """A function of whole numbers, looked up in a table if there are many from a narrow range."""
+    if len(numbers) > _SAMPLE_SIZE and (span := int(np.ptp(numbers)) + 1) < len(numbers) // 2:
+        lowest = numbers.min()
+        return np.asarray(function(lowest + np.arange(span))[numbers - lowest])
+    return function(numbers)
 
 
 def unique_names(names: Sequence[str], sep: str = ".") -> list[str]:

@@ -34,9 +34,10 @@ def gather(x: Vector, where: Array) -> Array:
     """The data at the positions, with NA for any that is missing or past the end."""
     if _all_inside(where, len(x)):
         return x.data.take(where)
-    inside = (where >= 0) & (where < len(x))
-    data = np.full(len(where), x.na, x.dtype)
-    data[inside] = x.data[where[inside]]
+    if len(x) == 0:
+        return x.all_na(len(where)).data
+    data = x.data.take(where, mode="clip")
+    data[(where < 0) | (where >= len(x))] = x.na
     return data
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from rlike.runtime import Invisible, builtin, call
+from rlike.runtime import Invisible, builtin, call, write_lines
 from rlike.values import Character, Integer, RError, Value, warn
 
 
@@ -52,7 +52,10 @@ def hexadecimal(x: Integer) -> Character:
 @builtin("print.raw(x, ...)")
 def print_bytes(x: Integer) -> Invisible:
     """Show bytes in hexadecimal."""
-    call("print", hexadecimal(x), quote=False)
+    if len(x):
+        call("print", hexadecimal(x), quote=False)
+    else:
+        write_lines(["raw(0)"])
     return Invisible(x)
 
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 import sys
+from string import ascii_lowercase, ascii_uppercase
 
 from rlike.runtime import constant
 from rlike.values import Character, List
 from rlike.values.vectors import MAX_INTEGER
 
-_ALPHABET = "abcdefghijklmnopqrstuvwxyz"
 MONTHS = (
     "January February March April May June July August September October November December"
 ).split()
@@ -17,8 +17,8 @@ MONTHS = (
 constant("T", doc="TRUE, unless it has been assigned something else.")(lambda: True)
 constant("F", doc="FALSE, unless it has been assigned something else.")(lambda: False)
 constant("pi", doc="A circle's circumference over its diameter.")(lambda: math.pi)
-constant("letters", doc="The lower-case alphabet.")(lambda: Character(list(_ALPHABET)))
-constant("LETTERS", doc="The upper-case alphabet.")(lambda: Character(list(_ALPHABET.upper())))
+constant("letters", doc="The lower-case alphabet.")(lambda: Character(list(ascii_lowercase)))
+constant("LETTERS", doc="The upper-case alphabet.")(lambda: Character(list(ascii_uppercase)))
 constant("month.name", doc="The names of the months.")(lambda: Character(MONTHS))
 constant("month.abb", doc="The months, in three letters.")(
     lambda: Character([month[:3] for month in MONTHS])

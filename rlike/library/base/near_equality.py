@@ -33,8 +33,8 @@ from rlike.values.deparse import deparse_line
 from rlike.values.numerals import number_text
 
 
-def _plural(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 'es'}"
+def _mismatches(count: int, noun: str) -> list[str]:
+    return [f"{count} {noun} mismatch{'es' * (count > 1)}"] if count else []
 
 
 def _data_class(x: Value) -> str:
@@ -49,6 +49,19 @@ def _mismatched_na(target: Mask, current: Mask) -> list[str]:
 
 def _without_lengths(differences: list[str]) -> list[str]:
     return [line for line in differences if "Lengths" not in line]
+
+
+def _exact_differences(target: Vector, current: Vector) -> list[str]:
+    """For text and logicals, which have no rounding error."""
+    shared = min(len(target), len(current))
+    if isinstance(target, Character):
+        noun, extent = "string", f"string compare on first {shared}"
+    else:
+        noun, extent = "element", f"comparison on first {shared} components"
+    lengths = f"Lengths ({len(target)}, {len(current)}) differ ({extent})"
+    gaps = _mismatched_na(target.is_na()[:shared], current.is_na()[:shared])
+    count = int((target.data[:shared] != current.data[:shared]).sum())
+    return ([] if len(target) == len(current) else [lengths]) + (gaps or _mismatches(count, noun))
 
 
 class Comparison(NamedTuple):
@@ -127,25 +140,14 @@ class Comparison(NamedTuple):
         if self.check_class and kinds[0] != kinds[1] or not isinstance(current, Vector):
             return [*found, f"target is {kinds[0]}, current is {kinds[1]}"]
         if isinstance(target, Integer | Double):
-            if len(target) != len(current):
-                found = _without_lengths(found)
-                return [*found, f"Numeric: lengths ({len(target)}, {len(current)}) differ"]
-            return found + self._numbers(as_double(target), as_double(current))
-        noun = "string" if isinstance(target, Character) else "element"
-        shared = min(len(target), len(current))
-        if len(target) != len(current):
-            what = (
-                f"string compare on first {shared}"
-                if noun == "string"
-                else f"comparison on first {shared} components"
-            )
-            found = _without_lengths(found)
-            found.append(f"Lengths ({len(target)}, {len(current)}) differ ({what})")
-        gaps = _mismatched_na(target.is_na()[:shared], current.is_na()[:shared])
-        count = int((target.data[:shared] != current.data[:shared]).sum())
-        return found + (gaps or ([_plural(count, f"{noun} mismatch")] if count else []))
+            own = self._numbers(as_double(target), as_double(current))
+        else:
+            own = _exact_differences(target, current)
+        return (found if len(target) == len(current) else _without_lengths(found)) + own
 
     def _numbers(self, target: Double, current: Double) -> list[str]:
+        if len(target) != len(current):
+            return [f"Numeric: lengths ({len(target)}, {len(current)}) differ"]
         if gaps := _mismatched_na(target.is_na(), current.is_na()):
             return gaps
         known = ~target.is_na()

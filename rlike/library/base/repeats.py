@@ -8,6 +8,7 @@ from rlike.library.base.elements import pick_along, without_foreign_class
 from rlike.library.base.matching import is_switched_off, positions_in
 from rlike.runtime import builtin
 from rlike.values import (
+    Atomic,
     Character,
     List,
     Logical,
@@ -17,8 +18,9 @@ from rlike.values import (
     Vector,
 )
 from rlike.values.deparse import deparse_line
+from rlike.values.environment import Raw
 from rlike.values.extraction import subsettable, take
-from rlike.values.grouping import group_rows
+from rlike.values.grouping import group, group_rows
 
 
 def repeats(columns: list[Vector], from_last: bool = False) -> Mask:
@@ -63,7 +65,13 @@ def any_duplicated(x: Value, incomparables: Value, from_last: bool) -> int:
     return first_repeat(_repeated_elements(x, incomparables, from_last, "anyDuplicated"), from_last)
 
 
-@builtin(f"unique{_FOR_VECTORS}", generic=True)
+def _plain_distinct(x: Raw) -> Vector | None:
+    if not isinstance(x, Atomic) or x.attrs:
+        return None
+    return x.like(x.data[group(x).first])
+
+
+@builtin(f"unique{_FOR_VECTORS}", generic=True, shortcut=_plain_distinct)
 def unique(x: Value, incomparables: Value, from_last: bool) -> Value:
     """The distinct elements, or rows, in order of first appearance."""
     kept = np.flatnonzero(~_repeated_elements(x, incomparables, from_last, "unique"))

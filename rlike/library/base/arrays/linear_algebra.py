@@ -68,12 +68,12 @@ def _product(x: Double, y: Double) -> Double:
     left, right = _conforming(x.array, y.array)
     require_memory(len(left) * right.shape[1])
     cells = Double.from_array((right.T @ left.T).T)  # which comes out in R's order, by columns
-    if x.dimnames is None and y.dimnames is None:
+    rows, columns = x.axis_labels(0), y.axis_labels(1)
+    if rows is None and columns is None:
         return cells
     titles = [(x.axis_titles or [""])[0], (y.axis_titles or [""])[-1]]
-    is_titled = bool(x.axis_titles or y.axis_titles)
     return cells.with_dimnames(
-        x.axis_labels(0), y.axis_labels(1), axes=titles if is_titled else None
+        rows, columns, axes=titles if x.axis_titles or y.axis_titles else None
     )
 
 

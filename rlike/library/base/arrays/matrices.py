@@ -69,11 +69,12 @@ def _extent(value: Value | None, name: str) -> int | None:
         return None
     if not isinstance(value, Numeric):
         raise RError("non-numeric matrix extent")
-    if len(value) == 0 or as_integer(value).is_na()[0]:
+    number = as_double(value).data.item(0) if len(value) else math.nan
+    if not abs(number) <= MAX_INTEGER:
         raise RError(f"invalid '{name}' value (too large or NA)")
-    if value.data[0] < 0:
+    if number < 0:
         raise RError(f"invalid '{name}' value (< 0)")
-    return int(value.data[0])
+    return int(number)
 
 
 def _check_fit(length: int, rows: int, columns: int) -> None:

@@ -112,6 +112,11 @@ def strptime(x: Value, format_: Character, tz: str) -> List:
     return make_fields(moments, text.names_vector if len(text) == len(moments.instants) else None)
 
 
+def _zone_wanted(x: Value, tz: str, context: Context) -> str:
+    """A time keeps its zone unless `tz` is given, even as "" for the session's."""
+    return tz if tz or x.inherits("POSIXct") and context.supplied("tz") else zone_of(x)
+
+
 _CONVERTER = '(x, tz = "", format, tryFormats, optional = FALSE, origin, ...)'
 
 
@@ -128,22 +133,23 @@ def as_time(
     """Convert to date-times, which are stored as seconds since 1970."""
     if not isinstance(x, Vector) or not (is_text(x) or _is_numbers(x) or x.inherits("POSIXt")):
         raise _inconvertible(context, "POSIXct")
-    if is_text(x):
-        text = as_text(x)
-        if format_ is None:
-            layouts = try_formats or _TIME_FORMATS
-            moments = read_by_trial(text, layouts, tz, must_fit=~text.is_na(), optional=optional)
-        else:
-            moments = read_moments(text, format_.tolist(), tz)
+    if is_text(x) and format_ is None:
+        text, layouts = as_text(x), try_formats or _TIME_FORMATS
+        moments = read_by_trial(text, layouts, tz, must_fit=~text.is_na(), optional=optional)
         time = make_time(moments.instants, tz)
+    elif is_text(x) and format_:
+        time = make_time(read_moments(as_text(x), format_.tolist(), tz).instants, tz)
     elif x.inherits("POSIXlt") and tz:  # the same reading of the clock, in another zone
         time = make_time(moments_of(x.with_attr("tzone", Character([tz]))).instants, tz)
     elif x.inherits("POSIXct") and not context.supplied("tz"):
         return x
     else:
-        start = 0 if origin is None else as_double(call("as.POSIXct", origin, tz="GMT")).data
-        time = make_time(moments_of(x).instants + start, tz or zone_of(x))
-    return time.with_names(names_of(x))
+        seconds: Vector = Double(moments_of(x).instants)
+        if origin is not None and not x.classes:
+            seconds = binary("+", seconds, as_double(call("as.POSIXct", origin, tz="GMT")).bare())
+        time = make_time(seconds.data, _zone_wanted(x, tz, context))
+    names = names_of(x)
+    return time.with_names(names if names and len(names) == len(time) else None)
 
 
 @builtin(f"as.POSIXlt{_CONVERTER}", generic=True)
@@ -160,7 +166,7 @@ def as_fields(
     if x.inherits("POSIXlt"):
         return x
     time = as_time(x, tz, format_, try_formats, optional, origin, context)
-    moments = moments_of(time, tz or zone_of(x))
+    moments = moments_of(time, _zone_wanted(x, tz, context))
     if x.inherits("Date"):
         moments = Moments.at_wall(moments.instants // DAY * DAY, moments.zone)
     return make_fields(moments, time.names_vector)

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from rlike.library.base.dates.moments import period_start
+from rlike.library.base.dates.moments import make_fields, moments_of, period_start, zone_of
 from rlike.library.base.dates.reading import read_moments
 from rlike.runtime import Context, Dots, Invisible, builtin, call, generic, write
 from rlike.values import (
@@ -23,12 +23,11 @@ from rlike.values import (
     box,
     is_factor,
 )
-from rlike.values.arithmetic import binary, unary
+from rlike.values.arithmetic import COMPARISONS, binary, unary
 from rlike.values.extraction import SHAPE
 from rlike.values.times import SECONDS_IN
 
 Units = Literal["auto", "secs", "mins", "hours", "days", "weeks"]
-_COMPARISONS = ("==", "!=", "<", ">", "<=", ">=")
 
 
 def make_duration(numbers: Vector, units: str) -> Vector:
@@ -41,6 +40,14 @@ def plain(x: Value) -> Value:
     return x.with_attrs(x.keeping(*SHAPE)) if x.attrs and not is_factor(x) else x
 
 
+def restored(numbers: Value, model: Value) -> Value:
+    """Plain numbers as the class of `model`, with its zone or its units."""
+    if not model.inherits("POSIXlt"):
+        return numbers.with_attrs({**numbers.attrs, **model.keeping("class", "tzone", "units")})
+    times = as_double(numbers)
+    return make_fields(moments_of(times, zone_of(model)), times.names_vector)
+
+
 def amount(x: Value, units: str) -> Value:
     """A duration as a plain number of these units. Anything else is taken to be in them."""
     if not x.inherits("difftime") or units_of(x) == units:
@@ -51,9 +58,11 @@ def amount(x: Value, units: str) -> Value:
 def _from_seconds(seconds: Vector, units: str) -> Vector:
     if units == "auto":
         sizes = np.abs(as_double(seconds).data)
-        least = min(sizes[np.isfinite(sizes)].min(initial=np.inf), np.finfo(float).max)
-        fitting = [name for name in ("mins", "hours", "days") if SECONDS_IN[name] <= least]
-        units = fitting[-1] if fitting and np.isfinite(sizes).any() else "secs"
+        known = sizes[np.isfinite(sizes)]
+        least = known.min() if len(known) else 0
+        units = next(
+            (name for name in ("days", "hours", "mins") if SECONDS_IN[name] <= least), "secs"
+        )
     return make_duration(binary("/", seconds, box(SECONDS_IN[units])), units)
 
 
@@ -148,7 +157,7 @@ def operate_on_durations(e1: Value, e2: Value | None, context: Context) -> Vecto
         raise RError('both arguments of * cannot be "difftime" objects')
     if operator == "/" and not e1.inherits("difftime"):
         raise RError('second argument of / cannot be a "difftime" object')
-    if operator not in ("+", "-", "*", "/", *_COMPARISONS):
+    if operator not in ("+", "-", "*", "/", *COMPARISONS):
         hint = "Turn it into a number first, with as.numeric()."
         raise RError(f"'{operator}' not defined for \"difftime\" objects", hint=hint)
     result = binary(operator, amount(e1, units), amount(e2, units))
@@ -157,12 +166,12 @@ def operate_on_durations(e1: Value, e2: Value | None, context: Context) -> Vecto
 
 
 def _declare_arithmetic(kind: str, converter: str, unit: str) -> None:
-    def shifted(operator: str, time: Value, by: Value) -> Vector:
+    def shifted(operator: str, time: Value, by: Value) -> Value:
         step = amount(by, unit)
         if kind == "Date" and by.inherits("difftime"):
             step = call("round", step)
-        time = call(converter, time)
-        return _with_attributes(binary(operator, plain(time), step), time)
+        time = call(converter, time) if time.inherits("POSIXlt") else time
+        return restored(binary(operator, plain(time), step), time)
 
     @builtin(f"`+.{kind}`(e1, e2)", doc=f"A later time: add a duration, or a number of {unit}.")
     def add(e1: Value, e2: Value | None, context: Context) -> Value:
@@ -190,7 +199,7 @@ def _declare_arithmetic(kind: str, converter: str, unit: str) -> None:
     @builtin(f"Ops.{kind}(e1, e2)", doc="Compare dates or times, with each other or with text.")
     def compare(e1: Value, e2: Value | None, context: Context) -> Vector:
         operator = context.generic
-        if operator not in _COMPARISONS:
+        if operator not in COMPARISONS:
             shown = operator if kind == "Date" else f"'{operator}'"
             arity = "" if context.supplied("e2") else "unary "
             raise RError(f'{arity}{shown} not defined for "{kind}" objects')
@@ -198,10 +207,6 @@ def _declare_arithmetic(kind: str, converter: str, unit: str) -> None:
             plain(call(converter, x) if isinstance(x, Character) else x) for x in (e1, e2 or NULL)
         )
         return binary(operator, left, right)
-
-
-def _with_attributes(numbers: Vector, model: Value) -> Vector:
-    return numbers.with_attrs({**numbers.attrs, **model.keeping("class", "tzone")})
 
 
 _declare_arithmetic("Date", "as.Date", "days")

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from rlike.library.base.dates.durations import amount, plain, units_of
-from rlike.library.base.dates.moments import make_fields, moments_of, names_of, zone_of
+from rlike.library.base.dates.durations import amount, plain, restored, units_of
+from rlike.library.base.dates.moments import names_of, zone_of
 from rlike.runtime import Context, Dots, Subscripts, builtin, call
 from rlike.values import (
     MISSING,
@@ -32,18 +32,10 @@ def _methods(name: str, formals: str, classes: tuple[str, ...] = _CLASSES) -> li
     return [f"`{name}.{kind}`({formals})" for kind in classes]
 
 
-def restored(numbers: Value, model: Value) -> Value:
-    """Plain numbers as the class of `model`, with its zone or its units."""
-    if not model.inherits("POSIXlt"):
-        return numbers.with_attrs({**numbers.attrs, **model.keeping("class", "tzone", "units")})
-    times = as_double(numbers)
-    return make_fields(moments_of(times, zone_of(model)), times.names_vector)
-
-
 def _numbers_for(value: Value, model: Value) -> Value:
     """Anything that can stand beside `model`, such as text beside dates, as its kind of number."""
     if model.inherits("difftime"):
-        return amount(value, units_of(model))
+        return as_double(value) if isinstance(value, Character) else amount(value, units_of(model))
     return plain(call("as.Date" if model.inherits("Date") else "as.POSIXct", value))
 
 
@@ -158,7 +150,7 @@ def diff(x: Value, lag: int, differences: int) -> Value:
     if lag < 1 or differences < 1:
         raise RError("'lag' and 'differences' must be integers >= 1")
     x = _as_atomic(x)
-    for _ in range(differences):
+    for _ in range(min(differences, len(x) + 1)):
         later = np.arange(lag, len(x)) + 1
         x = call("-", call("[", x, Double(later)), call("[", x, Double(later - lag)))
     return x
@@ -198,9 +190,3 @@ def times_as_list(x: List) -> List:
     """A list with one element for each time."""
     times = as_double(plain(x))
     return List([restored(times.item(i), x) for i in range(len(times))]).with_names(times.names)
-
-
-@builtin("as.data.frame.POSIXlt(x, ...)")
-def times_as_frame(x: Value, dots: Dots) -> Value:
-    """A data frame with the times as one column."""
-    return call("as.data.frame", _as_atomic(x), dots)

@@ -29,17 +29,27 @@ from rlike.values import (
     as_double,
     box,
 )
+from rlike.values.distinct import map_by_table
 from rlike.values.times import DAY, SECONDS_IN
 
 MONTHS_IN = {"months": 1, "quarters": 3, "years": 12}
 
+_JANUARY_2025 = (2025 - 1970) * 12
 _FARTHEST = 1e16
 """Seconds beyond which the year would not fit in an R integer."""
 
 
+def _converted(counts: Array, unit: str, to: str) -> Array:
+    """Days or months since 1970 as the other."""
+    return map_by_table(
+        lambda some: some.astype(f"datetime64[{unit}]").astype(f"datetime64[{to}]").view(np.int64),
+        counts,
+    )
+
+
 def month_start(months: Array) -> Array:
     """The day on which each month begins, both counted from January 1970."""
-    return months.astype("datetime64[M]").astype("datetime64[D]").astype(np.int64)
+    return _converted(months, "M", "D")
 
 
 def wall_seconds(year: Array, month: Array, day: Array, seconds: Array) -> Array:
@@ -72,15 +82,21 @@ class Moments:
     @cached_property
     def wall(self) -> Array:
         """Zero where the moment is missing, so that every field can be worked out."""
-        return np.where(self.missing, 0, self.instants + self.rules.offset)
+        offset = 0 if self.zone in UNIVERSAL else self.rules.offset
+        return np.where(self.missing, 0, self.instants + offset)
 
     @cached_property
     def days(self) -> Array:
-        return (self.wall // DAY).astype(np.int64)
+        return self._whole_seconds // DAY
+
+    @cached_property
+    def _whole_seconds(self) -> Array:
+        """Integers divide several times faster than doubles."""
+        return np.floor(self.wall).astype(np.int64)
 
     @cached_property
     def months(self) -> Array:
-        return self.days.astype("datetime64[D]").astype("datetime64[M]").astype(np.int64)
+        return _converted(self.days, "D", "M")
 
     @property
     def year(self) -> Array:
@@ -105,15 +121,15 @@ class Moments:
 
     @property
     def hour(self) -> Array:
-        return np.asarray(self.wall % DAY // 3600, np.int64)
+        return np.asarray(self._whole_seconds // 3600 - self.days * 24)
 
     @property
     def minute(self) -> Array:
-        return np.asarray(self.wall % 3600 // 60, np.int64)
+        return np.asarray(self._whole_seconds // 60 % 60)
 
     @property
     def second(self) -> Array:
-        return self.wall % 60
+        return np.asarray(self.wall - self._whole_seconds // 60 * 60)
 
 
 def make_date(days: Array) -> Double:
@@ -134,10 +150,11 @@ def zone_of(x: Value) -> str:
 
 def moments_of(x: Vector, zone: str | None = None) -> Moments:
     """A Date, POSIXct or POSIXlt, seen from its own zone unless another is given."""
+    zone = zone_of(x) if zone is None else zone
     if isinstance(x, List):
-        return Moments(_instants_of_fields(x), zone or zone_of(x))
+        return Moments(_instants_of_fields(x), zone)
     numbers = as_double(x).data
-    return Moments(np.floor(numbers) * DAY if x.inherits("Date") else numbers, zone or zone_of(x))
+    return Moments(np.floor(numbers) * DAY if x.inherits("Date") else numbers, zone)
 
 
 def names_of(x: Vector) -> Character | None:
@@ -191,7 +208,7 @@ def _zone_labels(zone: str) -> Character:
     """The zone's name, then its abbreviations in winter and in summer."""
     if (zone or session_zone()) in UNIVERSAL:
         return Character([zone or session_zone()])
-    january_and_july = zone_rules(month_start(np.array([660, 666])) * DAY, zone)
+    january_and_july = zone_rules(month_start(_JANUARY_2025 + np.array([0, 6])) * DAY, zone)
     order = np.argsort(january_and_july.is_summer, kind="stable")
     return Character([zone, *january_and_july.abbreviation[order]])
 

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlike.library.base.dates.durations import amount, plain
-from rlike.library.base.dates.methods import restored
+from rlike.library.base.dates.durations import amount, plain, restored
 from rlike.library.base.dates.moments import (
     MONTHS_IN,
     Moments,
@@ -31,6 +30,7 @@ from rlike.values import (
     as_double,
     as_integer,
 )
+from rlike.values.memory import require_memory
 from rlike.values.times import DAY, SECONDS_IN
 
 _DATE_UNITS = ("days", "weeks", *MONTHS_IN)
@@ -46,9 +46,9 @@ class Step(NamedTuple):
         """No step is shorter than this, even in February or when the clocks change."""
         if self.unit in SECONDS_IN:
             return self.size * SECONDS_IN[self.unit]
-        return self.size * (
-            MONTHS_IN[self.unit] * 27 * DAY if self.unit in MONTHS_IN else DAY - 3600
-        )
+        if self.unit in MONTHS_IN:
+            return self.size * MONTHS_IN[self.unit] * 27 * DAY
+        return self.size * (DAY - SECONDS_IN["hours"])
 
     def taken(self, start: Moments, times: Array) -> Moments:
         """Where each number of steps leads, from one start."""
@@ -66,6 +66,7 @@ class Step(NamedTuple):
         if span * self.size < 0:
             raise RError("wrong sign in 'by' argument")
         most = int(span / self.least_seconds + 1e-10) if span else 0
+        require_memory(most)
         instants = self.taken(start, np.arange(most + 2)).instants
         inside = np.count_nonzero((instants - end) * np.sign(self.size) <= 0) if span else 1
         return Moments(instants[: inside + beyond], start.zone)
@@ -122,11 +123,10 @@ def sequence(
     count = len(along_with) if along_with else length_out
     if count is not None and not count >= 0:
         raise RError("'length.out' must be a non-negative number")
+    require_memory(count or 0)
     if start and end and count is not None and by is None:
-        first, last = (point.instants[0] / (DAY if is_date else 1) for point in (start, end))
-        return as_double(
-            restored(Double(np.linspace(first, last, int(count))), as_class_of(model, start))
-        )
+        first, last = (as_class_of(model, point) for point in (start, end))
+        return Double(np.linspace(first.data[0], last.data[0], int(count)), first.attrs)
     anchor = start or end
     if anchor is None or bool(start and end) == (count is not None) or not (by or is_date):
         raise RError(
@@ -203,7 +203,7 @@ def cut(
     """Sort dates or times into periods, such as "week", "month", "quarter" or "year"."""
     edges: Value = breaks
     if isinstance(breaks, Character) and len(breaks) == 1:
-        edges = _period_edges(x, breaks.data[0], start_on_monday)
+        edges = _period_edges(x, breaks.spelled()[0], start_on_monday)
     elif breaks.inherits("Date") or breaks.inherits("POSIXt"):
         edges = call("sort", breaks)
     elif not isinstance(breaks, Integer | Double) or len(breaks) != 1:

@@ -4,22 +4,26 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from time import time
 
 import numpy as np
 
+from rlike.library.base.constants import MONTHS
 from rlike.library.base.dates.moments import Moments, wall_seconds
-from rlike.library.base.dates.writing import MONTHS, WEEKDAYS, format_tokens
+from rlike.library.base.dates.writing import WEEKDAYS, format_tokens
 from rlike.library.base.dates.zones import from_wall
 from rlike.library.base.text.strings import each_string
 from rlike.runtime import note
 from rlike.values import NA_REAL, Array, Character, Mask, RError, Unsupported
 from rlike.values.grouping import group
-from rlike.values.recycling import common_length
+from rlike.values.recycling import common_length, recycle, recycled_turns
 from rlike.values.times import DAY
 
 Field = tuple[str, str, Callable[[str], float]]
 """What a code sets, the pattern of its text, and how that text becomes a number."""
+
+_YEAR_100 = (100 - 1970) * 365.25 * DAY
 
 
 def _number(field: str, digits: int, low: int, high: int) -> Field:
@@ -71,11 +75,15 @@ def _piece(token: str) -> str:
     return r"\s*+".join(map(re.escape, re.split(r"\s+", token)))
 
 
+@lru_cache(maxsize=256)
+def _pattern(layout: str) -> re.Pattern[str]:
+    return re.compile("".join(map(_piece, format_tokens(layout))), re.ASCII)
+
+
 def _fields(texts: list[str | None], layout: str) -> tuple[dict[str, Array], Array]:
     """The numbers that the format picks out, and which texts fit it. Any rest is ignored."""
-    tokens = format_tokens(layout)
-    match = re.compile("".join(map(_piece, tokens)), re.ASCII).match
-    codes = [_FIELDS[token] for token in tokens if token in _FIELDS]
+    match = _pattern(layout).match
+    codes = [_FIELDS[token] for token in format_tokens(layout) if token in _FIELDS]
     matches = [None if text is None else match(text) for text in texts]
     fits = np.array([found is not None for found in matches], bool)
     fields = {}
@@ -89,21 +97,26 @@ def _fields(texts: list[str | None], layout: str) -> tuple[dict[str, Array], Arr
 def _midnights(fields: dict[str, Array], count: int, zone: str) -> Array:
     """The wall seconds at which each date begins. What the text leaves out is today's."""
     today, zero = Moments(np.array([time()]), zone), np.zeros(count)
-    year = fields.get("year", today.year) + zero
-    new_year = wall_seconds(year, zero + 1, zero + 1, zero)
+
+    def field(name: str) -> Array:
+        return fields[name] if name in fields else getattr(today, name) + zero
+
+    def new_year() -> Array:
+        return wall_seconds(field("year"), zero + 1, zero + 1, zero)
+
     if "day_of_year" in fields:
-        wall = new_year + (fields["day_of_year"] - 1) * DAY
-        return np.where(Moments(wall, "UTC").year == year, wall, np.nan)
+        wall = new_year() + (fields["day_of_year"] - 1) * DAY
+        return np.where(Moments(wall, "UTC").year == field("year"), wall, np.nan)
     for week, first_day in (("sunday_week", 0), ("monday_week", 1)):
         if week in fields and "weekday" in fields:
-            first_week = (first_day - Moments(new_year, "UTC").weekday) % 7
+            first_week = (first_day - Moments(new_year(), "UTC").weekday) % 7
             days = first_week + (fields[week] - 1) * 7 + (fields["weekday"] - first_day) % 7
-            return np.asarray(new_year + days * DAY)
+            return np.asarray(new_year() + days * DAY)
     if "month" in fields and "day" not in fields:
         note('A date needs a day. Add one first, as in paste0("2024-03", "-01").')
         return zero + np.nan
-    day = fields.get("day", today.day)
-    wall = wall_seconds(year, fields.get("month", today.month), day, zero)
+    day = field("day")
+    wall = wall_seconds(field("year"), field("month"), day, zero)
     return np.where(Moments(wall, "UTC").day == day, wall, np.nan)  # there is no February 30
 
 
@@ -123,19 +136,19 @@ def read_moments(x: Character, layouts: Sequence[str | None], zone: str) -> Mome
     if not layouts:
         raise RError("invalid 'format' argument")
     count = common_length(x, layouts)
-    texts, instants = np.resize(x.data, count), np.full(count, NA_REAL)
-    wanted = np.resize(np.array(layouts, object), count)
-    for layout in set(layouts) - {None}:
-        turn = wanted == layout
+    texts, instants = recycle(x.data, count), np.full(count, NA_REAL)
+    for layout, turn in recycled_turns(layouts, count):
+        if layout is None:
+            continue
         codes, first = group(Character(texts[turn]))
-        instants[turn] = _read(texts[turn][first].tolist(), str(layout), zone)[codes]
+        instants[turn] = _read(texts[turn][first].tolist(), layout, zone)[codes]
     moments = Moments(instants, zone)
     _note_early_year(texts, moments)
     return moments
 
 
 def _note_early_year(texts: Array, moments: Moments) -> None:
-    early = np.flatnonzero(moments.instants < -5.9e10)  # before the year 100
+    early = np.flatnonzero(moments.instants < _YEAR_100)
     if len(early):
         note(
             f'"{texts[early[0]]}" was read as a date in the year {moments.year[early[0]]}. Give'
@@ -150,7 +163,7 @@ def read_by_trial(
     first = x.data[must_fit][:1].tolist()
     misfits = first
     for layout in layouts:
-        if not np.isnan(_read(first, layout, zone)).any():
+        if all(map(_pattern(layout).match, first)):  # a quick look, before reading them all
             moments = read_moments(x, [layout], zone)
             misfits = x.data[must_fit & moments.missing].tolist()
             if not misfits:

@@ -4,20 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import repeat
 
 import numpy as np
 
+from rlike.library.base.constants import MONTHS
 from rlike.library.base.dates.moments import Moments, make_date, moments_of, names_of
 from rlike.runtime import Dots, Invisible, builtin, call, generic, write
-from rlike.values import Array, Character, Double, Value, Vector, as_double, option
-from rlike.values.recycling import common_length
+from rlike.values import Array, Character, Double, RError, Value, Vector, as_double, option
+from rlike.values.distinct import map_by_table, map_distinct
+from rlike.values.grouping import group
+from rlike.values.recycling import common_length, recycle, recycled_turns
 from rlike.values.times import DAY
 
-MONTHS = (
-    "January February March April May June July August September October November December".split()
-)
 WEEKDAYS = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday".split()
+_MOST_DECIMALS = 6
 _SHORTHANDS = {
     "%F": "%Y-%m-%d",
     "%T": "%H:%M:%S",
@@ -33,6 +35,7 @@ _SHORTHANDS = {
 }
 
 
+@lru_cache(maxsize=256)
 def format_tokens(layout: str) -> list[str]:
     """A format as codes, such as "%d", and the text between them."""
     spelled_out = re.sub("%.", lambda code: _SHORTHANDS.get(code[0], code[0]), layout)
@@ -80,8 +83,10 @@ _WORDS: dict[str, tuple[Sequence[str], Callable[[Moments], Array]]] = {
 
 
 def _spell(numbers: Array, spell: Callable[[int], str]) -> Array:
-    distinct, codes = np.unique(numbers.astype(np.int64), return_inverse=True)
-    return np.array(list(map(spell, distinct.tolist())), object)[codes]
+    def spell_each(some: Array) -> Array:
+        return np.array(map_distinct(spell, some.tolist()), object)
+
+    return map_by_table(spell_each, numbers.astype(np.int64))
 
 
 def _seconds_text(moments: Moments, digits: int) -> Array:
@@ -101,7 +106,7 @@ def _column(token: str, moments: Moments, digits: int) -> Array | str:
         words, choose = _WORDS[code]
         return np.array(words, object)[choose(moments)]
     if code.startswith("OS"):
-        return _seconds_text(moments, min(int(code[2:] or digits), 6))
+        return _seconds_text(moments, min(int(code[2:] or digits), _MOST_DECIMALS))
     if code == "Z":
         return moments.rules.abbreviation
     if code == "z":
@@ -110,8 +115,9 @@ def _column(token: str, moments: Moments, digits: int) -> Array | str:
     return "%" if token == "%%" else token
 
 
-def write_moments(moments: Moments, layout: str, digits: int = 0) -> Array:
-    instants, codes = np.unique(moments.instants, return_inverse=True)
+def _write_moments(moments: Moments, layout: str, digits: int = 0) -> Array:
+    codes, first = group(Double(moments.instants))
+    instants = moments.instants[first]
     distinct = Moments(instants, moments.zone)
     columns = [_column(token, distinct, digits) for token in format_tokens(layout)]
     rows = zip(
@@ -124,9 +130,12 @@ def write_moments(moments: Moments, layout: str, digits: int = 0) -> Array:
     return texts[codes]
 
 
-def _decimals_needed(moments: Moments, most: int) -> int:
-    seconds = moments.second
-    return next((n for n in range(most) if (abs(seconds - seconds.round(n)) < 1e-6).all()), most)
+def _decimals_needed(moments: Moments, wanted: int) -> int:
+    def suffice(decimals: int) -> bool:
+        return bool((abs(moments.second - moments.second.round(decimals)) < 1e-6).all())
+
+    most = min(max(wanted, 0), _MOST_DECIMALS)
+    return next(filter(suffice, range(most)), most)
 
 
 @builtin('format.POSIXct(x, format = "", tz, usetz = FALSE, digits = NULL, ...)')
@@ -135,14 +144,14 @@ def format_time(
 ) -> Character:
     """Write dates or times in a format, such as "%d %B %Y" or "%H:%M"."""
     moments = moments_of(x, tz)
-    decimals = _decimals_needed(moments, min(digits or option("digits.secs", 0), 6))
-    usual = "%F %H:%M:%OS" if (moments.wall % DAY).any() else "%F"
-    layouts = [(layout or usual) + " %Z" * usetz for layout in format_.tolist() or [""]]
+    decimals = _decimals_needed(moments, digits or option("digits.secs", 0))
+    given = format_.tolist() or [""]
+    usual = "%F %H:%M:%OS" if not all(given) and (moments.wall % DAY).any() else "%F"
+    layouts = [(layout or usual) + " %Z" * usetz for layout in given]
     count = common_length(moments.instants, layouts)
-    instants, texts = np.resize(moments.instants, count), np.empty(count, object)
-    for first, layout in enumerate(layouts):
-        turn = slice(first, None, len(layouts))
-        texts[turn] = write_moments(Moments(instants[turn], moments.zone), layout, decimals)
+    instants, texts = recycle(moments.instants, count), np.empty(count, object)
+    for layout, turn in recycled_turns(layouts, count):
+        texts[turn] = _write_moments(Moments(instants[turn], moments.zone), layout, decimals)
     return Character(texts).with_names(names_of(x) if count == len(moments.instants) else None)
 
 
@@ -167,9 +176,9 @@ def as_character_time(x: Vector, format_: Character | None) -> Character:
     if format_ is not None:
         return format_time(x, format_, None, False, None).bare()
     moments = moments_of(x)
-    texts = write_moments(moments, "%F")
+    texts = _write_moments(moments, "%F")
     timed = moments.wall % DAY != 0
-    exact = write_moments(Moments(moments.instants[timed] + 4e-7, moments.zone), "%F %H:%M:%OS6")
+    exact = _write_moments(Moments(moments.instants[timed] + 4e-7, moments.zone), "%F %H:%M:%OS6")
     texts[timed] = [text.rstrip("0").rstrip(".") for text in exact.tolist()]
     return Character(texts)
 
@@ -183,7 +192,7 @@ def print_time(
     x: Vector, tz: str, usetz: bool, max_: int | None, digits: int | None, dots: Dots
 ) -> Invisible:
     """Show dates or times."""
-    texts = format_time(x, Character([""]), tz, usetz, digits)
+    texts = format_time(x, Character([""]), tz or None, usetz, digits)
     if len(texts):
         call("print", texts, dots, max=max_)
     else:
@@ -224,6 +233,8 @@ def julian() -> None:
 def julian_date(x: Vector, origin: Vector | None) -> Double:
     """The days since an origin."""
     origin = origin or make_date(np.zeros(1))
+    if len(origin) != 1:
+        raise RError("'origin' must be of length 1")
     return Double(as_double(x).data - as_double(origin).data, {"origin": origin})
 
 

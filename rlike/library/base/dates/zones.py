@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlike.library.base.clock import environment_variables
+from rlike.library.base.settings import environment_variables
 from rlike.runtime import builtin, current, note
 from rlike.values import Array, Character, closest
 from rlike.values.times import DAY
@@ -75,7 +75,7 @@ def zone_rules(instants: Array, zone: str) -> Rules:
     zone = zone or session_zone()
     info, count = _lookup(zone), len(instants)
     if info is None:
-        return Rules(np.zeros(count), np.zeros(count, bool), np.full(count, zone, object))
+        return Rules(np.zeros(count), np.zeros(count, bool), np.array([zone], object).repeat(count))
     instants = np.clip(np.nan_to_num(instants), *_PYTHON_RANGE)
     # Ask once a day, and instant by instant only on the days when the clocks change.
     days, day_of = np.unique(instants // DAY * DAY, return_inverse=True)
@@ -96,6 +96,8 @@ def from_wall(wall: Array, zone: str, is_summer: Array | None = None) -> Array:
 
     An hour that comes twice in autumn is taken the first time, unless `is_summer` is 0 there.
     """
+    if zone in UNIVERSAL:
+        return wall
     before, after = zone_rules(wall - DAY, zone), zone_rules(wall + DAY, zone)
     early, late = wall - before.offset, wall - after.offset
     if not (early != late)[np.isfinite(wall)].any():

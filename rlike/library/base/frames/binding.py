@@ -126,11 +126,8 @@ def _row_block(tag: str | None, row: Vector, model: List, number: int) -> _Block
     if len(row) < len(model):
         hint = f"The list has {count_of(len(row), 'element')} for {len(model)} columns."
         raise RError("subscript out of bounds", hint=hint)
-    columns = (
-        _in_order_of(model, row)
-        if all(row.names or [""]) and all(model.names or [])
-        else columns_of(row)
-    )
+    is_named = all(row.names or [""]) and all(model.names or [])
+    columns = _in_order_of(model, row) if is_named else columns_of(row)
     columns = [subsettable(as_column(column)) for column in columns[: len(model)]]
     if len(set(map(row_count, columns))) > 1:
         raise RError("invalid list argument: all variables should have the same length")
@@ -144,7 +141,9 @@ def _counts_from_one(names: Vector) -> bool:
 
 
 def _stacked_row_names(blocks: Sequence[_Block]) -> Vector:
-    if all(not block.tag and _counts_from_one(block.row_names) for block in blocks):
+    # Among numbered rows, R drops even the tag of rbind(d, Total = colSums(d)).
+    tagged = any(block.tag and block.source != "vector" for block in blocks)
+    if not tagged and all(_counts_from_one(block.row_names) for block in blocks):
         return AutomaticRowNames(sum(len(block.row_names) for block in blocks))
     parts, rows, in_sequence = [], 0, True
     for tag, _, names, source in blocks:
@@ -169,9 +168,8 @@ def _rows_alone(rows: Sequence[tuple[str | None, Vector]], strings_as_factors: b
     model = make_frame((name, NULL) for name in names or [""] * len(first))
     blocks = [_row_block(tag, x, model, number) for number, (tag, x) in enumerate(rows, start=1)]
     columns = [stack_columns(parts) for parts in zip(*(x.columns for x in blocks), strict=True)]
-    frame = build_frame(
-        map(Ingredient, model.names or [], columns, columns), True, strings_as_factors
-    )
+    items = map(Ingredient, model.names or [], columns, columns)
+    frame = build_frame(items, check_names=True, strings_as_factors=strings_as_factors)
     return frame.with_attr("row.names", _stacked_row_names(blocks))
 
 

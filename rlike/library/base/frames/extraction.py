@@ -107,15 +107,22 @@ def subset_frame(x: List, dots: Subscripts, drop: bool | None, context: Context)
     if len(dots.values) < 2:
         if drop is not None:
             warn("'drop' argument will be ignored")
-        index = dots.values[0] if dots.values else MISSING
-        if axis_count(index) == 2:
-            return call("[", call("as.matrix", x), index)
-        return x if index is MISSING else take_columns(x, index)
+        return _with_one_subscript(x, dots.values[0] if dots.values else MISSING)
     i, j, *others = dots.values
     if isinstance(i, Logical) and context.written_call and not i.is_true().any():
         mention_unmet(context.written_call, x)
     if others and others[0] is not MISSING:
         drop = bool(as_logical(others[0]).is_true().all())
+    return _block(x, i, j, drop)
+
+
+def _with_one_subscript(frame: List, index: Value) -> Value:
+    if axis_count(index) == 2:
+        return call("[", call("as.matrix", frame), index)
+    return frame if index is MISSING else take_columns(frame, index)
+
+
+def _block(x: List, i: Value, j: Value, drop: bool | None) -> Value:
     if i is not MISSING and j is not MISSING and drop is not False:
         where = _column_positions(x, j)
         if len(where) == 1:

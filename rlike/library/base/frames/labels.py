@@ -23,7 +23,7 @@ from rlike.values import (
 )
 from rlike.values.attributes import as_labels
 from rlike.values.collation import collated
-from rlike.values.frames import has_automatic_row_names, with_automatic_row_names
+from rlike.values.frames import has_automatic_row_names, row_names, with_automatic_row_names
 from rlike.values.grouping import group
 
 
@@ -108,4 +108,5 @@ def row_names_info(x: Value, type_: int) -> int:
     """The number of rows, negated for type 1 when the row names are automatic."""
     if type_ not in (1, 2):
         raise RError("invalid 'type' argument")
-    return -row_count(x) if type_ == 1 and has_automatic_row_names(x) else row_count(x)
+    count = len(row_names(x))
+    return -count if type_ == 1 and has_automatic_row_names(x) else count

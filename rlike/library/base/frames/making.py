@@ -16,6 +16,7 @@ from rlike.library.base.text.naming import syntactic_names
 from rlike.runtime import Context, Dots, LazyDots, builtin, call
 from rlike.values import (
     NULL,
+    Call,
     Character,
     List,
     Promise,
@@ -32,6 +33,7 @@ from rlike.values import (
     row_count,
     warn,
 )
+from rlike.values.attributes import set_attribute
 from rlike.values.deparse import deparse, is_syntactic
 from rlike.values.frames import (
     AutomaticRowNames,
@@ -40,7 +42,7 @@ from rlike.values.frames import (
     row_names,
     take_rows,
 )
-from rlike.values.language import Call, is_call_to
+from rlike.values.language import is_call_to
 from rlike.values.subscripts import positions
 from rlike.values.vectors import Numerals
 
@@ -87,17 +89,20 @@ def tidy_names(names: list[str]) -> list[str]:
 
 def _piece(x: Value, strings_as_factors: bool) -> Piece:
     if x.classes and not is_factor(x) and not is_frame(x):
-        about_text = (
-            {"stringsAsFactors": strings_as_factors} if isinstance(x, Character | List) else {}
-        )
+        holds_text = isinstance(x, Character | List)
+        about_text = {"stringsAsFactors": strings_as_factors} if holds_text else {}
         x = call("as.data.frame", x, optional=True, **about_text)
     return _plain_piece(x, strings_as_factors)
 
 
+def _frame_piece(frame: List) -> Piece:
+    chosen = None if has_automatic_row_names(frame) else row_names(frame)
+    return Piece(columns_of(frame), frame.names, row_count(frame), chosen)
+
+
 def _plain_piece(x: Value, strings_as_factors: bool) -> Piece:
     if isinstance(x, List) and is_frame(x):
-        chosen = None if has_automatic_row_names(x) else row_names(x)
-        return Piece(columns_of(x), x.names, row_count(x), chosen)
+        return _frame_piece(x)
     if x is NULL:
         return Piece([], None, 0)
     as_is = x.inherits("AsIs")
@@ -111,7 +116,7 @@ def _plain_piece(x: Value, strings_as_factors: bool) -> Piece:
             return Piece([x], None, row_count(x), x.axis_labels(0))
         return _matrix_piece(x, strings_as_factors)
     if isinstance(x, List) and not as_is:
-        return _plain_piece(build_frame(_ingredients(x), False, strings_as_factors), False)
+        return _frame_piece(build_frame(_ingredients(x), strings_as_factors=strings_as_factors))
     labels = x.names_vector
     column = x.without("names", "dim", "dimnames")
     if strings_as_factors and isinstance(column, Character) and not as_is:
@@ -182,9 +187,9 @@ def _inherited_row_names(pieces: Sequence[Piece], rows: int) -> Vector:
 
 def build_frame(
     items: Iterable[Ingredient],
-    check_names: bool,
-    strings_as_factors: bool,
     *,
+    check_names: bool = False,
+    strings_as_factors: bool = False,
     fix_empty_names: bool = True,
     inherit_row_names: bool = True,
 ) -> List:
@@ -229,10 +234,6 @@ def _names_a_column(given: Vector, frame: List) -> bool:
     return isinstance(given, Character) and given.data[0] in (frame.names or [])
 
 
-def written(dots: LazyDots) -> list[Ingredient]:
-    return [Ingredient(name, promise.value(), promise.expr) for name, promise in dots.items()]
-
-
 @builtin(
     "data.frame(..., row.names = NULL, check.rows = FALSE, check.names = TRUE,"
     " fix.empty.names = TRUE, stringsAsFactors = FALSE)",
@@ -250,9 +251,9 @@ def data_frame(
 ) -> List:
     """Make a table from columns of equal length: `data.frame(name = values, ...)`."""
     frame = build_frame(
-        written(dots),
-        check_names,
-        strings_as_factors,
+        [Ingredient(name, promise.value(), promise.expr) for name, promise in dots.items()],
+        check_names=check_names,
+        strings_as_factors=strings_as_factors,
         fix_empty_names=fix_empty_names,
         inherit_row_names="row.names" not in context.names,
     )
@@ -280,9 +281,11 @@ def as_data_frame(
     if isinstance(value, List) and is_frame(value):
         frame = value.with_class(*value.classes[value.classes.index("data.frame") :])
     elif isinstance(value, List) and not value.classes and axis_count(value) < 2:
-        items = _ingredients(value.with_names(col_names) if col_names else value)
+        items = _ingredients(
+            as_list(set_attribute(value, "names", col_names)) if col_names else value
+        )
         check = not optional if check_names is None else check_names
-        frame = build_frame(items, check, strings_as_factors)
+        frame = build_frame(items, check_names=check, strings_as_factors=strings_as_factors)
     else:
         is_vector = axis_count(value) < 2 or value.inherits("AsIs")
         name = nm or (" ".join(deparse(x.expr, 500)) if is_vector and not optional else None)
@@ -334,15 +337,3 @@ def list_to_frame(x: List, nrow: int) -> List:
     if len({len(column) for column in x.tolist()}) > 1:
         raise RError("all variables should have the same length")
     return make_frame(x.items(), None if len(x) else AutomaticRowNames(nrow))
-
-
-@builtin("I(x)")
-def as_is(x: Value) -> Value:
-    """Protect a value: a formula calculates it as written, and a data frame keeps it whole."""
-    return x if x.inherits("AsIs") or x is NULL else x.with_class("AsIs", *x.classes)
-
-
-@builtin("`[.AsIs`(...)")
-def subset_as_is(context: Context) -> Value:
-    """Take elements, which stay protected."""
-    return as_is(context.next_method())

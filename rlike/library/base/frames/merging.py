@@ -63,9 +63,9 @@ def _key_positions(frame: List, by: Vector) -> list[int]:
             raise RError("'by' must match numbers of columns")
         return list(dict.fromkeys((numbers - 1).tolist()))
     if isinstance(by, List):
-        hint: str | None = 'Give the names of the columns, as in by = "id".'
         raise RError(
-            "'by' must specify one or more columns as numbers, names or logical", hint=hint
+            "'by' must specify one or more columns as numbers, names or logical",
+            hint='Give the names of the columns, as in by = "id".',
         )
     wanted = list(dict.fromkeys(unfactor(by).tolist()))
     if bad := [name for name in wanted if ["row.names", *names].count(name) != 1]:
@@ -161,11 +161,13 @@ def merge(
     if not left.keys and by is None:
         _note_near_keys(x, y)
     pairs = _pair_rows(left, right, incomparables)
-    x_alone = pairs.left_alone[: None if (all_ if all_x is None else all_x) else 0]
-    y_alone = pairs.right_alone[: None if (all_ if all_y is None else all_y) else 0]
-    columns = _joined(left, right, pairs._replace(left_alone=x_alone, right_alone=y_alone), sort)
+    if not (all_ if all_x is None else all_x):
+        pairs = pairs._replace(left_alone=np.arange(0))
+    if not (all_ if all_y is None else all_y):
+        pairs = pairs._replace(right_alone=np.arange(0))
+    columns = _joined(left, right, pairs, sort)
     names = _result_names(left, right, suffixes, no_dups)
-    rows = AutomaticRowNames(len(pairs.left) + len(x_alone) + len(y_alone))
+    rows = AutomaticRowNames(len(pairs.left) + len(pairs.left_alone) + len(pairs.right_alone))
     return class_last(make_frame(zip(names, columns, strict=True), rows))
 
 

@@ -42,6 +42,7 @@ from rlike.values.frames import (
 from rlike.values.grouping import group, match
 from rlike.values.language import name_of
 from rlike.values.memory import require_memory
+from rlike.values.ordering import positions_by_group
 from rlike.values.recycling import recycle
 from rlike.values.replacement import replace_element, replace_subset
 from rlike.values.subscripts import coordinate_positions, growing_positions
@@ -184,9 +185,8 @@ def _grown_to_hold(frame: List, index: Value, source: Value = NULL) -> tuple[Lis
     needed = int(rows.max()) + 1 if len(rows) else 0
     if needed <= count:
         return frame, rows
-    longer = _longer_row_names(
-        frame, Character(added) if added else _new_row_names(frame, needed, source)
-    )
+    new = Character(added) if added else _new_row_names(frame, needed, source)
+    longer = _longer_row_names(frame, new)
     columns = [take_rows(column, np.arange(needed)) for column in columns_of(frame)]
     return List(columns, {**frame.attrs, "row.names": longer}), rows
 
@@ -275,10 +275,8 @@ def _set_cells(frame: List, index: Vector, value: Vector) -> List:
     if len(value) == 0 or len(cells) % len(value):
         raise RError("'value' is the wrong length")
     owners, rows = np.divmod(cells, shape[0])
-    columns = columns_of(frame)
-    for at in np.unique(owners).tolist():
-        own = np.flatnonzero(owners == at)
-        columns[at] = put_rows(
-            columns[at], rows[own], take_rows(value.without("dim", "dimnames"), own % len(value))
-        )
+    columns, flat = columns_of(frame), value.without("dim", "dimnames")
+    for at, own in enumerate(positions_by_group(owners, len(columns))):
+        if len(own):
+            columns[at] = put_rows(columns[at], rows[own], take_rows(flat, own % len(flat)))
     return List(columns, frame.attrs)

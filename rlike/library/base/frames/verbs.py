@@ -113,7 +113,7 @@ def transform(data: Value, dots: LazyDots, context: Context) -> List:
     added = [Ingredient(name, value, value) for name, value in made if name not in changed]
     if changed:
         frame = replace_block(frame, MISSING, Character(list(changed)), List.named(changed))
-    return build_frame([Ingredient(None, frame, frame), *added], False, False) if added else frame
+    return build_frame([Ingredient(None, frame, frame), *added]) if added else frame
 
 
 @builtin("within(data, expr, ...)", generic=True)

@@ -18,11 +18,13 @@ from rlike.values import (
     Symbol,
     Value,
     as_character,
+    as_double,
     is_frame,
     option,
     warn,
 )
 from rlike.values.numerals import number_text, with_decimal_mark
+from rlike.values.vectors import MAX_INTEGER
 
 
 @builtin('cat(..., file = "", sep = " ", fill = FALSE, labels = NULL, append = FALSE)')
@@ -87,7 +89,7 @@ def _fill_width(fill: Value) -> int:
         return option("width", 80) if fill.data[0] else 0
     if fill.data[0] <= 0:
         warn("non-positive 'fill' argument will be ignored")
-    return int(fill.data.clip(0, 2**31 - 1)[0])
+    return int(as_double(fill).data.clip(0, MAX_INTEGER)[0])
 
 
 def _joined(words: list[str], separators: list[str]) -> str:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from rlike.display import align, display_width, escape, format_numbers, format_pvals, widest, wrap
 from rlike.display.coefficients import EPSILON
 from rlike.display.marks import Marks
+from rlike.display.numbers import MOST_DIGITS
 from rlike.display.printer import environment_label
 from rlike.display.text import Justify, pad
 from rlike.runtime import Dots, builtin, call
@@ -28,17 +29,15 @@ from rlike.values import (
 )
 from rlike.values.combining import combine
 from rlike.values.deparse import deparse
+from rlike.values.extraction import SHAPE
+from rlike.values.memory import require_memory
 from rlike.values.numerals import number_text
-
-SHAPE = ("names", "dim", "dimnames")
-"""The attributes that formatting keeps."""
 
 MARK_FORMALS = (
     'big.mark = "", big.interval = 3, small.mark = "", small.interval = 5, decimal.mark = NULL'
 )
 PreserveWidth = Literal["common", "individual", "none"]
 
-_MOST_DIGITS = 22
 _MOST_DECIMALS = 20
 _ALWAYS = 1000  # a penalty in places that no double's width can outweigh
 
@@ -75,12 +74,12 @@ class Format(NamedTuple):
         return ", ".join(self._replace(trim=True, encode_na=True).of(plain).tolist())
 
     def _strings(self, x: Character) -> list[str | None]:
-        texts = ["NA" if text is None and self.encode_na else text for text in x.tolist()]
+        texts: list[str | None] = [*x.spelled()] if self.encode_na else x.tolist()
         if self.justify == "none":
             return texts
         printed = {text: display_width(escape(text)) for text in set(texts) if text is not None}
         width = max([self.width, *printed.values()])
-        padded = {
+        padded: dict[str | None, str] = {
             text: pad(text, display_width(text) + width - taken, self.justify)
             for text, taken in printed.items()
         }
@@ -90,16 +89,18 @@ class Format(NamedTuple):
         if isinstance(x, Double):
             texts = format_numbers(x.data, self.digits, nsmall=self.nsmall, scipen=self.scipen)
         else:
-            texts = align([text or "NA" for text in as_character(x).tolist()], "right")
+            texts = align(as_character(x).spelled(), "right")
         if self.trim or self.width:
             texts = [(text.lstrip() if self.trim else text).rjust(self.width) for text in texts]
         return self.marks.apply(texts, "none" if self.trim else "common")
 
 
-def checked_digits(digits: int | None) -> int | None:
-    if digits is not None and not 1 <= digits <= _MOST_DIGITS:
+def checked_digits(
+    digits: int | None, complaint: str = "invalid value {} for 'digits' argument"
+) -> int | None:
+    if digits is not None and not 1 <= digits <= MOST_DIGITS:
         raise RError(
-            f"invalid value {digits} for 'digits' argument",
+            complaint.format(digits),
             hint="digits counts significant digits, from 1 to 22. For decimals, use round().",
         )
     return digits
@@ -144,6 +145,7 @@ def format_(
     drop0trailing: bool,
 ) -> Character:
     """Turn values into text of one width, as they would print."""
+    require_memory(len(x) * (width or 0), bytes_each=1)
     if not 0 <= nsmall <= _MOST_DECIMALS:
         raise RError("invalid 'nsmall' argument")
     marks = Marks(
@@ -157,18 +159,6 @@ def format_(
 def format_factor(x: Vector, dots: Dots) -> Value:
     """Format a factor's labels."""
     return call("format.default", unfactor(x), dots)
-
-
-@builtin("format.AsIs(x, width = 12, ...)")
-def format_as_is(x: Vector, width: int, dots: Dots) -> Value:
-    """Format a protected column. Each element of a list is cut short to `width`."""
-    plain = without_class(x, "AsIs")
-    if not isinstance(plain, List):
-        return call("format", plain, dots)
-    texts = [
-        "" if item is NULL else _shortened(Format().joined(item), width) for item in plain.data
-    ]
-    return Character(align(texts, "right"), x.keeping("dim", "dimnames"))
 
 
 @builtin(
@@ -223,10 +213,10 @@ def format_p_values(
 def to_string(x: Value, width: int | None) -> str:
     """Join the elements with commas."""
     text = str(as_character(call("paste", x, collapse=", ")).data[0])
-    return _shortened(text, width) if width else text
+    return shortened(text, width) if width else text
 
 
-def _shortened(text: str, width: int) -> str:
+def shortened(text: str, width: int) -> str:
     return text if display_width(text) <= width else text[: max(width, 6) - 4] + "...."
 
 
@@ -258,7 +248,7 @@ def wrap_strings(
 ) -> Vector:
     """Break paragraphs into lines shorter than `width`."""
     room = (0.9 * option("width", 80) if width is None else width) - display_width(prefix)
-    wrapped = [wrap("NA" if text is None else text, room, indent, exdent) for text in x.tolist()]
+    wrapped = [wrap(text, room, indent, exdent) for text in x.spelled()]
     marked = [
         [(prefix if i or j else initial) + line for j, line in enumerate(lines)]
         for i, lines in enumerate(wrapped)

@@ -48,11 +48,7 @@ def print_(
     width: int | None,
 ) -> Invisible:
     """Show a value."""
-    if digits is not None and not 1 <= digits <= 22:
-        raise RError(
-            f"invalid printing digits {digits}",
-            hint="digits counts significant digits, from 1 to 22. For decimals, use round().",
-        )
+    checked_digits(digits, "invalid printing digits {}")
     if max_ is not None and max_ < 0:
         raise RError("invalid 'max' argument")
     if print_gap is not None and print_gap < 0:
@@ -159,13 +155,6 @@ def print_noquote(x: Value, quote: bool, right: bool, dots: Dots) -> Invisible:
 def keep_unquoted(x: Value, context: Context) -> Value:
     """Unquoted text stays unquoted when it is indexed or extended."""
     return context.next_method().with_attr("class", x.attr("class"))
-
-
-@builtin("print.AsIs(x, ...)")
-def print_as_is(x: Value, dots: Dots) -> Invisible:
-    """Show a value that `I` protects."""
-    call("print", without_class(x, "AsIs"), dots)
-    return Invisible(x)
 
 
 @builtin("print.listof(x, ...)")

@@ -1,4 +1,4 @@
-"""Formatting in the manner of C: `sprintf` and `formatC`."""
+"""`sprintf`: templates in the manner of C."""
 
 from __future__ import annotations
 
@@ -11,11 +11,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from rlike.display import align, pad
-from rlike.display.marks import Marks
 from rlike.display.printf import Conversion
-from rlike.display.text import Justify
-from rlike.library.base.output.formatting import MARK_FORMALS, SHAPE, PreserveWidth
 from rlike.runtime import Dots, builtin, call
 from rlike.values import (
     Array,
@@ -33,13 +29,13 @@ from rlike.values import (
     warn,
 )
 from rlike.values.environment import Raw
-from rlike.values.numerals import number_text
+from rlike.values.recycling import recycled_turns
 from rlike.values.vectors import MAX_INTEGER
 
 _FIELD = r"(%%|%[^diosfeEgGxXaAcupn]*[diosfeEgGxXaAcupn]?)"
 _SIZE = r"(\d+|\*(?:\d+\$)?)"
 _FIELD_PARTS = rf"%(?:(\d+)\$)?([-+ #0]*){_SIZE}?(?:(\.){_SIZE}?)?([diosfeEgGxXaA])"
-_INTEGER_LETTERS, _DOUBLE_LETTERS = "dioxX", "feEgGaA"
+INTEGER_LETTERS, _DOUBLE_LETTERS = "dioxX", "feEgGaA"
 _WIDEST_FIELD = 8192
 _ADVICE = {
     "character": "use format %s for character objects",
@@ -91,14 +87,13 @@ def sprintf(fmt: Value, dots: Dots) -> Character:
     if any(size % length for length in lengths):
         raise RError("arguments cannot be recycled to the same length")
     templates = fmt.spelled()
-    result = np.empty(size, object)
+    result, positions = np.empty(size, object), np.arange(size)
     used: set[int] = set()
-    for start, template in enumerate(templates):
-        rows = np.arange(start, size, len(templates))
-        pieces = _parse(template)
+    for template, turn in recycled_turns(templates, size):
+        rows = positions[turn]
         filled = [
             [piece] * len(rows) if isinstance(piece, str) else _fill(piece, dots.values, rows, used)
-            for piece in pieces
+            for piece in _parse(template)
         ]
         result[rows] = list(map("".join, zip(*filled, strict=True)))
     if unused := len(dots.values) - len(used):
@@ -120,7 +115,7 @@ def _parse(template: str) -> list[str | _Field]:
 def _parse_field(text: str, following: Iterator[int]) -> _Field:
     parts = re.fullmatch(_FIELD_PARTS, text)
     if parts is None:
-        if text[-1] in _INTEGER_LETTERS + _DOUBLE_LETTERS:
+        if text[-1] in INTEGER_LETTERS + _DOUBLE_LETTERS:
             return _Field(text, next(following), None)
         raise RError(
             f"unrecognised format specification '{text}'", hint="For a percent sign, write %%."
@@ -156,13 +151,13 @@ def _fill(field: _Field, values: list[Value], rows: Array, used: set[int]) -> li
     assert field.conversion is not None
     x = x.like(x.data[rows % len(x)])
     if field.star is None:
-        return _convert(field.conversion, x)
+        return converted(field.conversion, x)
     role, source = field.star
     sizes = as_integer(argument(source))
     if sizes.has_na():
         raise RError("argument for '*' conversion specification must be a number of length 1")
     return [
-        _convert(_resized(field.conversion, role, size), x.like(x.data[i : i + 1]))[0]
+        converted(_resized(field.conversion, role, size), x.like(x.data[i : i + 1]))[0]
         for i, size in enumerate(sizes.data[rows % len(sizes)].tolist())
     ]
 
@@ -182,9 +177,9 @@ def _convertible(x: Value, field: _Field) -> Vector:
         raise RError("unsupported type")
     if letter in _DOUBLE_LETTERS and not isinstance(x, Character):
         return as_double(x)
-    if letter in _INTEGER_LETTERS and (isinstance(x, Integer | Logical) or _is_whole(x)):
+    if letter in INTEGER_LETTERS and (isinstance(x, Integer | Logical) or _is_whole(x)):
         return as_integer(x)
-    fraction = letter in _INTEGER_LETTERS and isinstance(x, Double)
+    fraction = letter in INTEGER_LETTERS and isinstance(x, Double)
     raise RError(
         f"invalid format '{field.text}'; {_ADVICE[x.type_name]}",
         hint=f"%{letter} takes only whole numbers. %.0f rounds any number." if fraction else None,
@@ -198,69 +193,9 @@ def _is_whole(x: Vector) -> bool:
     return bool(((known == np.trunc(known)) & (np.abs(known) <= MAX_INTEGER)).all())
 
 
-def _convert(conversion: Conversion, x: Vector) -> list[str]:
+def converted(conversion: Conversion, x: Vector) -> list[str]:
     if max(conversion.width, conversion.precision or 0) > _WIDEST_FIELD:
         raise RError(f"required resulting string length exceeds maximal {_WIDEST_FIELD - 1}")
     if isinstance(x, Character):
         return conversion.of_texts(x.spelled())
     return (conversion.of_doubles if isinstance(x, Double) else conversion.of_integers)(x.tolist())
-
-
-@builtin(
-    'formatC(x, digits = NULL, width = NULL, format = NULL, flag = "", mode = NULL,'
-    f' {MARK_FORMALS}, preserve.width = "individual", zero.print = NULL,'
-    " replace.zero = TRUE, drop0trailing = FALSE)"
-)
-def format_c(
-    x: Vector,
-    digits: int | None,
-    width: int | None,
-    format_: str | None,
-    flag: str,
-    mode: str | None,
-    big_mark: str,
-    big_interval: int,
-    small_mark: str,
-    small_interval: int,
-    decimal_mark: str | None,
-    preserve_width: PreserveWidth,
-    zero_print: str | None,
-    replace_zero: bool,
-    drop0trailing: bool,
-) -> Character:
-    """Format each number by itself: "f" for fixed decimals, "d" for whole numbers, and so on."""
-    if not re.fullmatch("[-+ #0']*", flag):
-        raise RError("'flag' should contain only characters [0+- #'I]")
-    flags = flag.replace("'", "") + "-" * ((width or 0) < 0)
-    shape = x.keeping(*SHAPE)
-    if format_ == "s" and not isinstance(x, Character):
-        warn('coercing argument to "character" for format="s"')
-        x = as_character(x)
-    if isinstance(x, Character):
-        side: Justify = "left" if "-" in flags else "right"
-        texts = x.spelled()
-        return Character([pad(text, abs(width or 0), side) for text in texts], shape)
-    whole = isinstance(x, Integer | Logical) if mode is None else mode == "integer"
-    letter = format_ or ("d" if whole else "g")
-    if letter not in ("d", "o", "x", "X", "f", "e", "E", "g", "G", "fg"):
-        raise RError("""'format' must be one of {"f","e","E","g","G", "fg", "s"}""")
-    digits = None if digits is None or digits < 0 else digits
-    width = abs(width or (0 if digits is None else digits + 1))
-    texts = _c_numerals(x, Conversion(letter, flags, width, digits))
-    marks = Marks(
-        big_mark, big_interval, small_mark, small_interval, decimal_mark, zero_print, drop0trailing
-    )._replace(replace_zero=replace_zero)
-    return Character(marks.apply(texts, preserve_width), shape)
-
-
-def _c_numerals(x: Vector, conversion: Conversion) -> list[str]:
-    if conversion.letter in _INTEGER_LETTERS:
-        return _convert(conversion._replace(precision=None), as_integer(x))
-    if conversion.precision is None:
-        conversion = conversion._replace(precision=4)
-    numbers = as_double(x)
-    texts = np.array(_convert(conversion, numbers), object)
-    words = ~np.isfinite(numbers.data)
-    spelled = align([number_text(number) for number in numbers.data[words].tolist()], "right")
-    texts[words] = [conversion.padded(word) for word in spelled]
-    return list(texts)

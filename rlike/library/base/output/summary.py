@@ -27,12 +27,12 @@ from rlike.values import (
     as_double,
     as_factor,
     class_of,
-    codes_of,
     is_factor,
     levels_of,
     option,
 )
 from rlike.values.coercion import mode_of
+from rlike.values.factors import level_counts
 from rlike.values.rounding import signif_numbers
 
 V = TypeVar("V", bound=Vector)
@@ -96,8 +96,7 @@ def _contents(items: List) -> Character:
 def summary_factor(object_: Atomic, maxsum: int) -> Integer:
     """Count each level. Beyond `maxsum` of them, the rarest are counted together."""
     levels = levels_of(factor := as_factor(object_))
-    tally = np.bincount(codes_of(factor) + 1, minlength=len(levels) + 1)
-    missing, counts = int(tally[0]), Integer(tally[1:]).with_names(levels)
+    missing, counts = int(factor.is_na().sum()), Integer(level_counts(factor)).with_names(levels)
     room = max(maxsum - (missing > 0), 1)
     if len(levels) > room:
         order = np.argsort(-counts.data, kind="stable")
@@ -177,7 +176,7 @@ def summary_frame(object_: List, maxsum: int, digits: int | None, dots: Dots) ->
 def _entries(name: str, figures: Value, digits: int) -> tuple[str, list[str]]:
     """A column's lines, such as "Mean   :3.5", under a heading centred on their colons."""
     texts = as_character(call("format", figures, digits=digits))
-    labels = align(["NA" if label is None else label for label in texts.names or []])
+    labels = align(Character(texts.names or []).spelled())
     indent = max(math.floor(widest(labels) - display_width(name) / 2), 0)
     lines = [f"{label}:{text or 'NA'}  " for label, text in zip(labels, texts.data, strict=False)]
     return " " * indent + name, lines

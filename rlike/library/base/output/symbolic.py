@@ -7,7 +7,6 @@ from typing import Literal
 import numpy as np
 
 from rlike.display import display_width, format_number, pad, single_quoted, wrap
-from rlike.library.base.output.formatting import SHAPE
 from rlike.runtime import Context, builtin, call
 from rlike.values import (
     Character,
@@ -19,6 +18,7 @@ from rlike.values import (
     as_double,
     option,
 )
+from rlike.values.extraction import SHAPE
 
 
 @builtin(

@@ -13,8 +13,6 @@ from rlike.values import Character, RError, Value
 from rlike.values.deparse_text import RESERVED
 from rlike.values.distinct import unique_names
 
-__all__ = ["syntactic_names", "unique_names"]
-
 
 def syntactic_names(names: Sequence[str | None], unique: bool = False) -> list[str]:
     """As `make.names`."""
@@ -47,7 +45,7 @@ def make_unique(names: Value, sep: str) -> Character:
     """Number the repeats, so that no two names are the same."""
     if not isinstance(names, Character):
         raise RError("'names' must be a character vector")
-    spelled = np.where(names.is_na(), "NA", names.data)
+    spelled = np.array(names.spelled(), object)
     made = np.array(unique_names(spelled.tolist(), sep), object)
     return Character(np.where(made == spelled, names.data, made))
 

@@ -85,6 +85,12 @@ def literal_text(pattern: Pattern[str]) -> str | None:
     return re.sub(r"(?s)\\(.)", r"\1", pattern.pattern)
 
 
+def needs_no_context(pattern: Pattern[str]) -> bool:
+    """Whether each match is some text, with no groups, that would match wherever it stood."""
+    looks_around = re.search(r"(?<!\[)\^|\$|\\[AbBGKmMZz]|\(\?", pattern.pattern)
+    return not (looks_around or pattern.groups or pattern.match(""))
+
+
 def matches_one_character(pattern: Pattern[str]) -> bool:
     """Whether the pattern is a single class, such as [^0-9] or \\s."""
     return bool(re.fullmatch(r"\[\^?(?:\[:\w+:\]|[^][\\])+\]|\\[dDsSwW]", pattern.pattern))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import cycle
 from operator import methodcaller
 from typing import TYPE_CHECKING
@@ -15,6 +16,7 @@ from rlike.library.base.text.patterns import (
     compile_pattern,
     literal_text,
     matches_one_character,
+    needs_no_context,
 )
 from rlike.library.base.text.strings import as_text, each_string, map_text
 from rlike.runtime import builtin
@@ -26,7 +28,7 @@ if TYPE_CHECKING:
 OPTIONS = "ignore.case = FALSE, perl = FALSE, fixed = FALSE, useBytes = FALSE"
 
 
-def first_string(value: Value, argument: str) -> str | None:
+def _first_string(value: Value, argument: str) -> str | None:
     texts: list[str | None] = as_text(value).tolist()
     if not texts:
         raise RError(f"invalid '{argument}' argument")
@@ -40,7 +42,7 @@ def user_pattern(pattern: Value, ignore_case: bool, perl: bool, fixed: bool) -> 
     for name, given in (("ignore.case", ignore_case), ("perl", perl)):
         if fixed and given:
             warn(f"argument '{name} = TRUE' will be ignored")
-    text = first_string(pattern, "pattern")
+    text = _first_string(pattern, "pattern")
     if text is None:
         return None
     return compile_pattern(text, fixed=fixed, perl=perl, ignore_case=ignore_case)
@@ -115,38 +117,41 @@ class _Swaps(dict[int, str | None]):
         return self[code]
 
 
-def _declare_replacer(name: str, limit: int | None, doc: str) -> None:
+def _replacer(
+    pattern: Pattern[str], new: str | None, every: bool, fixed: bool, perl: bool
+) -> Callable[[str], str | None]:
+    """The quickest function that makes this replacement in one string."""
+    if new is None:
+        return lambda text: None if pattern.search(text) else text
+    is_verbatim = fixed or "\\" not in new
+    if is_verbatim and (literal := literal_text(pattern)):
+        return methodcaller("replace", literal, new, -1 if every else 1)
+    if is_verbatim and every and matches_one_character(pattern):
+        return methodcaller("translate", _Swaps(pattern, new))
+    expand = _expander(new.replace("\\", "\\\\") if fixed else new, pattern.groups, perl)
+    if new and every and re.search("[*?|{]", pattern.pattern):  # it may match the empty string
+        return lambda text: splice(
+            text, [(*match.span(), expand(match)) for match in all_matches(pattern, text)]
+        )
+    return partial(pattern.sub, expand if "\\" in new else new, count=0 if every else 1)
+
+
+def _declare_replacer(name: str, every: bool, doc: str) -> None:
     @builtin(f"{name}(pattern, replacement, x, {OPTIONS})", doc=doc)
     def replace(
         pattern: Value, replacement: Value, x: Value, ignore_case: bool, perl: bool, fixed: bool
     ) -> Character:
         compiled, text = user_pattern(pattern, ignore_case, perl, fixed), as_text(x)
-        new = first_string(replacement, "replacement")
+        new = _first_string(replacement, "replacement")
         if compiled is None:
             return Character.all_na(len(text))
         if fixed and not compiled.pattern:
             raise RError("zero-length pattern")
-        if new is None:
-            return map_text(text, lambda item: None if compiled.search(item) else item)
-        is_verbatim = fixed or "\\" not in new
-        if is_verbatim and (literal := literal_text(compiled)):
-            return map_text(text, methodcaller("replace", literal, new, limit or -1))
-        if is_verbatim and limit is None and matches_one_character(compiled):
-            return map_text(text, methodcaller("translate", _Swaps(compiled, new)))
-        expand = _expander(new.replace("\\", "\\\\") if fixed else new, compiled.groups, perl)
-
-        def rewrite(item: str) -> str:
-            matches = all_matches(compiled, item)
-            return splice(item, [(match.start(), match.end(), expand(match)) for match in matches])
-
-        if new and limit is None and re.search("[*?|{]", compiled.pattern):
-            return map_text(text, rewrite)  # only here can R's rule for empty matches matter
-        template = expand if "\\" in new else new
-        return map_text(text, lambda item: compiled.sub(template, item, limit or 0))
+        return map_text(text, _replacer(compiled, new, every, fixed, perl))
 
 
-_declare_replacer("sub", 1, "Replace the first match of a pattern in each string.")
-_declare_replacer("gsub", None, "Replace every match of a pattern in each string.")
+_declare_replacer("sub", False, "Replace the first match of a pattern in each string.")
+_declare_replacer("gsub", True, "Replace every match of a pattern in each string.")
 
 
 def _split_at_pattern(pattern: Pattern[str], text: str) -> list[str]:
@@ -158,17 +163,19 @@ def _split_at_pattern(pattern: Pattern[str], text: str) -> list[str]:
     return [*pieces, text] if text else pieces
 
 
-def _split_at_text(separator: str, text: str) -> list[str]:
-    pieces = text.split(separator)
-    return pieces if pieces[-1] else pieces[:-1]
+def _pieces(split: list[str]) -> Character:
+    """A separator at the very end leaves no empty piece."""
+    return Character(split if split[-1] else split[:-1])
 
 
 def _splitter(split: str | None, fixed: bool, perl: bool) -> Callable[[str], Character]:
     if not split:
         return lambda text: Character([text] if split is None else list(text))
     if fixed or not re.search(r"[][\\^$.|?*+(){}]", split):
-        return lambda text: Character(_split_at_text(split, text))
+        return lambda text: _pieces(text.split(split))
     pattern = compile_pattern(split, perl=perl)
+    if needs_no_context(pattern):
+        return lambda text: _pieces(pattern.split(text))
     return lambda text: Character(_split_at_pattern(pattern, text))
 
 
@@ -185,7 +192,7 @@ def strsplit(x: Value, split: Character, fixed: bool, perl: bool) -> List:
     else:
         pairs = zip(x.tolist(), cycle(splitters))
         pieces = [missing if text is None else cut(text) for text, cut in pairs]
-    return List(np.fromiter(pieces, object, len(pieces)), x.keeping("names"))
+    return List(pieces, x.keeping("names"))
 
 
 @builtin("glob2rx(pattern, trim.head = FALSE, trim.tail = TRUE)", package="utils")
