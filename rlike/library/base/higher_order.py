@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
+from rlike.library.base.elements import pick
 from rlike.library.base.mapping import NO_DOTS, elements_of, lapply, results_list
-from rlike.library.base.selection import pick
 from rlike.runtime import Context, Dots, builtin, call, current
 from rlike.runtime.arguments import DOTS, value_of
 from rlike.runtime.builtins import Builtin
