@@ -45,8 +45,6 @@ def converter(kinds: tuple[Any, ...], formal: str) -> Callable[[Value, Environme
             raise RError(invalid) from None
 
     def single(value: Value, _: Environment) -> object:
-        if kind is int and type(value) is Double and len(value) == 1 and abs(value.data[0]) < 1e18:
-            return int(value.data[0])
         if len(value) != 1:
             raise RError(invalid, hint=f"'{formal}' takes one value, and was given {len(value)}.")
         return elements(value, kind)[0]

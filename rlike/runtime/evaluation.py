@@ -9,7 +9,18 @@ from rlike.runtime.arguments import DOTS, Argument
 from rlike.runtime.closures import Invocable
 from rlike.runtime.lookup import dots_in, find_function, load, nearest, package_function
 from rlike.runtime.session import current
-from rlike.values import MISSING, Call, Environment, List, Promise, RError, Symbol, Value, box
+from rlike.values import (
+    MISSING,
+    Call,
+    Character,
+    Environment,
+    List,
+    Promise,
+    RError,
+    Symbol,
+    Value,
+    box,
+)
 from rlike.values.environment import Raw, Runner, as_raw
 from rlike.values.language import ArgumentNames, name_of, span_of
 from rlike.values.vectors import unbox
@@ -155,8 +166,9 @@ class Dots(NamedTuple):
         return self.values[self.names.index(name)] if name in self.names else None
 
     def to_list(self) -> List:
-        names = [name or "" for name in self.names] if any(self.names) else None
-        return List(self.values).with_names(names)
+        if not any(self.names):
+            return List(self.values)
+        return List(self.values, {"names": Character([name or "" for name in self.names])})
 
 
 class LazyDots(NamedTuple):

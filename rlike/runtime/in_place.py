@@ -6,7 +6,6 @@ loop cost the same for any length of `x`. Python's reference counts say who else
 
 from __future__ import annotations
 
-from math import trunc
 from sys import getrefcount
 from typing import Any
 
@@ -58,15 +57,17 @@ def sole_owner(holder: Any, key: str | int) -> bool:
 
 def quick_store(variables: dict[str, Any], name: str, value: Raw, i: Any, j: Any = None) -> bool:
     """Try `name[i] <- value` or `name[i, j] <- value`, for a scalar and a position."""
-    if type(variables) is not dict or name not in variables or not sole_owner(variables, name):
+    if type(value) not in _ACCEPTS.get(type(variables.get(name)), ()) or type(i) not in POSITIONS:
+        return False
+    if type(variables) is not dict or not sole_owner(variables, name):
         return False
     x = variables[name]
-    if type(value) not in _ACCEPTS[type(x)] or type(i) not in POSITIONS or "class" in x.attrs:
+    if "class" in x.attrs:
         return False
     if j is not None:
         place = matrix_position(x, i, j)
-    else:
-        place = trunc(i) - 1 if 1 <= i <= len(x.data) else _added_place(x, i)
+    elif (place := position_in(x, i)) is None:
+        place = _added_place(x, i)
     if place is not None:
         x.data[place] = value
     return place is not None

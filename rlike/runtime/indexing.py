@@ -36,17 +36,21 @@ from rlike.values.grouping import first_position
 from rlike.values.vectors import ATOMIC_KINDS, unbox
 
 POSITIONS = frozenset((float, int))
+_FEW = 64  # elements, below which Python checks subscripts sooner than numpy does
 _FRAME_CLASS, _FACTOR_CLASS = ["data.frame"], ["factor"]
 
 
 def quick_subset(x: Any, i: Any) -> Raw | None:
     """`x[i]`."""
+    if type(x) is Double and type(i) is int and not x.attrs and 0 < i <= len(x.data):
+        number: float = x.data.item(i - 1)
+        return number
     if type(x) not in ATOMIC_KINDS:
         return None
-    if not x.attrs and type(i) in POSITIONS and 1 <= i <= len(x.data):
-        return x.data.item(trunc(i) - 1) if type(x) is Double else _cell(x, trunc(i) - 1)
     if (place := position_in(x, i)) is None:
-        return None
+        return None if x.attrs else _several(x, i)
+    if not x.attrs:
+        return _cell(x, place)
     if len(x.attrs) == 1 and type(x.attrs.get("names")) is Character:
         return _named_cell(x, place, x.attrs["names"], place)
     if len(x.attrs) == 2 and x.classes == _FACTOR_CLASS and "levels" in x.attrs:
@@ -101,6 +105,8 @@ def read_member(x: Raw, name: str, call: Call, env: Environment) -> Raw:
     if "class" in x.attrs and (method := find_method("$", x.classes, env)):
         quoted = call.with_args([call.args[0], box(name)])
         found = method.invoke(as_promised(quoted.args, (x, name)), call.names, quoted, env)
+    elif type(x) is List and (place := position_in(x, name)) is not None:
+        found = unbox(x.data[place])
     else:
         found = unbox(current().within(call, member, (x, name)))
     if found is NULL and "class" in x.attrs:
@@ -114,7 +120,9 @@ def is_plain_frame(x: Any) -> bool:
 
 def position_in(x: Any, i: Any) -> int | None:
     """The place of the one element that a number or a name plainly picks, if there is one."""
-    if type(i) in POSITIONS:
+    if type(i) is int:
+        return i - 1 if 0 < i <= len(x.data) else None
+    if type(i) is float:
         return trunc(i) - 1 if 1 <= i <= len(x.data) else None
     if type(i) is not str or not i or "names" not in x.attrs:
         return None
@@ -135,6 +143,18 @@ def _cell(x: Vector, place: int) -> Raw:
     if item == x.na:
         return x.all_na(1)
     return bool(item) if type(x) is Logical else item
+
+
+def _several(x: Vector, i: Any) -> Raw | None:
+    """A few elements, by position or by condition."""
+    if type(i) not in (Integer, Logical) or i.attrs or not 0 < len(i.data) <= _FEW:
+        return None
+    picks = i.data.tolist()
+    if type(i) is Logical:
+        fits = len(picks) == len(x.data) and i.na not in picks
+        return unbox(x.kind(x.data.compress(i.data))) if fits else None
+    fits = min(picks) >= 1 and max(picks) <= len(x.data)
+    return unbox(x.kind(x.data[i.data - 1])) if fits else None
 
 
 def _named_cell(x: Vector, place: int, labels: Any, label_place: int) -> Value:

@@ -10,8 +10,8 @@ from typing import Any
 from rlike.runtime.builtins import Builtin
 from rlike.runtime.evaluation import as_promised
 from rlike.runtime.session import current
-from rlike.values import Call, Double, Environment, box
-from rlike.values.arithmetic import ARITHMETIC, binary, unary
+from rlike.values import Call, Double, Environment, Integer, Logical, box
+from rlike.values.arithmetic import ARITHMETIC, COMPARISONS, binary, unary
 from rlike.values.environment import Raw
 from rlike.values.vectors import MAX_INTEGER, NUMBERS, unbox
 
@@ -36,7 +36,7 @@ _ON_NUMBERS: dict[str | None, Callable[[Any, Any], Any]] = {
 
 def on_scalars(name: str, x: Any, y: Any) -> Raw | None:
     """An operator's result for two ordinary single values; None for anything else."""
-    if type(x) in NUMBERS and type(y) in NUMBERS and math.isfinite(x) and math.isfinite(y):
+    if type(x) in NUMBERS and type(y) in NUMBERS and math.isfinite(x + y):
         try:
             result: float = _ON_NUMBERS[name](x, y)
         except (ArithmeticError, ValueError):
@@ -50,7 +50,7 @@ def on_scalars(name: str, x: Any, y: Any) -> Raw | None:
 def _on_doubles(name: str, x: Any, y: Any) -> Raw | None:
     """Arithmetic on a vector of doubles, when nothing has to be recycled, coerced or merged."""
     vector, other = (x, y) if type(x) is Double else (y, x)
-    if type(vector) is not Double or "class" in vector.attrs or name not in ARITHMETIC:
+    if type(vector) is not Double or "class" in vector.attrs:
         return None
     if type(other) is Double and not other.attrs and len(other.data) == len(vector.data):
         other = other.data
@@ -60,10 +60,22 @@ def _on_doubles(name: str, x: Any, y: Any) -> Raw | None:
     return unbox(Double(ARITHMETIC[name](*operands), vector.attrs))
 
 
+def _compared_with_number(name: str, x: Any, y: Any) -> Raw | None:
+    if type(x) not in (Double, Integer) or x.attrs or type(y) not in NUMBERS or y != y:
+        return None
+    return unbox(Logical.masked(COMPARISONS[name](x.data, y), x.is_na()))
+
+
+_ON_VECTORS = {
+    **dict.fromkeys(ARITHMETIC, _on_doubles),
+    **dict.fromkeys(COMPARISONS, _compared_with_number),
+}
+
+
 def apply_binary(name: str, x: Any, y: Any, call: Call, env: Environment) -> Raw:
     if (result := on_scalars(name, x, y)) is not None:
         return result
-    if (result := _on_doubles(name, x, y)) is not None:
+    if name in _ON_VECTORS and (result := _ON_VECTORS[name](name, x, y)) is not None:
         return result
     x, y = box(x), box(y)
     if "class" in x.attrs or "class" in y.attrs:

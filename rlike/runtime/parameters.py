@@ -39,7 +39,7 @@ from rlike.values import (
 )
 from rlike.values.identity import identical
 from rlike.values.language import ArgumentNames, is_call_to
-from rlike.values.vectors import Scalar
+from rlike.values.vectors import MAX_INTEGER, Scalar
 
 _UNCHANGING = Scalar | Atomic | None
 
@@ -226,6 +226,8 @@ class Binder:
             raw = arg.force() if isinstance(arg, Promise) else arg
             if type(raw) is kind:
                 return raw
+            if type(raw) is float and kind is int and abs(raw) < MAX_INTEGER:
+                return int(raw)
             if raw is None or optional and raw is NULL:
                 return None
             return convert(box(raw), context.env) if convert else None

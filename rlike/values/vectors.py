@@ -18,6 +18,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Final, Self, TypeVar, cast
 
 import numpy as np
+from numpy import empty
 from numpy.typing import NDArray
 
 from rlike.values.base import NO_ATTRIBUTES, Attributes, Value
@@ -352,8 +353,8 @@ def box(item: object) -> Value:
     if type(item) is int and not -MAX_INTEGER <= item <= MAX_INTEGER:
         kind = Double
     vector = object.__new__(kind)  # half the time of kind([item]), which loops would feel
-    vector.data = np.empty(1, kind.dtype)
-    vector.data[0] = item
+    vector.data = data = empty(1, kind.dtype)
+    data[0] = item
     vector.attrs = NO_ATTRIBUTES
     return vector
 

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import functools
+import itertools
+
 import numpy as np
 
 from rlike.library.base.elements import pick
-from rlike.library.base.mapping import NO_DOTS, elements_of, lapply, results_list
+from rlike.library.base.mapping import NO_DOTS, call_each, elements_of, results_list, shown_as
 from rlike.runtime import Context, Dots, builtin, call, current
 from rlike.runtime.arguments import DOTS, value_of
 from rlike.runtime.builtins import Builtin
@@ -26,6 +29,8 @@ from rlike.values import (
     as_logical,
     box,
 )
+from rlike.values.combining import scalars_as_vector
+from rlike.values.environment import Raw
 from rlike.values.vectors import unboxed_items
 
 _SO_FAR = Symbol("init")
@@ -49,14 +54,17 @@ def reduce(
         items.insert(0, init.force())
     if not items:
         return NULL
-    running = items[:1]
-    for item in items[1:]:
-        pair = Promise.kept(_SO_FAR, running[-1]), Promise.kept(_ELEMENT, item)
-        result = f.invoke(pair[::step], (None, None), None, context.env)
-        running[len(running) if accumulate else 0 :] = [result]
+
+    def combined(so_far: Raw, item: Raw) -> Raw:
+        pair = shown_as(_SO_FAR, so_far), shown_as(_ELEMENT, item)
+        return f.invoke(pair[::step], (None, None), None, context.env)
+
     if not accumulate:
-        return box(running[0])
-    results = results_list(running[::step])
+        return box(functools.reduce(combined, items))
+    running = list(itertools.accumulate(items, combined))[::step]
+    if simplify and (scalars := scalars_as_vector(running)):
+        return scalars
+    results = results_list(running)
     if simplify and all(len(result) == 1 for result in results.data):
         return call("unlist", results, recursive=False)
     return results
@@ -65,15 +73,15 @@ def reduce(
 @builtin("Filter(f, x)")
 def filter_(f: Invocable, x: Value, context: Context) -> Value:
     """The elements for which a function gives TRUE."""
-    verdicts = as_logical(call("unlist", lapply(x, f, NO_DOTS, context)))
-    return pick(x, np.flatnonzero(verdicts.is_true()))
+    results = call_each(f, unboxed_items(elements_of(x)), NO_DOTS, context.env)
+    verdicts = scalars_as_vector(results) or call("unlist", results_list(results))
+    return pick(x, np.flatnonzero(as_logical(verdicts).is_true()))
 
 
 def _first_accepted(f: Invocable, x: Value, right: bool) -> tuple[int, Value] | None:
     test = Call.of("if", Call.of("f", _ELEMENT), Symbol("i"))
-    for position, item in list(enumerate(unboxed_items(elements_of(x)), start=1))[
-        :: -1 if right else 1
-    ]:
+    numbered = list(enumerate(unboxed_items(elements_of(x)), start=1))
+    for position, item in reversed(numbered) if right else numbered:
         if condition_holds(call(f, item), test):
             return position, box(item)
     return None

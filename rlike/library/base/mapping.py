@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from rlike.runtime import Context, Dots, LazyDots, builtin, call
-from rlike.runtime.arguments import DOTS
+from rlike.runtime.arguments import DOTS, Argument
 from rlike.runtime.closures import Closure, Invocable
 from rlike.values import (
     MISSING,
@@ -37,7 +37,7 @@ from rlike.values import (
 from rlike.values.combining import combine, scalars_as_vector
 from rlike.values.environment import Raw
 from rlike.values.extraction import gather
-from rlike.values.vectors import unboxed_items
+from rlike.values.vectors import SCALAR_KINDS, unboxed_items
 
 NO_DOTS = LazyDots([], ())
 
@@ -58,13 +58,12 @@ def call_each(
     shown = shown or Call.of("[[", Symbol("X"), Symbol("i"))
     written = Call("FUN", [shown, Symbol(DOTS)])
     invoke, extra, names = fun.invoke, dots.promises, (None, *dots.names)
-    kept = Promise.kept
-    return [
-        invoke(
-            (kept(shown, item) if isinstance(item, Value) else item, *extra), names, written, env
-        )
-        for item in items
-    ]
+    return [invoke((shown_as(shown, item), *extra), names, written, env) for item in items]
+
+
+def shown_as(code: Value, item: Raw) -> Argument:
+    """An argument that a message quotes as `code`, unless it is a scalar, and so short."""
+    return item if type(item) in SCALAR_KINDS else Promise.kept(code, item)
 
 
 def results_list(results: Iterable[Raw], names: Character | None = None) -> List:
