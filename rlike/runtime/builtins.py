@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from rlike.runtime.arguments import ABSENT, Argument, Signature, raw_of, value_of
-from rlike.runtime.closures import Dispatch, Invocable
+from rlike.runtime.closures import Dispatch, Invocable, is_absent
 from rlike.runtime.dispatch import (
     Method,
     dispatch_classes,
@@ -100,7 +100,8 @@ class Builtin(Invocable):
             if len(args) == 1:
                 result = shortcut(raw_of(args[0]))
             else:  # not by map(), whose calls would use the C stack
-                result = shortcut(*[raw_of(arg) for arg in args])
+                is_whole = not any(map(is_absent, args))
+                result = shortcut(*[raw_of(arg) for arg in args]) if is_whole else None
             if result is not None:
                 current().visible = True
                 return result

@@ -127,6 +127,18 @@ def is_missing(name: str, env: Environment, *, or_defaulted: bool = True) -> boo
     return isinstance(passed, Symbol) and is_missing(passed.name, held.env, or_defaulted=False)
 
 
+def is_absent(arg: object) -> bool:
+    """Whether the argument is empty, or passes on one that its own caller left out."""
+    if type(arg) is not Promise:
+        return arg is MISSING
+    expr = arg.expr
+    return (
+        arg.result is None
+        and type(expr) is Symbol
+        and is_missing(expr.name, arg.env, or_defaulted=False)
+    )
+
+
 class Definition:
     """A `function` expression: all that the closures made from it have in common."""
 

@@ -19,7 +19,7 @@ from typing import TypeGuard
 from rlike.runtime import control, indexing, operators
 from rlike.runtime.assignment import Replacement, outer_scope
 from rlike.runtime.builtins import Builtin
-from rlike.runtime.closures import Closure, Definition
+from rlike.runtime.closures import Closure, Definition, is_absent
 from rlike.runtime.evaluation import call_site, is_dots, runner
 from rlike.runtime.in_place import quick_store
 from rlike.runtime.lookup import load, load_subscript, nearest
@@ -71,7 +71,8 @@ class _Compiler(PythonSource):
     def __init__(self, formals: Iterable[str] | None) -> None:
         super().__init__("def run(env):")
         self.in_function = formals is not None
-        self.likely_local: set[str | None] = set(formals or ())
+        self.formals = frozenset(formals or ())
+        self.likely_local: set[str | None] = set(self.formals)
         self.in_loop = False
 
     def compiled(self, node: Value) -> Runner:
@@ -156,7 +157,11 @@ class _Compiler(PythonSource):
             self.line(in_full)
             return
         meant = self.ref(function)
-        self.line(f"if {self.call(nearest, repr(call.name), 'env')} is not {meant}: {in_full}")
+        objections = [f"{self.call(nearest, repr(call.name), 'env')} is not {meant}"]
+        for arg in call.args[1:]:  # `function(x, size) sample(x, size)` may be given no size
+            if _is_variable(arg) and arg.name in self.formals:
+                objections.append(self.call(is_absent, f"v.get({arg.name!r})"))
+        self.line(f"if {' or '.join(objections)}: {in_full}")
         with self.block("else:"):
             args = self.operands(call.args, slot)
             general = self.call(operators.call_with, meant, _tuple(args), self.ref(call), "env")
@@ -203,7 +208,9 @@ class _Compiler(PythonSource):
         else:
             items = self.call(control.loop_items, self.operand(sequence, slot), self.ref(call))
         self.likely_local.add(name_of(variable))
-        with self.block(f"for v[{name_of(variable)!r}] in {items}:"):
+        place = f"v[{name_of(variable)!r}]"
+        self.line(f"r, {place} = {items}, {self.ref(NULL)}")  # which a loop over nothing leaves
+        with self.block(f"for {place} in r:"):
             self.loop_body(body, slot)
         self.nothing(slot, last)
 

@@ -18,7 +18,7 @@ from rlike.runtime.arguments import (
     missing_argument,
     value_of,
 )
-from rlike.runtime.closures import Definition, Dispatch, Invocable, is_missing
+from rlike.runtime.closures import Definition, Dispatch, Invocable, is_absent
 from rlike.runtime.converters import converter
 from rlike.runtime.dispatch import next_method
 from rlike.runtime.evaluation import Dots, LazyDots, deferred
@@ -70,13 +70,13 @@ class Context(NamedTuple):
     def supplied(self, formal: str) -> bool:
         signature = self.function.signature
         slot = signature.match(self.args, self.names).slots[signature.names.index(formal)]
-        return slot != ABSENT and not _is_absent(self.args[slot])
+        return slot != ABSENT and not is_absent(self.args[slot])
 
     def given(self, formal: str) -> Value | None:
         """An argument's value, for a family of built-ins whose formals differ. None if left out."""
         signature = self.function.signature
         slot = signature.match(self.args, self.names).slots[signature.names.index(formal)]
-        return None if slot == ABSENT or _is_absent(self.args[slot]) else value_of(self.args[slot])
+        return None if slot == ABSENT or is_absent(self.args[slot]) else value_of(self.args[slot])
 
     @property
     def generic(self) -> str:
@@ -215,13 +215,13 @@ class Binder:
 
         def read_promise(context: Context) -> Promise | None:
             arg = None if slot == ABSENT else context.args[slot]
-            if arg is None or optional and _is_absent(arg):
+            if arg is None or optional and is_absent(arg):
                 arg = self._default(formal, context, optional)
             return None if arg is None else _as_promise(arg)
 
         def read_value(context: Context) -> object:
             arg = None if slot == ABSENT else context.args[slot]
-            if arg is None or _is_absent(arg):
+            if arg is None or is_absent(arg):
                 arg = self._default(formal, context, optional)
             raw = arg.force() if isinstance(arg, Promise) else arg
             if type(raw) is kind:
@@ -253,7 +253,7 @@ class Binder:
         return Definition(self.signature.formals, NULL, None)
 
     def _refuse(self, formal: int, arg: Argument, context: Context) -> None:
-        if _is_absent(arg):
+        if is_absent(arg):
             return
         default, given = self._default(formal, context, optional=True), value_of(arg)
         if default is not None and _says_the_same(given, value_of(default)):
@@ -273,18 +273,6 @@ def _is_literal(default: Value) -> bool:
     return not isinstance(default, Symbol)
 
 
-def _is_absent(arg: Argument) -> bool:
-    """Whether the argument is empty, or passes on one that its own caller left out."""
-    if type(arg) is not Promise:
-        return arg is MISSING
-    expr = arg.expr
-    return (
-        arg.result is None
-        and type(expr) is Symbol
-        and is_missing(expr.name, arg.env, or_defaulted=False)
-    )
-
-
 def _says_the_same(given: Value, default: Value) -> bool:
     """Whether an argument only spells out its default, or the first of a default's choices."""
     if isinstance(default, Atomic) and isinstance(given, Atomic) and len(given) == 1:
@@ -302,7 +290,7 @@ def _dots(kind: Any, args: Sequence[Argument], matching: Matching) -> object:
         return LazyDots([_as_promise(args[i]) for i in extra], names)
     values: list[Value] = []
     for i in extra:
-        if kind is Subscripts and _is_absent(args[i]):
+        if kind is Subscripts and is_absent(args[i]):
             values.append(MISSING)
         elif args[i] is MISSING:
             raise RError(f"argument {i + 1} is empty", hint="There is a comma too many.")

@@ -88,7 +88,7 @@ def test_writing_in_place_agrees_with_the_full_rules(x, target, value, i, j):
     "code",
     [
         "f <- function(max) max(1, 2); f(function(...) 'mine')",
-        "f <- function() { for (i in 1:2) { y <- max(1, 2); max <- function(...) 'mine' }; y }; f()",
+        "for (i in 1:2) { y <- max(1, 2); max <- function(...) 'mine' }; y",
         "f <- function() max(1, 2); f(); max <- function(...) 'mine'; f()",
         "max <- 5; f <- function() if (max(1, 2) == 2) 'mine'; f()",
     ],

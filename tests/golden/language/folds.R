@@ -1,0 +1,5 @@
+fib <- local({ memo <- c(1, 1); function(n) { if (n <= length(memo) && !is.na(memo[n])) return(memo[n]); v <- fib(n-1) + fib(n-2); memo[n] <<- v; v } }); fib(50)
+compose <- function(...) { fs <- list(...); function(x) Reduce(function(a, f) f(a), fs, x) }; compose(sqrt, abs, log)(16)
+Reduce(`+`, 1:5, accumulate = TRUE, right = TRUE); Reduce(function(a, b) paste(a, b), letters[1:3], accumulate = TRUE); Reduce(c, list(1, 2:3), accumulate = TRUE)
+Reduce(`+`, list(), 0); Reduce(`+`, 1:3, 0.5, accumulate = TRUE); Reduce(merge, list(data.frame(k = 1:2, a = 3:4), data.frame(k = 2:1, b = 5:6)))
+Filter(function(x) x > 1, c(a = 1, b = 2, c = NA)); Filter(is.numeric, iris)[1, ]; Filter(Negate(is.null), list(a = NULL, b = 1)); Position(function(v) v > 1, 1:3, right = TRUE)

@@ -1,0 +1,4 @@
+print.money <- function(x, ...) cat("$", format(unclass(x), nsmall = 2), "\n"); `+.money` <- function(a, b) structure(unclass(a) + unclass(b), class = "money"); m <- structure(2.5, class = "money"); m + m
+`[.money` <- function(x, i) structure(unclass(x)[i], class = "money"); w <- structure(c(1, 2), class = "money"); w[2]; length.stack <- function(x) 99L; f <- function(o) length(o); f(structure(list(), class = "stack"))
+`$.rec` <- function(x, name) paste("field", name); r <- structure(list(a = 1), class = "rec"); r$a; u <- structure(1:3, class = "plain"); u[2]; u[[2]]; u[2] <- 9L; u[3] <- 8L; u
+toString.money <- function(x, ...) "cash"; toString(m); summary.money <- function(object, ...) { cat("sum\n"); NextMethod() }; invisible(summary(m)); format(m); inherits(m, c("a", "money"), which = TRUE)
