@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -22,6 +23,7 @@ from rlike.values.host import HOST
 
 # Python calls between Python functions use no C stack, and each R call takes a dozen of them.
 _PYTHON_DEPTH = 20 * MAX_DEPTH
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # at Python's usual 700, a long list is scanned over and over
 
 OnError = Literal["raise", "stop", "continue"]
 Command = Statement | ParseError
@@ -126,8 +128,9 @@ class Interpreter:
     @contextmanager
     def active(self) -> Iterator[None]:
         """Make this the current session, so that Python code can call R functions directly."""
-        usual_depth = sys.getrecursionlimit()
+        usual_depth, usual_spacing = sys.getrecursionlimit(), gc.get_threshold()[0]
         sys.setrecursionlimit(max(usual_depth, _PYTHON_DEPTH))
+        gc.set_threshold(usual_spacing and max(usual_spacing, _OBJECTS_BETWEEN_COLLECTIONS))
         token = HOST.set(self.session)
         try:
             with np.errstate(all="ignore"):  # Inf and NaN are answers in R
@@ -135,6 +138,7 @@ class Interpreter:
         finally:
             HOST.reset(token)
             sys.setrecursionlimit(usual_depth)
+            gc.set_threshold(usual_spacing)
 
     def _execute(self, command: Command) -> None:
         if isinstance(command, ParseError):

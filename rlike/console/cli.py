@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from rlike.console.runner import Runner
 
 _INTERRUPTED = 130
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # at Python's usual 700, a long list is scanned over and over
 
 _SELF_CONTAINED = {
     "data": ("rlike.console.data", "list the bundled tables, or write them as CSV"),
@@ -110,6 +109,5 @@ def _runner(*, echo: bool = False, keep_going: bool = False) -> Runner:
 
     gc.freeze()
     atexit.register(gc.freeze)  # and 70 ms once numba and scipy are loaded
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     gc.enable()
     return Runner(echo=echo, keep_going=keep_going)

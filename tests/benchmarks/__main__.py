@@ -12,6 +12,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from engines import INTERFACES, Rivals
 from race import CASES, race
 from survey import TOPICS, survey
 
@@ -23,6 +24,7 @@ def main() -> int:
     parser.add_argument("rscript", help="the path of GNU R's Rscript")
     parser.add_argument("suite", choices=["race", "survey"])
     parser.add_argument("names", nargs="*", help="cases or topics; by default, all")
+    parser.add_argument("--through", choices=INTERFACES, default="script", help="how rlike is run")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the race's inputs")
     parser.add_argument("--seed", type=int, default=1, help="changes the race's inputs")
     parser.add_argument("--runs", type=int, default=3, help="the race takes the median of these")
@@ -33,12 +35,13 @@ def main() -> int:
         parser.error(f"{args.rscript} is not a program")
     if not set(args.names) <= set(known):
         parser.error(f"choose from {', '.join(known)}")
-    rscript, names = [str(Path(program).absolute())], args.names or list(known)
+    rivals = Rivals([str(Path(program).absolute())], INTERFACES[args.through])
+    names = args.names or list(known)
     try:
         if args.suite == "race":
-            shortfalls = race(rscript, names, args.scale, args.seed, args.runs)
+            shortfalls = race(rivals, names, args.scale, args.seed, args.runs)
         else:
-            shortfalls = survey(rscript, names)
+            shortfalls = survey(rivals, names)
     except subprocess.CalledProcessError as failure:
         sys.exit(f"{failure}\n{failure.stderr}")
     print("", *(f"- {shortfall}." for shortfall in shortfalls), sep="\n")

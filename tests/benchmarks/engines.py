@@ -11,8 +11,20 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[2]
 TABLES = ROOT / "rlike" / "library" / "datasets" / "course"
-RLIKE = [sys.executable, "-m", "rlike", "run"]
+_THROUGH = [sys.executable, str(Path(__file__).with_name("interfaces.py"))]
+INTERFACES = {
+    "script": [sys.executable, "-m", "rlike", "run"],
+    "console": [*_THROUGH, "console"],
+    "python": [*_THROUGH, "python"],
+}
 MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10  # in the units of ru_maxrss
+
+
+class Rivals(NamedTuple):
+    """The commands that run a script."""
+
+    gnu_r: list[str]
+    rlike: list[str]
 
 
 class Run(NamedTuple):

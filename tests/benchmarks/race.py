@@ -9,7 +9,7 @@ import re
 import statistics
 from pathlib import Path
 
-from engines import RLIKE, Run, print_header, print_row, run
+from engines import Rivals, Run, print_header, print_row, run
 
 CASES = {path.stem: path for path in sorted(Path(__file__).with_name("cases").glob("*.R"))}
 TIMER = """
@@ -24,7 +24,7 @@ cat("\\n", median(seconds), format(result, digits = 12), "\\n")
 """
 
 
-def race(rscript: list[str], names: list[str], scale: float, seed: int, runs: int) -> list[str]:
+def race(rivals: Rivals, names: list[str], scale: float, seed: int, runs: int) -> list[str]:
     """Print the table, and return what fell short."""
     print_header("Case", "R (s)", "rlike (s)", "Ratio", "Target", "R (MB)", "rlike (MB)")
     ratios, shortfalls = [], []
@@ -32,7 +32,7 @@ def race(rscript: list[str], names: list[str], scale: float, seed: int, runs: in
         case = CASES[name].read_text(encoding="utf-8")
         source = f"N <- {scale}\nSEED <- {seed}\nset.seed(SEED)\n{case}"
         measure = time_process if name.startswith("process-") else time_work
-        theirs, ours = (measure(engine, source, runs) for engine in (rscript, RLIKE))
+        theirs, ours = (measure(engine, source, runs) for engine in rivals)
         ratio, target = theirs.seconds / ours.seconds, setting(case, "target", 2)
         times = f"{theirs.seconds:.3f}", f"{ours.seconds:.3f}", f"{ratio:.2f}", f"{target:g}"
         print_row(name, *times, round(theirs.megabytes), round(ours.megabytes))

@@ -6,7 +6,7 @@ A job that takes GNU R more than 50 ms may take rlike at most twice as long.
 import math
 from pathlib import Path
 
-from engines import RLIKE, print_header, print_row, run
+from engines import Rivals, print_header, print_row, run
 
 HERE = Path(__file__).parent
 TOPICS = {path.stem: path for path in sorted(HERE.glob("survey/*.R"))}
@@ -28,14 +28,14 @@ time_job <- function(job) {
 """
 
 
-def survey(rscript: list[str], topics: list[str]) -> list[str]:
+def survey(rivals: Rivals, topics: list[str]) -> list[str]:
     """Print the table, and return what fell short."""
     columns = (f"{engine} at {n:,} (ms)" for n in SIZES for engine in ("R", "rlike"))
     print_header("Job", *columns)
     shortfalls = []
     for topic in topics:
         jobs = TOPICS[topic].read_text(encoding="utf-8").splitlines()
-        theirs, ours = (time_jobs(engine, jobs) for engine in (rscript, RLIKE))
+        theirs, ours = (time_jobs(engine, jobs) for engine in rivals)
         for job in jobs:
             pairs = list(zip(theirs[job], ours[job], strict=True))
             print_row(f"`{job}`", *(f"{1000 * seconds:.2f}" for pair in pairs for seconds in pair))
