@@ -24,7 +24,7 @@ def collation_key(text: str) -> tuple[str, str, str]:
     return letters.translate(_WEIGHTS), accented, text.swapcase()
 
 
-def leading_keys(texts: list[str]) -> list[str]:
+def _leading_keys(texts: list[str]) -> list[str]:
     """The first part of each text's `collation_key`, which for ASCII is found for all at once."""
     joined = "\0".join(texts)
     if joined.isascii() and joined.count("\0") == len(texts) - 1:
@@ -34,7 +34,7 @@ def leading_keys(texts: list[str]) -> list[str]:
 
 def collation_ranks(texts: list[str]) -> Array:
     """The place of each of some distinct texts in their order, from 0."""
-    keys: Sequence[Any] = leading_keys(texts)
+    keys: Sequence[Any] = _leading_keys(texts)
     if len(set(keys)) < len(keys):
         keys = list(map(collation_key, texts))
     ranks = np.empty(len(keys), np.int64)
@@ -44,7 +44,7 @@ def collation_ranks(texts: list[str]) -> Array:
 
 def collation_signs(left: list[str], right: list[str]) -> Array:
     """-1, 0 or 1 as each text comes before, with or after its partner, which may be one for all."""
-    a, b = (np.array(leading_keys(side), object) for side in (left, right))
+    a, b = (np.array(_leading_keys(side), object) for side in (left, right))
     signs = (a > b).astype(np.int8) - (a < b)
     for tie in np.flatnonzero(signs == 0).tolist():
         first, second = left[tie % len(left)], right[tie % len(right)]
@@ -55,7 +55,7 @@ def collation_signs(left: list[str], right: list[str]) -> Array:
 
 def extreme_text(texts: list[str], choose: Callable[..., str]) -> str:
     """The text that `min` or `max` chooses."""
-    keys = leading_keys(texts)
+    keys = _leading_keys(texts)
     best = choose(keys)
     return choose(set(compress(texts, map(best.__eq__, keys))), key=collation_key)
 

@@ -9,14 +9,7 @@ import numpy as np
 from rlike.values.base import Value
 from rlike.values.coercion import coerce, common_kind
 from rlike.values.environment import Raw
-from rlike.values.vectors import (
-    NULL,
-    SCALAR_KINDS,
-    List,
-    Names,
-    Null,
-    Vector,
-)
+from rlike.values.vectors import NULL, SCALAR_KINDS, List, Names, Null, Vector
 
 
 def combine(

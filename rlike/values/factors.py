@@ -12,16 +12,7 @@ from rlike.values.errors import RError
 from rlike.values.extraction import SHAPE
 from rlike.values.grouping import group
 from rlike.values.ordering import sort_key
-from rlike.values.vectors import (
-    NA_INTEGER,
-    NULL,
-    Array,
-    Character,
-    Integer,
-    List,
-    Names,
-    Vector,
-)
+from rlike.values.vectors import NA_INTEGER, NULL, Array, Character, Integer, List, Names, Vector
 
 
 def is_factor(value: Value) -> bool:

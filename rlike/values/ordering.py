@@ -29,9 +29,8 @@ def stable_order(codes: Array) -> Array:
         return np.argsort(codes.astype(np.uint16), kind="stable")
     # With its position in its low bits each number is distinct, so the quick, unstable sort serves.
     bits = len(codes).bit_length()
-    return np.asarray(
-        np.sort(codes.astype(np.int64) << bits | np.arange(len(codes))) & (1 << bits) - 1
-    )
+    packed = codes.astype(np.int64) << bits | np.arange(len(codes))
+    return np.asarray(np.sort(packed) & ((1 << bits) - 1))
 
 
 def positions_by_group(codes: Array, count: int) -> list[Array]:

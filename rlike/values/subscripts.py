@@ -15,16 +15,7 @@ from rlike.values.errors import RError, closest
 from rlike.values.grouping import match
 from rlike.values.language import MISSING, Symbol
 from rlike.values.recycling import recycle
-from rlike.values.vectors import (
-    NULL,
-    Array,
-    Character,
-    Double,
-    Integer,
-    Logical,
-    Numeric,
-    Vector,
-)
+from rlike.values.vectors import NULL, Array, Character, Double, Integer, Logical, Numeric, Vector
 
 NO_POSITION: Final = -1
 _FEW = 20  # numpy takes as long to start as Python takes over this many elements

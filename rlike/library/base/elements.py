@@ -3,14 +3,7 @@
 from __future__ import annotations
 
 from rlike.runtime import call
-from rlike.values import (
-    MISSING,
-    Array,
-    Integer,
-    Value,
-    Vector,
-    as_integer,
-)
+from rlike.values import MISSING, Array, Integer, Value, Vector, as_integer
 from rlike.values.extraction import subset, take
 from rlike.values.times import TIME_CLASSES
 

@@ -7,16 +7,7 @@ import numpy as np
 from rlike.library.base.elements import pick_along, without_foreign_class
 from rlike.library.base.matching import is_switched_off, positions_in
 from rlike.runtime import builtin
-from rlike.values import (
-    Atomic,
-    Character,
-    List,
-    Logical,
-    Mask,
-    RError,
-    Value,
-    Vector,
-)
+from rlike.values import Atomic, Character, List, Logical, Mask, RError, Value, Vector
 from rlike.values.deparse import deparse_line
 from rlike.values.environment import Raw
 from rlike.values.extraction import subsettable, take

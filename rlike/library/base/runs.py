@@ -5,13 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from rlike.runtime import Invisible, builtin, call, captured_output, write_lines
-from rlike.values import (
-    Atomic,
-    Integer,
-    List,
-    RError,
-    Value,
-)
+from rlike.values import Atomic, Integer, List, RError, Value
 from rlike.values.extraction import take
 
 

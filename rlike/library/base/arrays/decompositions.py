@@ -13,14 +13,7 @@ from rlike.library.base.arrays.linear_algebra import (
     numeric_matrix,
 )
 from rlike.runtime import Dots, Invisible, builtin, call, note, write_lines
-from rlike.values import (
-    Array,
-    Double,
-    List,
-    RError,
-    Unsupported,
-    Value,
-)
+from rlike.values import Array, Double, List, RError, Unsupported, Value
 from rlike.values.memory import require_memory
 
 

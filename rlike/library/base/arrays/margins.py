@@ -7,12 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from rlike.library.base.arrays.matrices import (
-    as_matrix,
-    margins_of,
-    permuted,
-    shape_of,
-)
+from rlike.library.base.arrays.matrices import as_matrix, margins_of, permuted, shape_of
 from rlike.library.base.elements import pick
 from rlike.library.base.mapping import call_each, results_list
 from rlike.library.stats.row_maxima import random_argmax

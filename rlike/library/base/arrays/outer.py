@@ -7,16 +7,7 @@ import numpy as np
 from rlike.library.base.elements import length_of, pick
 from rlike.runtime import LazyDots, builtin, call
 from rlike.runtime.closures import Invocable
-from rlike.values import (
-    Character,
-    Double,
-    Integer,
-    Numeric,
-    RError,
-    Value,
-    Vector,
-    as_double,
-)
+from rlike.values import Character, Double, Integer, Numeric, RError, Value, Vector, as_double
 from rlike.values.attributes import set_attribute
 from rlike.values.extraction import SHAPE
 from rlike.values.memory import require_memory

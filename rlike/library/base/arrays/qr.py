@@ -10,17 +10,7 @@ import numpy as np
 
 from rlike.library.base.arrays.linear_algebra import numeric_matrix, shaped_as
 from rlike.runtime import builtin
-from rlike.values import (
-    NA_REAL,
-    Array,
-    Character,
-    Double,
-    Integer,
-    List,
-    RError,
-    Value,
-    as_integer,
-)
+from rlike.values import NA_REAL, Array, Character, Double, Integer, List, RError, Value, as_integer
 from rlike.values.memory import require_memory
 
 

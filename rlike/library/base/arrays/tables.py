@@ -20,10 +20,7 @@ from rlike.library.base.factors import (
     with_levels,
 )
 from rlike.library.base.frames.grids import grid_frame
-from rlike.library.base.frames.making import (
-    tidy_names,
-    with_given_row_names,
-)
+from rlike.library.base.frames.making import tidy_names, with_given_row_names
 from rlike.runtime import Context, LazyDots, Subscripts, builtin, call, match_choice
 from rlike.values import (
     NULL,

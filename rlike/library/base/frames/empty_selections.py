@@ -3,14 +3,7 @@
 from __future__ import annotations
 
 from rlike.runtime import note
-from rlike.values import (
-    Atomic,
-    Call,
-    Character,
-    List,
-    Value,
-    unfactor,
-)
+from rlike.values import Atomic, Call, Character, List, Value, unfactor
 from rlike.values.deparse import deparse_line, quote_string
 from rlike.values.language import is_call_to, name_of, walk
 

@@ -107,7 +107,8 @@ def _operands(operand: Value, frame: List, operator: str) -> list[Value]:
             raise RError(f"list of length {len(operand)} not meaningful")
         return [operand.item(j % len(operand)) for j in range(count)]
     if len(operand) <= 1:
-        return [operand] * count
+        is_unknown = len(operand) == 0 and operator not in ARITHMETIC
+        return [Logical.all_na(1) if is_unknown else operand] * count
     flat = operand.without("dim", "dimnames", "names")
     return [take_rows(flat, (np.arange(rows) + j * rows) % len(flat)) for j in range(count)]
 
@@ -130,7 +131,8 @@ def operate_on_frames(e1: Value, e2: Promise | None, context: Context) -> Vector
     columns = [subsettable(call(operator, *part)) for part in parts]
     named = next((x for x in frames if chosen_row_labels(x)), frame)
     if operator in ARITHMETIC:
-        return make_frame(zip(frame.names or [], columns, strict=True), row_names(named))
+        rows = row_names(named) if all(map(len, operands)) else None
+        return make_frame(zip(frame.names or [], columns, strict=True), rows)
     return _side_by_side(frame.with_attr("row.names", row_names(named)), columns, None)
 
 

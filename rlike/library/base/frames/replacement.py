@@ -34,11 +34,7 @@ from rlike.values import (
 from rlike.values.combining import combine
 from rlike.values.distinct import unique_names
 from rlike.values.extraction import element, subsettable
-from rlike.values.frames import (
-    columns_of,
-    row_names,
-    take_rows,
-)
+from rlike.values.frames import columns_of, row_names, take_rows
 from rlike.values.grouping import group, match
 from rlike.values.language import name_of
 from rlike.values.memory import require_memory

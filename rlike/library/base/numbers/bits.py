@@ -7,10 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from rlike.runtime import builtin
-from rlike.values import (
-    Array,
-    Integer,
-)
+from rlike.values import Array, Integer
 from rlike.values.recycling import common_length, recycle
 
 

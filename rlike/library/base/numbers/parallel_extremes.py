@@ -5,17 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from rlike.runtime import Dots, builtin, call
-from rlike.values import (
-    Integer,
-    List,
-    RError,
-    Value,
-    Vector,
-    coerce,
-    common_kind,
-    is_frame,
-    warn,
-)
+from rlike.values import Integer, List, RError, Value, Vector, coerce, common_kind, is_frame, warn
 from rlike.values.extraction import SHAPE
 from rlike.values.frames import columns_of
 from rlike.values.ordering import sort_key

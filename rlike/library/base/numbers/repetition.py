@@ -8,14 +8,7 @@ import numpy as np
 
 from rlike.library.base.elements import without_foreign_class
 from rlike.runtime import builtin
-from rlike.values import (
-    Array,
-    Double,
-    RError,
-    Value,
-    Vector,
-    warn,
-)
+from rlike.values import Array, Double, RError, Value, Vector, warn
 from rlike.values.extraction import take
 from rlike.values.memory import require_memory
 from rlike.values.recycling import recycle

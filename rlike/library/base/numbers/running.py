@@ -5,16 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from rlike.runtime import builtin
-from rlike.values import (
-    Double,
-    Integer,
-    Logical,
-    Value,
-    Vector,
-    as_double,
-    as_integer,
-    warn,
-)
+from rlike.values import Double, Integer, Logical, Value, Vector, as_double, as_integer, warn
 from rlike.values.vectors import MAX_INTEGER
 
 

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from rlike.display import align, display_width, escape, format_numbers, format_pvals, widest, wrap
 from rlike.display.coefficients import EPSILON
 from rlike.display.marks import Marks
 from rlike.display.numbers import MOST_DIGITS
 from rlike.display.printer import environment_label
 from rlike.display.text import Justify, pad
+from rlike.library.base.elements import pick
+from rlike.library.base.text.strings import as_text
 from rlike.runtime import Dots, builtin, call
 from rlike.values import (
     NULL,
@@ -183,8 +187,13 @@ def pretty_numbers(
         digits, scipen = option("digits", 7), option("scipen", 0)
         x = Character([number_text(number, digits, scipen) for number in x.tolist()], x.attrs)
     elif not isinstance(x, Character):
-        each = [call("format", x.item(i), dots, decimal_mark=".") for i in range(len(x))]
-        x = Character([", ".join(as_character(text).data) for text in each], x.attrs)
+        items = (
+            x.tolist()
+            if isinstance(x, List)
+            else [pick(x, at) for at in np.arange(len(x))[:, None]]
+        )
+        each = [call("format", item, dots, decimal_mark=".") for item in items]
+        x = Character([", ".join(as_character(text).spelled()) for text in each], x.attrs)
     marks = Marks(
         big_mark, big_interval, small_mark, small_interval, decimal_mark, zero_print, drop0trailing
     )._replace(replace_zero=replace_zero)
@@ -238,7 +247,7 @@ def encode_string(
     " initial = prefix)"
 )
 def wrap_strings(
-    x: Character,
+    x: Value,
     width: float | None,
     indent: int,
     exdent: int,
@@ -248,7 +257,7 @@ def wrap_strings(
 ) -> Vector:
     """Break paragraphs into lines shorter than `width`."""
     room = (0.9 * option("width", 80) if width is None else width) - display_width(prefix)
-    wrapped = [wrap(text, room, indent, exdent) for text in x.spelled()]
+    wrapped = [wrap(text, room, indent, exdent) for text in as_text(x).spelled()]
     marked = [
         [(prefix if i or j else initial) + line for j, line in enumerate(lines)]
         for i, lines in enumerate(wrapped)

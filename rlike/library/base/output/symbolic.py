@@ -8,16 +8,7 @@ import numpy as np
 
 from rlike.display import display_width, format_number, pad, single_quoted, wrap
 from rlike.runtime import Context, builtin, call
-from rlike.values import (
-    Character,
-    Logical,
-    Numeric,
-    RError,
-    Value,
-    as_character,
-    as_double,
-    option,
-)
+from rlike.values import Character, Logical, Numeric, RError, Value, as_character, as_double, option
 from rlike.values.extraction import SHAPE
 
 

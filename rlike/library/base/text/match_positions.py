@@ -184,7 +184,7 @@ def _spans(x: Character, m: Vector) -> list[list[tuple[int, int]]]:
     _check_paired(x, m)
     rows = map(_places_in, m.tolist()) if isinstance(m, List) else ([p] for p in _places_in(m))
     return [
-        [(start - 1, start - 1 + length) for start, length in row] if row[0][0] > 0 else []
+        [(start - 1, start - 1 + length) for start, length in row] if row and row[0][0] > 0 else []
         for row in rows
     ]
 

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from rlike.library.base.text.strings import as_text
 from rlike.runtime import builtin, message
 from rlike.values import Character, RError, Value
 from rlike.values.deparse_text import RESERVED
@@ -35,9 +36,9 @@ def _syntactic(name: str | None) -> str:
 
 
 @builtin("make.names(names, unique = FALSE, allow_ = TRUE)")
-def make_names(names: Character, unique: bool) -> Character:
+def make_names(names: Value, unique: bool) -> Character:
     """Names that need no backticks: "ZIP Code" becomes "ZIP.Code", and "2nd" becomes "X2nd"."""
-    return Character(syntactic_names(names.tolist(), unique))
+    return Character(syntactic_names(as_text(names).tolist(), unique))
 
 
 @builtin('make.unique(names, sep = ".")')

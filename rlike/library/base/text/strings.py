@@ -13,16 +13,7 @@ import numpy as np
 
 from rlike.display import display_width
 from rlike.runtime import Dots, builtin, call
-from rlike.values import (
-    Character,
-    Integer,
-    Logical,
-    RError,
-    Value,
-    Vector,
-    as_character,
-    is_factor,
-)
+from rlike.values import Character, Integer, Logical, RError, Value, Vector, as_character, is_factor
 from rlike.values.coercion import scalar_text
 from rlike.values.distinct import map_distinct
 from rlike.values.environment import Raw
