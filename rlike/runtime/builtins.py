@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from rlike.runtime.arguments import ABSENT, Argument, Signature, raw_of, value_of
+from rlike.runtime.arguments import ABSENT, DOTS, Argument, Signature, raw_of, value_of
 from rlike.runtime.closures import Dispatch, Invocable, is_absent
 from rlike.runtime.dispatch import (
     Method,
@@ -34,6 +34,7 @@ from rlike.values.language import ArgumentNames
 
 Shortcut = Callable[[Raw], Raw | None]
 PairShortcut = Callable[[Raw, Raw], Raw | None]
+_AnyShortcut = Callable[..., Raw | None]
 
 _PRIMITIVES = frozenset(
     "c length names names<- dim dimnames rep is.na anyNA is.numeric is.finite"
@@ -63,7 +64,8 @@ class Builtin(Invocable):
         generic: bool = False,
         group: str | None = None,
         ignored: Collection[str] = (),
-        shortcuts: Mapping[int, Callable[..., Raw | None] | None] | None = None,
+        shortcuts: Mapping[int, _AnyShortcut | None] | None = None,
+        lazy: bool = False,
     ) -> None:
         self.usage = usage
         split = usage.index("`", 1) + 1 if usage.startswith("`") else usage.index("(")
@@ -72,8 +74,9 @@ class Builtin(Invocable):
         self.generic = generic
         self.group = group
         self.ignored = ignored
-        if shortcuts:
-            self.shortcuts = {(None,) * count: quick for count, quick in shortcuts.items() if quick}
+        self.shortcuts = {count: quick for count, quick in (shortcuts or {}).items() if quick}
+        """By the number of arguments: a quick answer from raw values, or None to call in full."""
+        self.is_lazy = lazy
         self.env = None
         self.attrs = NO_ATTRIBUTES
 
@@ -88,6 +91,17 @@ class Builtin(Invocable):
         assert self.implementation is not None
         return Binder(self.signature, self.implementation, self.ignored)
 
+    def shortcut_for(self, names: ArgumentNames) -> _AnyShortcut | None:
+        """Names are no obstacle if they only say what the positions do: `rnorm(1, mean = 5)`."""
+        found = self.shortcuts.get(len(names))
+        if found is None or not any(names):
+            return found
+        formals = self.signature.names[: len(names)]
+        if DOTS in formals or len(formals) < len(names):
+            return None
+        pairs = zip(names, formals, strict=True)
+        return found if all(name is None or name == formal for name, formal in pairs) else None
+
     def invoke(
         self,
         args: Sequence[Argument],
@@ -96,12 +110,15 @@ class Builtin(Invocable):
         caller: Environment,
         dispatch: Dispatch | None = None,
     ) -> Raw:
-        if self.shortcuts and (shortcut := self.shortcuts.get(names)):
-            if len(args) == 1:
+        if self.shortcuts and (shortcut := self.shortcut_for(names)):
+            if self.is_lazy:
+                result = shortcut(*args)
+            elif len(args) == 1:
                 result = shortcut(raw_of(args[0]))
+            elif any(map(is_absent, args)):
+                result = None
             else:  # not by map(), whose calls would use the C stack
-                is_whole = not any(map(is_absent, args))
-                result = shortcut(*[raw_of(arg) for arg in args]) if is_whole else None
+                result = shortcut(*[raw_of(arg) for arg in args])
             if result is not None:
                 current().visible = True
                 return result

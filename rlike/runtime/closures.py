@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from sys import getrefcount
 from typing import NamedTuple
 
@@ -49,9 +49,6 @@ class Invocable(Function):
     """A function that can be called. This is the one calling convention in the evaluator."""
 
     __slots__ = ()
-
-    shortcuts: Mapping[ArgumentNames, Callable[..., Raw | None]] = {}
-    """By the names in a call: a quick answer from its raw values, or None to call in full."""
 
     @property
     def signature(self) -> Signature:

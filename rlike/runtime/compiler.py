@@ -152,10 +152,11 @@ class _Compiler(PythonSource):
 
     def ordinary_call(self, call: Call, slot: int, last: bool) -> None:
         in_full = f"t{slot} = {self.call(runner(call), 'env')}"
-        function = _with_shortcut(call) if self.in_loop or self.in_function else None
-        if function is None:
+        found = _shortcut_of(call) if self.in_loop or self.in_function else None
+        if found is None:
             self.line(in_full)
             return
+        function, shortcut = found
         meant = self.ref(function)
         objections = [f"{self.call(nearest, repr(call.name), 'env')} is not {meant}"]
         for arg in call.args[1:]:  # `function(x, size) sample(x, size)` may be given no size
@@ -165,9 +166,7 @@ class _Compiler(PythonSource):
         with self.block("else:"):
             args = self.operands(call.args, slot)
             general = self.call(operators.call_with, meant, _tuple(args), self.ref(call), "env")
-            self.quick_or_general(
-                slot, self.call(function.shortcuts[call.names], *args), general, last
-            )
+            self.quick_or_general(slot, self.call(shortcut, *args), general, last)
 
     def braces(self, call: Call, slot: int, last: bool) -> None:
         for statement in call.args[:-1]:
@@ -383,12 +382,15 @@ def _on_scalars(name: str, x: str, y: str, promise: str | None) -> str:
     return f"{inline} if {' and '.join(guards) or True} else "
 
 
-def _with_shortcut(call: Call) -> Builtin | None:
-    """The built-in of the call's name, if it has a shortcut for such arguments."""
+def _shortcut_of(call: Call) -> tuple[Builtin, Callable[..., object]] | None:
+    """The built-in of the call's name, if it has a shortcut for such arguments, evaluated."""
     if any(arg is MISSING or is_dots(arg) for arg in call.args):
         return None
     function = current().catalogue.method(call.name or "")
-    return function if isinstance(function, Builtin) and call.names in function.shortcuts else None
+    if not isinstance(function, Builtin) or function.is_lazy:
+        return None
+    shortcut = function.shortcut_for(call.names)
+    return None if shortcut is None else (function, shortcut)
 
 
 _Form = Callable[[_Compiler, Call, int, bool], None]

@@ -28,6 +28,7 @@ def builtin(
     shortcut: Shortcut | None = None,
     pair_shortcut: PairShortcut | None = None,
     variadic_shortcut: Callable[..., Raw | None] | None = None,
+    lazy: bool = False,
     doc: str | None = None,
 ) -> Callable[[F], F]:
     """Export a Python function under one or more R signatures, and leave it as it is.
@@ -36,8 +37,9 @@ def builtin(
     group: as `generic`, and also look for a method of the group, such as `Math.data.frame`.
     ignore: cosmetic arguments. Any other that the Python function does not take is refused.
     shortcut: answers a call with one argument from its raw value, or returns None.
-    pair_shortcut: the same, for a call with two unnamed arguments.
+    pair_shortcut: the same, for a call with the first two arguments.
     variadic_shortcut: the same, for any small number of them.
+    lazy: the shortcut takes the arguments as they come, and forces those that it needs.
     doc: the help text, where one Python function serves a family and so its docstring cannot.
     """
 
@@ -48,7 +50,13 @@ def builtin(
     def declare(function: F) -> F:
         for usage in usages:
             made = Builtin(
-                usage, function, generic=generic, group=group, ignored=ignore, shortcuts=shortcuts
+                usage,
+                function,
+                generic=generic,
+                group=group,
+                ignored=ignore,
+                shortcuts=shortcuts,
+                lazy=lazy,
             )
             _export_function(function, package, made, doc)
             if generic and made.name[0].isalpha() and not made.name.endswith("<-"):

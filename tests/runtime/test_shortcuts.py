@@ -45,7 +45,7 @@ def outcome(code):
 @given(data=st.data())
 def test_a_shortcut_agrees_with_its_built_in(name, data):
     function = WITH_SHORTCUTS[name]
-    count = data.draw(st.sampled_from([len(names) for names in function.shortcuts][:3]))
+    count = data.draw(st.sampled_from(list(function.shortcuts)[:3]))
     code = f"`{name}`({', '.join(data.draw(values) for _ in range(count))})"
     quick = outcome(code)
     with pytest.MonkeyPatch.context() as patch:

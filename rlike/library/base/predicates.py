@@ -27,6 +27,7 @@ from rlike.values import (
     Value,
     Vector,
     axis_count,
+    box,
     coerce,
     is_factor,
     warn,
@@ -63,7 +64,9 @@ _TESTS: dict[str, Callable[[Value], bool]] = {
 
 
 def _declare_test(what: str, holds: Callable[[Value], bool]) -> None:
-    @builtin(f"is.{what}(x)", doc=f"Whether x is of the kind '{what}'.")
+    @builtin(
+        f"is.{what}(x)", shortcut=lambda x: holds(box(x)), doc=f"Whether x is of the kind '{what}'."
+    )
     def test(x: Value) -> bool:
         return holds(x)
 
@@ -135,19 +138,28 @@ _declare_number_test(
 _declare_number_test("is.infinite", "Which elements are Inf or -Inf.", lambda x: np.isinf(x.data))
 
 
-@builtin("identical(x, y, num.eq = TRUE, attrib.as.set = TRUE, ignore.environment = FALSE)")
+def _same_scalar(x: Raw, y: Raw) -> bool | None:
+    if isinstance(x, Value) or isinstance(y, Value) or x != x:
+        return None
+    return type(x) is type(y) and x == y
+
+
+@builtin(
+    "identical(x, y, num.eq = TRUE, attrib.as.set = TRUE, ignore.environment = FALSE)",
+    pair_shortcut=_same_scalar,
+)
 def is_identical(x: Value, y: Value) -> bool:
     """Whether two values are exactly the same, in type and attributes too."""
     return identical(x, y)
 
 
-@builtin("isTRUE(x)")
+@builtin("isTRUE(x)", shortcut=lambda x: x if type(x) is bool else None)
 def is_true(x: Value) -> bool:
     """Whether x is one TRUE."""
     return isinstance(x, Logical) and x.tolist() == [True]
 
 
-@builtin("isFALSE(x)")
+@builtin("isFALSE(x)", shortcut=lambda x: not x if type(x) is bool else None)
 def is_false(x: Value) -> bool:
     """Whether x is one FALSE."""
     return isinstance(x, Logical) and x.tolist() == [False]

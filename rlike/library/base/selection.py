@@ -9,7 +9,7 @@ import numpy as np
 
 from rlike.library.base.elements import length_of, pick, pick_along
 from rlike.runtime import builtin, call
-from rlike.runtime.arguments import missing_argument
+from rlike.runtime.arguments import Argument, missing_argument, raw_of
 from rlike.values import (
     NO_ATTRIBUTES,
     NULL,
@@ -30,6 +30,7 @@ from rlike.values import (
     is_factor,
     is_frame,
 )
+from rlike.values.environment import Raw
 from rlike.values.extraction import labels_at, take
 from rlike.values.recycling import recycle
 
@@ -108,7 +109,14 @@ def _branch(branch: Promise | None, name: str) -> Vector:
     return value
 
 
-@builtin("ifelse(test, yes, no)")
+def _one_choice(*args: Argument) -> Raw | None:
+    if len(args) != 3 or type(test := raw_of(args[0])) is not bool:
+        return None
+    chosen = raw_of(args[1] if test else args[2])
+    return None if isinstance(chosen, Value) else chosen
+
+
+@builtin("ifelse(test, yes, no)", variadic_shortcut=_one_choice, lazy=True)
 def ifelse(test: Value, yes: Promise | None, no: Promise | None) -> Vector:
     """For each element, `yes` where the test is TRUE and `no` where it is FALSE."""
     if is_factor(test):

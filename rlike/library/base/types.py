@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 
 import numpy as np
 
@@ -32,13 +33,13 @@ from rlike.values import (
     levels_of,
     unfactor,
 )
-from rlike.values.coercion import mode_of
+from rlike.values.coercion import mode_of, scalar_text
 from rlike.values.combining import combine, leaves, scalars_as_vector
 from rlike.values.environment import Raw
 from rlike.values.extraction import SHAPE, gather
 from rlike.values.factors import all_levels
 from rlike.values.memory import require_memory
-from rlike.values.vectors import NUMBERS, unbox
+from rlike.values.vectors import MAX_INTEGER, NUMBERS, SCALAR_KINDS, unbox
 
 KINDS: dict[str, type[Vector]] = {
     "logical": Logical,
@@ -70,7 +71,7 @@ def concatenate(dots: Dots, recursive: bool, use_names: bool) -> Vector:
     return combine(dots.values, dots.names, recursive=recursive, use_names=use_names)
 
 
-@builtin("list(...)", "pairlist(...)")
+@builtin("list(...)", "pairlist(...)", variadic_shortcut=lambda *items: List.of(items))
 def list_(dots: Dots) -> List:
     """Collect values of any kind into a list."""
     return dots.to_list()
@@ -118,12 +119,29 @@ def _mention_lost_numbers(x: Value) -> None:
             note(f'"{text}" becomes NA. Strip the marks first: as.numeric(gsub("[$,%]", "", x)).')
 
 
+def _converted_scalar(kind: type[Vector], x: Raw) -> Raw | None:
+    if SCALAR_KINDS.get(type(x)) is kind:
+        return x
+    if type(x) is not float and type(x) is not int and type(x) is not bool:
+        return None
+    if kind is Character:
+        return scalar_text(x) if x == x else None
+    if kind is Integer:
+        return int(x) if abs(x) <= MAX_INTEGER else None
+    return float(x) if kind is Double else None
+
+
 def _declare_atomic(mode: str) -> None:
     @builtin(f"{mode}(length = 0L)", doc=f"A blank {mode} vector of the given length.")
     def blank(length: int) -> Vector:
         return vector(mode, length)
 
-    @builtin(f"as.{mode}(x = NULL, ...)", generic=True, doc=f"Convert to a plain {mode} vector.")
+    @builtin(
+        f"as.{mode}(x = NULL, ...)",
+        generic=True,
+        shortcut=partial(_converted_scalar, KINDS[mode]),
+        doc=f"Convert to a plain {mode} vector.",
+    )
     def convert(x: Value) -> Value:
         if mode == "numeric":
             _mention_lost_numbers(x)

@@ -8,7 +8,7 @@ from rlike.runtime import Context, Invisible, LazyDots, Subscripts, as_evaluated
 from rlike.runtime.compiler import BINARY, is_inline
 from rlike.runtime.indexing import quick_element, quick_subset
 from rlike.runtime.operators import on_scalars
-from rlike.values import NULL, Call, Promise, RError, Value, Vector, as_character
+from rlike.values import NULL, Call, Promise, RError, Value, Vector
 from rlike.values.arithmetic import binary, unary
 from rlike.values.extraction import element, member, subset
 from rlike.values.language import name_of
@@ -121,8 +121,10 @@ def slot(object_: Value, name: Promise) -> Value:
 
 
 def member_name(name: Promise) -> str:
-    found = name_of(name.expr)
-    return found if found is not None else str(as_character(name.value()).data[0])
+    found = name_of(name.expr) or name_of(name.value())
+    if found is None:
+        raise RError(f"invalid subscript type '{name.value().type_name}'")
+    return found
 
 
 def indices_and_value(dots: Subscripts, value: Promise | None) -> tuple[list[Value], Value]:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from rlike.runtime import Context, Dots, builtin, call, note
-from rlike.runtime.builtins import PairShortcut, Shortcut
+from rlike.runtime.builtins import Shortcut
 from rlike.values import (
     NA_REAL,
     Array,
@@ -33,6 +34,7 @@ from rlike.values.collation import extreme_text
 from rlike.values.combining import combine
 from rlike.values.environment import Raw
 
+_FEW = 100
 _LONG_VECTOR, _BLOCK = 5000, 32_768
 
 
@@ -84,13 +86,33 @@ def _on_doubles(reduce: Callable[[Array], float]) -> Shortcut:
     return shortcut
 
 
-def _on_two_numbers(choose: Callable[[float, float], float]) -> PairShortcut:
-    def shortcut(x: Raw, y: Raw) -> float | None:
-        if not isinstance(x, int | float) or not isinstance(y, int | float) or x != x or y != y:
-            return None
-        return (float if float in (type(x), type(y)) else int)(choose(x, y))
+def _on_numbers(
+    choose: Callable[[tuple[Any, ...]], float], reduce: Shortcut
+) -> Callable[..., Raw | None]:
+    """A path for several single numbers; `reduce` is that for one vector."""
+
+    def shortcut(*items: Raw) -> Raw | None:
+        kind: type[float] = int
+        for item in items:
+            if type(item) is float and item == item:
+                kind = float
+            elif type(item) is not int:
+                return reduce(item) if len(items) == 1 else None
+        return kind(choose(items))
 
     return shortcut
+
+
+def _few_flags(x: Raw) -> list[int] | None:
+    """A short condition without NA, which Python reads sooner than numpy does."""
+    if type(x) is not Logical or "class" in x.attrs or len(x.data) > _FEW:
+        return None
+    flags: list[int] = x.data.tolist()
+    return None if x.na in flags else flags
+
+
+def _on_flags(reduce: Callable[[list[int]], int], otherwise: Shortcut = lambda _: None) -> Shortcut:
+    return lambda x: otherwise(x) if (flags := _few_flags(x)) is None else reduce(flags)
 
 
 def _pooled(dots: Dots, na_rm: bool, *, text: bool = False) -> Vector:
@@ -108,7 +130,9 @@ def _pooled(dots: Dots, na_rm: bool, *, text: bool = False) -> Vector:
     return without_na(pooled) if na_rm else pooled
 
 
-@builtin("sum(..., na.rm = FALSE)", group="Summary", shortcut=_on_doubles(precise_sum))
+@builtin(
+    "sum(..., na.rm = FALSE)", group="Summary", shortcut=_on_flags(sum, _on_doubles(precise_sum))
+)
 def total(dots: Dots, na_rm: bool) -> Vector | float:
     """Add up all the values. TRUE counts as 1, so the sum of a condition is a count."""
     x = _pooled(dots, na_rm)
@@ -143,8 +167,7 @@ def _extreme(x: Vector, name: str) -> Vector:
 @builtin(
     "min(..., na.rm = FALSE)",
     group="Summary",
-    shortcut=_on_doubles(np.minimum.reduce),
-    pair_shortcut=_on_two_numbers(min),
+    variadic_shortcut=_on_numbers(min, _on_doubles(np.minimum.reduce)),
 )
 def minimum(dots: Dots, na_rm: bool) -> Vector:
     """The smallest of all the values."""
@@ -154,8 +177,7 @@ def minimum(dots: Dots, na_rm: bool) -> Vector:
 @builtin(
     "max(..., na.rm = FALSE)",
     group="Summary",
-    shortcut=_on_doubles(np.maximum.reduce),
-    pair_shortcut=_on_two_numbers(max),
+    variadic_shortcut=_on_numbers(max, _on_doubles(np.maximum.reduce)),
 )
 def maximum(dots: Dots, na_rm: bool) -> Vector:
     """The largest of all the values."""
@@ -186,13 +208,13 @@ def _quantify(dots: Dots, na_rm: bool, deciding: bool) -> Logical | bool:
     return Logical.all_na(1) if unknown and not na_rm else not deciding
 
 
-@builtin("any(..., na.rm = FALSE)", group="Summary")
+@builtin("any(..., na.rm = FALSE)", group="Summary", shortcut=_on_flags(any))
 def any_(dots: Dots, na_rm: bool) -> Logical | bool:
     """Whether at least one value is TRUE."""
     return _quantify(dots, na_rm, True)
 
 
-@builtin("all(..., na.rm = FALSE)", group="Summary")
+@builtin("all(..., na.rm = FALSE)", group="Summary", shortcut=_on_flags(all))
 def all_(dots: Dots, na_rm: bool) -> Logical | bool:
     """Whether every value is TRUE."""
     return _quantify(dots, na_rm, False)
