@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from rlike.console.runner import Runner
+from rlike.console.streams import is_interactive
 from rlike.library.utils.history import History
 from rlike.runtime.signals import Quit
 from rlike.syntax import clean, is_incomplete
@@ -31,16 +32,12 @@ _GOODBYES = ("exit", "exit()", "quit")
 
 
 def repl() -> int:
-    if not _is_terminal():
+    if not is_interactive():
         return converse(Runner(keep_going=True), WELCOME)
     from rlike.console.warm_up import warming_up
 
     with warming_up():
         return converse(Runner(keep_going=True), WELCOME)
-
-
-def _is_terminal() -> bool:
-    return sys.stdin.isatty() and sys.stdout.isatty()
 
 
 def converse(runner: Runner, welcome: str) -> int:
@@ -50,7 +47,7 @@ def converse(runner: Runner, welcome: str) -> int:
     history = session.state(History)
     history.is_kept, runner.on_success = True, history.add
     read: Callable[[], str] = read_plainly
-    if _is_terminal():
+    if is_interactive():
         from rlike.console.editing.editor import make_editor
         from rlike.console.table_view import show_table
         from rlike.library.utils.viewing import TableWindow

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     from rlike.console.plots import Gallery
 
-_RED, _YELLOW, _CYAN = "31", "33", "36"
+BOLD, FAINT, RED, GREEN, YELLOW, CYAN = "1", "2", "31", "32", "33", "36"
 
 
 def wants_colour() -> bool:
@@ -69,7 +69,7 @@ class Screen:
         if self._warnings:
             from rlike.console.problems import warning_report
 
-            self.say(lead + warning_report(self._warnings), _YELLOW)
+            self.say(lead + warning_report(self._warnings), YELLOW)
             self._warnings.clear()
 
     def say(self, text: str, colour: str | None = None) -> None:
@@ -94,7 +94,7 @@ class Screen:
             width = get_terminal_size().columns
             wrapper = TextWrapper(width, break_long_words=False, break_on_hyphens=False)
             text = "\n".join(map(wrapper.fill, text.split("\n")))
-        self.say(text, _CYAN)
+        self.say(text, CYAN)
 
     def _write_aside(self, text: str) -> None:
         sys.stdout.flush()  # both streams may lead to one place, and order matters there
@@ -107,7 +107,7 @@ class Screen:
 
         from rlike.console.problems import error_heading, place
 
-        self.say(error_heading(error), _RED)
+        self.say(error_heading(error), RED)
         if error.span:
             self.say("\n".join(place(error.span, get_terminal_size((120, 24)).columns)))
         if error.hint:

@@ -18,6 +18,10 @@ def use_utf8() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
 
 
+def is_interactive() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
 def give_up(problem: OSError) -> int:
     """Report a failed write, and give the exit status. A closed pipe (`| head`) is no news."""
     # Python flushes again as it exits, and would complain.

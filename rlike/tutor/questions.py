@@ -110,6 +110,11 @@ class Grade(NamedTuple):
     understood: bool = True
     """False when the text could not be read as an answer at all, which need not cost a try."""
 
+    @property
+    def mark(self) -> float | None:
+        """The score, unless the answer could not be marked."""
+        return None if self.verdict == "unsure" else self.score
+
 
 def correct(feedback: str = "") -> Grade:
     return Grade("correct", 1.0, feedback)

@@ -117,6 +117,16 @@ def test_a_script_needs_no_word_before_it(rlike):
     assert rlike(script("1"), "--echo") == (0, "> 1\n[1] 1\n", "")
 
 
+def test_the_history_is_a_script_of_what_worked(rlike):
+    typed = "# Q1\nx <- c(1,\n  2)  # two\noops\n1 +* 2\nsum(x)\nsavehistory('h.R')\nhistory(1)\n"
+    assert rlike(stdin=typed)[:2] == (0, "[1] 3\nsum(x)\n")
+    assert Path("h.R").read_text(encoding="utf-8") == "# Q1\nx <- c(1,\n  2)  # two\nsum(x)\n"
+
+
+def test_a_script_has_no_history(r):
+    assert r.error("savehistory('h.R')").message == "no history available to save"
+
+
 def test_version(rlike):
     assert rlike("--version")[1].startswith("rlike 0.")
 

@@ -1,5 +1,4 @@
 import io
-import sys
 from base64 import b64decode
 from datetime import datetime
 from html.parser import HTMLParser
@@ -190,17 +189,3 @@ def test_run_takes_r_markdown(capsys):
     )
     assert main(["run", "hw.Rmd"]) == 0
     assert capsys.readouterr() == ("[1] 1\n[1] 3\n", "")
-
-
-def test_the_history_is_a_script_of_what_worked(capsys, monkeypatch):
-    typed = "# Q1\nx <- c(1,\n  2)  # two\noops\n1 +* 2\nsum(x)\nsavehistory('h.R')\nhistory(1)\n"
-    monkeypatch.setattr(
-        sys, "stdin", io.TextIOWrapper(io.BytesIO(typed.encode()), encoding="utf-8")
-    )
-    assert main([]) == 0
-    assert Path("h.R").read_text(encoding="utf-8") == "# Q1\nx <- c(1,\n  2)  # two\nsum(x)\n"
-    assert capsys.readouterr().out == "[1] 3\nsum(x)\n"
-
-
-def test_a_script_has_no_history(r):
-    assert r.error("savehistory('h.R')").message == "no history available to save"

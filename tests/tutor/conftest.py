@@ -10,8 +10,9 @@ import pytest
 from rlike.console.cli import main
 from rlike.tutor.attempts import Attempt
 from rlike.tutor.banks.library import Library, load_library
+from rlike.tutor.banks.templates import Template
 from rlike.tutor.engine import Tutor
-from rlike.tutor.questions import correct, plain_question, scored
+from rlike.tutor.questions import Misconception, correct, plain_question, scored
 from rlike.tutor.sandbox import Sandbox
 
 
@@ -29,6 +30,18 @@ def tutor(sandbox):
 @pytest.fixture(scope="session")
 def library():
     return load_library()
+
+
+@pytest.fixture(scope="session")
+def ask(tutor):
+    """Build a question, and give a function that grades answers to it."""
+
+    def build(kind, key, slips=(), **fields):
+        question = tutor.build(Template("q", "t", kind, "?", key=key, **fields), 1)
+        question = question._replace(misconceptions=tuple(Misconception(*s) for s in slips))
+        return lambda answer: tutor.grade(question, answer)
+
+    return build
 
 
 @pytest.fixture

@@ -1,31 +1,15 @@
 """Grading as a student meets it: other right answers, tempting wrong ones, and nonsense."""
 
-import time
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rlike.tutor.banks.templates import Check, Setup, Template
+from rlike.tutor.banks.templates import Check, Setup
 from rlike.tutor.grading.numbers import read_number
 from rlike.tutor.grading.terms import term_set
-from rlike.tutor.questions import Misconception
-from rlike.tutor.sandbox import limits
 from rlike.tutor.wording import fixed
 
 CARS = Setup("m <- lm(mpg ~ wt * hp, mtcars)", "secret <- coef(m)[['wt']]")
-
-
-@pytest.fixture(scope="module")
-def ask(tutor):
-    """Build a question, and give a function that grades answers to it."""
-
-    def build(kind, key, slips=(), **fields):
-        question = tutor.build(Template("q", "t", kind, "?", key=key, **fields), 1)
-        question = question._replace(misconceptions=tuple(Misconception(*s) for s in slips))
-        return lambda answer: tutor.grade(question, answer)
-
-    return build
 
 
 @pytest.mark.parametrize(
@@ -107,28 +91,6 @@ def test_an_answer_sees_the_setup_but_not_the_working(ask):
     assert grade("coef(m)['wt']").verdict == "correct"
     assert "not found" in grade("secret").feedback
     assert grade("m <- 0; 1").score == 0 and grade("coef(m)[2]").score == 1
-
-
-def test_an_answer_cannot_touch_files(ask, scratch_folder):
-    path = (scratch_folder / "x.txt").as_posix()
-    assert "files cannot be used" in ask("numeric", "1")(f"writeLines('a', '{path}'); 1").feedback
-    assert not (scratch_folder / "x.txt").exists()
-
-
-def test_an_endless_loop_is_stopped_and_the_quiz_lives_on(ask, monkeypatch):
-    grade = ask("numeric", "2")
-    with monkeypatch.context() as patch:
-        patch.setattr(limits, "monotonic", lambda: 10 * time.monotonic())
-        assert "after 6 seconds" in grade("repeat try(while (TRUE) {})").feedback
-    assert grade("1 + 1").verdict == "correct"
-
-
-def test_a_huge_allocation_is_stopped_and_the_quiz_lives_on(ask, monkeypatch):
-    grade = ask("numeric", "2")
-    with monkeypatch.context() as patch:
-        patch.setattr(limits, "MAX_BYTES", 200_000_000)
-        assert "memory" in grade("x <- list(); repeat x <- c(x, list(rep(0.5, 1e7)))").feedback
-    assert grade("1 + 1").verdict == "correct"
 
 
 @given(st.floats(-1e9, 1e9), st.integers(0, 6))

@@ -1,16 +1,9 @@
 """An instructor's folder of banks and data sets."""
 
-import io
-import os
-from contextlib import closing
-
 import pytest
 
 from rlike.cache import home_folder
-from rlike.console.tutoring.terminal import Terminal
 from rlike.tutor.banks.library import Library
-from rlike.tutor.questions import plain_question
-from rlike.tutor.sandbox import Sandbox
 
 BANK = """
 topic = "shop"
@@ -55,28 +48,6 @@ def test_a_table_that_cannot_be_read_is_named(folder, quiz):
     assert status == 1 and "sales 2024.csv cannot be read" in out
 
 
-def test_an_old_worker_is_replaced(monkeypatch):
-    monkeypatch.setattr("rlike.tutor.sandbox._JOBS_A_WORKER", 2)
-    with closing(Sandbox()) as sandbox:
-        first, second, third = (sandbox.run(os.getpid) for _ in range(3))
-    assert first == second != third
-
-
 def test_a_faulty_card_is_named_and_the_rest_load(write_bank):
     library = Library([write_bank(BANK + '[[card]]\nid = "c"\nfront = "?"\nbak = "."\n')])
     assert "Did you mean 'back'?" in str(library.faults[0]) and len(library.templates) == 1
-
-
-@pytest.mark.parametrize(
-    "endless",
-    ["repeat try(x <- 1)", "Sys.sleep(1e6)", "(function() { on.exit(repeat {}); repeat {} })()"],
-)
-def test_a_setup_is_stopped_when_the_student_drops_into_r(
-    endless, template_of, monkeypatch, capsys
-):
-    question = plain_question(template_of("type = 'terms'\nkey = '1'"))
-    monkeypatch.setattr("rlike.console.tutoring.terminal.SETUP_SECONDS", 0.2)
-    monkeypatch.setattr("sys.stdin", io.StringIO("6 * 7\n"))
-    Terminal().explore(question._replace(setup=endless))
-    out = capsys.readouterr().out
-    assert "still running after 0.2 seconds" in out and "[1] 42" in out

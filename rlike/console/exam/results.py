@@ -5,8 +5,9 @@ from __future__ import annotations
 from shlex import join
 
 from rlike.console.refusals import Refused
+from rlike.console.screen import BOLD, CYAN
 from rlike.console.tutoring.storage import open_store
-from rlike.console.tutoring.terminal import BOLD, CYAN, Terminal
+from rlike.console.tutoring.terminal import Terminal
 from rlike.console.tutoring.text import bar, printable, sheet_text
 from rlike.display.wording import counted
 from rlike.tutor.exams.records import Item, exams_in, items_of

@@ -6,11 +6,12 @@ import time
 from collections.abc import Callable
 from statistics import fmean
 
-from rlike.console.tutoring.terminal import CYAN, FAINT, Terminal
+from rlike.console.screen import CYAN, FAINT
+from rlike.console.tutoring.terminal import Terminal
 from rlike.tutor.attempts import Attempt, Outcome, Recorder, tries_for
 from rlike.tutor.banks.templates import CARD
 from rlike.tutor.feedback import worked_solution
-from rlike.tutor.questions import Grade, Question, correct, incorrect, scored
+from rlike.tutor.questions import Grade, Question, correct, incorrect, scored, unreadable
 
 HELP = """\
 Instead of an answer, you can type:
@@ -19,9 +20,10 @@ Instead of an answer, you can type:
   solution  to give up and see the working
   skip      to go on without an answer
   quit      to stop and see your score"""
+WAYS_TO_QUIT = ("quit", "quit()", "q", "q()", "exit", "exit()")
 _COMMANDS = {
-    **{word: word for word in ("hint", "r", "solution", "skip", "quit", "help")},
-    **dict.fromkeys(("q", "q()", "quit()", "exit", "exit()"), "quit"),
+    **{word: word for word in ("hint", "r", "solution", "skip", "help")},
+    **dict.fromkeys(WAYS_TO_QUIT, "quit"),
     "?": "help",
 }
 _OWN_MARKS = {
@@ -168,7 +170,7 @@ class Asker:
         try:
             return self._grade(question, answer)
         except KeyboardInterrupt:
-            return incorrect("Stopped. Answer again.")._replace(understood=False)
+            return unreadable("Stopped. Answer again.")
 
     def _read(self, read: Callable[[], str]) -> str:
         try:
@@ -206,6 +208,6 @@ class Asker:
 
 
 def _outcome(question: Question, attempts: list[Attempt]) -> Outcome:
-    if not attempts or attempts[-1].grade.verdict == "unsure":
+    if not attempts or attempts[-1].grade.mark is None:
         return Outcome(question, None, attempts)
     return Outcome(question, max(attempt.credit for attempt in attempts), attempts)

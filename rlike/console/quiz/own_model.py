@@ -9,10 +9,11 @@ from rlike.console.quiz.asking import Asker
 from rlike.console.quiz.study import run_quiz
 from rlike.console.repl import converse
 from rlike.console.runner import Runner
+from rlike.console.screen import CYAN
 from rlike.console.tutoring.arguments import seed_or_fresh
 from rlike.console.tutoring.selection import library_with
 from rlike.console.tutoring.storage import open_store
-from rlike.console.tutoring.terminal import CYAN, Terminal
+from rlike.console.tutoring.terminal import Terminal
 from rlike.plugin.discovery import installed_plugins
 from rlike.plugin.fitted import FittedModel
 from rlike.runtime import current

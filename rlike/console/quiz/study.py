@@ -11,11 +11,12 @@ from functools import partial
 
 from rlike.console.quiz.asking import Asker, StopQuiz
 from rlike.console.refusals import Refused
+from rlike.console.screen import BOLD, CYAN
 from rlike.console.tutoring.arguments import seed_or_fresh
 from rlike.console.tutoring.exam_date import exam_countdown, set_exam_date
 from rlike.console.tutoring.selection import select
 from rlike.console.tutoring.storage import open_store
-from rlike.console.tutoring.terminal import BOLD, CYAN, Terminal
+from rlike.console.tutoring.terminal import Terminal
 from rlike.display.wording import counted
 from rlike.tutor.attempts import Outcome
 from rlike.tutor.banks.library import Fault, Library

@@ -14,7 +14,6 @@ from rlike.console.report.options import ChunkOptions, define_params, enter_chun
 from rlike.console.screen import Screen
 from rlike.graphics.devices import devices
 from rlike.interpreter import Command, Interpreter, OnError
-from rlike.library.files.connections import spelled
 from rlike.library.knitr.markup import MarkdownText, TableText
 from rlike.runtime import call
 from rlike.runtime.events import Event, Failed, Message, Note, Plot, Text, Warned
@@ -242,4 +241,4 @@ def _inline_text(value: Value) -> str:
         rounded = (call("signif" if abs(x) < 1e-4 else "round", x, 7) for x in value.tolist())
         texts = [call("format", x, digits=15, scientific=6) for x in rounded]
         return ", ".join(as_character(text).data[0] for text in texts)
-    return ", ".join(spelled(as_character(call("as.character", value))))
+    return ", ".join(as_character(call("as.character", value)).spelled())

@@ -14,7 +14,8 @@ from typing import TYPE_CHECKING
 from rlike.console.plots import Window
 from rlike.console.repl import converse, read_plainly
 from rlike.console.runner import Runner
-from rlike.console.screen import Screen
+from rlike.console.screen import BOLD, CYAN, GREEN, RED, YELLOW, Screen
+from rlike.console.streams import is_interactive
 from rlike.console.tutoring.text import printable, question_text, text_width, time_left, wrapped
 from rlike.interpreter import Interpreter
 from rlike.runtime.events import Failed
@@ -30,14 +31,13 @@ if TYPE_CHECKING:
     from prompt_toolkit import PromptSession
 
 SETUP_SECONDS = 30.0
-BOLD, FAINT, CYAN = "1", "2", "36"
-_VERDICT_COLOURS = {"correct": "1;32", "partial": "1;33", "incorrect": "1;31", "unsure": "1;36"}
+_VERDICT_COLOURS = {"correct": GREEN, "partial": YELLOW, "incorrect": RED, "unsure": CYAN}
 _PROMPT = "Answer: "
 
 
 class Terminal:
     def __init__(self) -> None:
-        self.interactive = sys.stdin.isatty() and sys.stdout.isatty()
+        self.interactive = is_interactive()
         self._screen = Screen()
         self._window = Window() if self.interactive else None
         self._plots_shown = 0
@@ -55,7 +55,7 @@ class Terminal:
         print(f"\n{question_text(question)}", flush=True)
 
     def show_grade(self, grade: Grade) -> None:
-        self.say(VERDICTS[grade.verdict], _VERDICT_COLOURS[grade.verdict])
+        self.say(VERDICTS[grade.verdict], f"{BOLD};{_VERDICT_COLOURS[grade.verdict]}")
         if grade.feedback:
             print(wrapped(grade.feedback), flush=True)
 

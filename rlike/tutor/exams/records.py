@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rlike.tutor.exams.sheets import Sheet
+from rlike.tutor.progress.database import put_row
 from rlike.tutor.progress.store import Entry, Store
 
 
@@ -57,9 +58,8 @@ class ExamSummary(NamedTuple):
 
 
 def add_exam(connection: sqlite3.Connection, exam: Exam, items: Sequence[Item]) -> Exam:
-    query = f"INSERT INTO exams ({', '.join(Exam._fields)}) VALUES ({_marks(exam)})"
-    exam = exam._replace(id=connection.execute(query, exam).lastrowid)
-    save_items(connection, exam, items)
+    exam = exam._replace(id=put_row(connection, "exams", exam._asdict()))
+    _save_items(connection, exam, items)
     return exam
 
 
@@ -68,18 +68,15 @@ def save_exam(connection: sqlite3.Connection, exam: Exam, items: Sequence[Item])
     query = "SELECT 1 FROM exams WHERE id = ? AND finished IS NOT NULL"
     if connection.execute(query, [exam.id]).fetchone():
         return False
-    query = f"REPLACE INTO exams ({', '.join(Exam._fields)}) VALUES ({_marks(exam)})"
-    connection.execute(query, exam)
-    save_items(connection, exam, items)
+    put_row(connection, "exams", exam._asdict())
+    _save_items(connection, exam, items)
     return True
 
 
-def save_items(connection: sqlite3.Connection, exam: Exam, items: Sequence[Item]) -> None:
+def _save_items(connection: sqlite3.Connection, exam: Exam, items: Sequence[Item]) -> None:
     for item in items:
         sheet = json.dumps(item.sheet) if item.sheet else None
-        row = {"exam": exam.id, **item._asdict(), "sheet": sheet}
-        query = f"REPLACE INTO exam_items ({', '.join(row)}) VALUES ({_marks(list(row))})"
-        connection.execute(query, list(row.values()))
+        put_row(connection, "exam_items", {"exam": exam.id, **item._asdict(), "sheet": sheet})
 
 
 def exams_in(store: Store) -> list[Exam]:
@@ -122,7 +119,3 @@ def entry_of(item: Item, time: str) -> Entry:
         misconception=item.misconception,
         feedback=item.feedback,
     )
-
-
-def _marks(values: Sequence[object]) -> str:
-    return ", ".join("?" * len(values))

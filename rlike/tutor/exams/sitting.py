@@ -67,7 +67,7 @@ class Sitting:
                 sheet=sheet_of(question),
                 answer=text,
                 verdict=grade.verdict,
-                score=None if grade.verdict == "unsure" else grade.score,
+                score=grade.mark,
                 misconception=grade.misconception,
                 feedback=grade.feedback,
                 seconds=item.seconds + seconds,

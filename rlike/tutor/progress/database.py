@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
@@ -135,6 +135,12 @@ class Database:
             return _migrated(memory)
         memory.close()
         return None
+
+
+def put_row(connection: sqlite3.Connection, table: str, row: Mapping[str, object]) -> int | None:
+    """Add a row, or replace the one with its key. Gives its id."""
+    query = f"REPLACE INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
+    return connection.execute(query, list(row.values())).lastrowid
 
 
 def _migrated(memory: sqlite3.Connection) -> sqlite3.Connection:

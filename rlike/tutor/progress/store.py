@@ -9,7 +9,7 @@ from datetime import date, datetime
 from typing import Literal, NamedTuple
 
 from rlike.tutor.attempts import Attempt
-from rlike.tutor.progress.database import Database
+from rlike.tutor.progress.database import Database, put_row
 from rlike.tutor.progress.memory import Memory, reviewed
 from rlike.tutor.questions import Question
 
@@ -38,8 +38,7 @@ class Entry(NamedTuple):
     feedback: str
 
     def insert(self, connection: sqlite3.Connection) -> None:
-        columns, marks = ", ".join(self._fields), ", ".join("?" * len(self))
-        connection.execute(f"INSERT INTO attempts ({columns}) VALUES ({marks})", self)
+        put_row(connection, "attempts", self._asdict())
 
 
 class Tally(NamedTuple):
@@ -85,7 +84,7 @@ class Store:
             prompt=question.prompt,
             answer=attempt.answer,
             verdict=grade.verdict,
-            score=None if grade.verdict == "unsure" else grade.score,
+            score=grade.mark,
             try_number=attempt.try_number,
             hinted=attempt.hinted,
             seconds=round(attempt.seconds, 1),
@@ -142,20 +141,17 @@ class Store:
         return None
 
     def set_exam_date(self, day: date | None) -> None:
-        query = "REPLACE INTO settings (name, value) VALUES ('exam_date', ?)"
-        self.database.write(lambda c: c.execute(query, (day.isoformat() if day else "",)))
+        row = {"name": "exam_date", "value": day.isoformat() if day else ""}
+        self.database.write(lambda connection: put_row(connection, "settings", row))
 
 
 def _reschedule(connection: sqlite3.Connection, attempt: Attempt, today: date) -> None:
     name = attempt.question.id
-    row = connection.execute(
-        f"SELECT {_MEMORY} FROM schedule WHERE question = ?", [name]
-    ).fetchone()
+    query = f"SELECT {_MEMORY} FROM schedule WHERE question = ?"
+    row = connection.execute(query, [name]).fetchone()
     after = reviewed(_memory(*row) if row else None, attempt, today)
-    connection.execute(
-        f"REPLACE INTO schedule (question, {_MEMORY}) VALUES (?, ?, ?, ?, ?)",
-        (name, after.stability, after.difficulty, str(after.reviewed), str(after.due)),
-    )
+    days = {"reviewed": after.reviewed.isoformat(), "due": after.due.isoformat()}
+    put_row(connection, "schedule", {"question": name, **after._asdict(), **days})
 
 
 def _memory(stability: float, difficulty: float, last: str, due: str) -> Memory:

@@ -20,9 +20,6 @@ from rlike.tutor.sandbox.limits import JOB_SECONDS, MAX_BYTES, Stopped, Watch
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_JOBS_A_WORKER = 1000
-"""Python cannot collect a fitted model's cycles, so an old worker grows large and slow."""
-
 
 class TimeLimit(NamedTuple):
     """From the worker: the job has this long from now."""
@@ -85,16 +82,13 @@ class _Worker:
         )
         assert self.process.stdin and self.process.stdout
         self._requests, self._replies = self.process.stdin, self.process.stdout
-        self._jobs = 0
 
     def is_spent(self) -> bool:
         """A bloated worker counts, or the next job would be blamed for what earlier ones left."""
-        stopped = self.process.poll() is not None
-        return stopped or self._jobs >= _JOBS_A_WORKER or self._memory() > MAX_BYTES / 2
+        return self.process.poll() is not None or self._memory() > MAX_BYTES / 2
 
     def ask(self, request: tuple[Callable[..., T], object, object]) -> T | Raised:
         message = pickle.dumps(request)
-        self._jobs += 1
         with Watch(JOB_SECONDS, self._memory, self.process.kill) as watch:
             try:
                 self._requests.write(message)
