@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from rlike.library.base.factors import categorical, cell_codes, to_factor
+from rlike.library.base.crossing import cell_codes
+from rlike.library.base.factors import categorical, to_factor
 from rlike.library.base.frames.extraction import class_last
 from rlike.library.base.frames.grids import grid_frame
 from rlike.library.base.frames.making import to_frame
 from rlike.library.base.mapping import call_each, results_list
-from rlike.library.base.sorting import ordering
 from rlike.modeling import model_frame
 from rlike.runtime import Context, LazyDots, builtin, call
 from rlike.runtime.closures import Invocable
@@ -32,8 +32,9 @@ from rlike.values.combining import combine, scalars_as_vector
 from rlike.values.environment import Raw
 from rlike.values.extraction import subsettable
 from rlike.values.frames import columns_of, take_rows
-from rlike.values.grouping import group_rows, match, positions_by_group
+from rlike.values.grouping import group_rows, match
 from rlike.values.language import walk
+from rlike.values.ordering import ordering, positions_by_group
 
 
 def sorted_groups(keys: list[Vector], rows: int) -> list[Array]:

@@ -15,9 +15,9 @@ from rlike.library.base.arrays.tables import (
     counted_factor,
     table_shape,
 )
-from rlike.library.base.factors import cell_codes
+from rlike.library.base.by_group import group_sums
+from rlike.library.base.crossing import cell_codes
 from rlike.library.base.frames.making import to_frame
-from rlike.library.base.splitting import group_sums
 from rlike.runtime import Context, as_function, builtin, call, write_lines
 from rlike.values import (
     Array,

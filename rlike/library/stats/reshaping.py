@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from rlike.library.base.factors import crossed, spelled, texts_of
+from rlike.library.base.crossing import crossed
+from rlike.library.base.factors import texts_of
 from rlike.library.base.frames.binding import stack_columns
 from rlike.library.base.frames.extraction import class_last, take_columns
 from rlike.library.base.frames.labels import set_frame_row_names
@@ -142,7 +143,7 @@ def _to_wide(data: List, layout: _Layout, sep: str) -> List:
         warn("there are records with missing times, which will be dropped.")
     moments = group(time)
     times = take_rows(time, moments.first)
-    labels = spelled(texts_of(times).tolist())
+    labels = texts_of(times).spelled()
     measured = v_names or [name for name in data.names or [] if name not in (timevar, *idvar)]
     varying = varying or [[f"{name}{sep}{label}" for label in labels] for name in measured]
     fixed = {name: x for name, x in data.items() if name not in (timevar, *measured)}

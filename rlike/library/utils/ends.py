@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from rlike.library.base.arrays.matrices import shape_of
-from rlike.library.base.selection import length_of, pick, pick_along
+from rlike.library.base.elements import length_of, pick, pick_along
 from rlike.runtime import builtin, call
 from rlike.values import (
     Array,

@@ -24,7 +24,7 @@ from rlike.values import (
     as_double,
     warn,
 )
-from rlike.values.replacement import recycle
+from rlike.values.recycling import recycle
 
 
 class _Control(NamedTuple):

@@ -13,7 +13,7 @@ from rlike.library.stats.calculus.root_finding import find_root, widened
 from rlike.library.stats.records import formatted, text_field
 from rlike.runtime import Invisible, builtin, write_lines
 from rlike.values import Double, List, RError, Value
-from rlike.values.replacement import recycle
+from rlike.values.recycling import recycle
 
 Sides = Literal["two.sided", "one.sided"]
 Design = Literal["two.sample", "one.sample", "paired"]
