@@ -20,7 +20,8 @@ _MODULES = """
     dplyr.columns dplyr.rows dplyr.slicing dplyr.grouping dplyr.summaries dplyr.across dplyr.scoped
     dplyr.joins dplyr.sets dplyr.binding dplyr.editing dplyr.conditions dplyr.windows
     tibble.making tibble.printing tidyr.pivoting tidyr.completing tidyr.separating tidyr.nesting
-    readr.parsing readr.reading readr.writing readr.files stringr.patterns stringr.strings
+    readr.parsing readr.reading readr.writing readr.files
+    stringr.searching stringr.patterns stringr.replacing stringr.strings
     lubridate.parts
 """
 

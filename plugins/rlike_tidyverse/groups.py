@@ -20,8 +20,8 @@ from rlike.plugin.api import (
     group_rows,
     is_factor,
     levels_of,
-    ordering,
     require_memory,
+    stable_order,
 )
 from rlike_tidyverse.frames import Columns, Frame
 from rlike_tidyverse.vectors import concatenate, flat_keys, sort_order, take
@@ -81,7 +81,7 @@ class Grouping:
     @cached_property
     def order(self) -> Array:
         """The rows, group after group."""
-        return ordering([Integer(self.codes)])
+        return stable_order(self.codes)
 
     @cached_property
     def slices(self) -> list[slice]:

@@ -13,7 +13,6 @@ import numpy as np
 from rlike.plugin.api import (
     NULL,
     Array,
-    AutomaticRowNames,
     Character,
     Double,
     Integer,
@@ -37,6 +36,7 @@ from rlike.plugin.api import (
     row_count,
     take_rows,
     unfactor,
+    with_automatic_row_names,
 )
 
 
@@ -83,7 +83,7 @@ def take(x: Vector, rows: Array) -> Vector:
     """The rows at positions counted from 0, where -1 gives NA."""
     taken = take_rows(x, rows)
     if "row.names" in x.attrs and not isinstance(x.attrs["row.names"], Character):
-        return taken.with_attr("row.names", AutomaticRowNames(len(rows)))
+        return with_automatic_row_names(taken)
     return taken
 
 

@@ -39,12 +39,11 @@ from rlike.graphics.devices import page_size
 from rlike.graphics.labels import label_texts
 from rlike.graphics.marks import line_types
 from rlike.graphics.panels import LETTER_WIDTH, panel_points
-from rlike.library.base.arrays.decompositions import CompactQR
+from rlike.library.base.arrays.qr import CompactQR
 from rlike.library.base.arrays.tables import count_table
-from rlike.library.base.factors import cell_codes
-from rlike.library.base.sorting import in_code_point_order, ordering
+from rlike.library.base.crossing import cell_codes
 from rlike.library.base.text.naming import numbered_repeats, repaired_names
-from rlike.library.base.text.patterns import compile_pattern
+from rlike.library.base.text.patterns import compile_pattern, literal_text
 from rlike.library.base.text.strings import as_text, each_string
 from rlike.library.files.access import write_bytes
 from rlike.library.files.connections import Connection, file_argument, input_of, write_text
@@ -112,6 +111,7 @@ from rlike.modeling.least_squares import (
     least_squares,
     linear_predictor,
     unscaled_covariance,
+    wide_product,
 )
 from rlike.modeling.models import call_lines
 from rlike.modeling.significance import normal_cdf, normal_quantile
@@ -202,13 +202,20 @@ from rlike.values.conversion import from_python, to_python
 from rlike.values.deparse import backquote, deparse, deparse_line
 from rlike.values.environment import EMPTY_ENVIRONMENT
 from rlike.values.factors import drop_unused_levels, level_counts
-from rlike.values.frames import AutomaticRowNames, has_automatic_row_names, row_names, take_rows
-from rlike.values.grouping import group, group_rows, match, positions_by_group
+from rlike.values.frames import (
+    AutomaticRowNames,
+    has_automatic_row_names,
+    row_names,
+    take_rows,
+    with_automatic_row_names,
+)
+from rlike.values.grouping import group, group_rows, match
 from rlike.values.joins import key_codes
 from rlike.values.language import Splice, is_call_to, name_of, rewrite, walk
 from rlike.values.memory import require_memory
 from rlike.values.missing import incomplete_rows
 from rlike.values.numerals import number_text, parse_number
+from rlike.values.ordering import in_code_point_order, ordering, positions_by_group, stable_order
 from rlike.values.watched import Watched
 
 __all__ = [  # noqa: RUF022
@@ -230,7 +237,7 @@ __all__ = [  # noqa: RUF022
     "group", "group_rows", "has_automatic_row_names", "in_code_point_order", "incomplete_rows",
     "is_factor", "is_frame", "is_text", "key_codes", "level_counts", "levels_of", "make_factor",
     "make_frame", "match", "ordering", "positions_by_group", "row_count", "row_labels", "row_names",
-    "take_rows", "unfactor",
+    "take_rows", "unfactor", "stable_order", "with_automatic_row_names",
 
     # R code
     "EMPTY_ENVIRONMENT", "MISSING", "Call", "Environment", "Promise", "Splice", "Symbol", "Watched",
@@ -271,6 +278,7 @@ __all__ = [  # noqa: RUF022
     "normal_cdf", "normal_quantile", "numbers_of", "quantiles", "random_argmax", "row_distances",
     "session_stream", "softmax", "special", "square_form", "t_quantile", "table_of", "two_sided_p",
     "unscaled_covariance",
+    "wide_product",
 
     # Plots
     "LETTER_WIDTH", "Look", "colour_codes", "colours", "current_panel", "draw_line", "draw_points",
@@ -281,5 +289,5 @@ __all__ = [  # noqa: RUF022
     # Strings and files
     "Cells", "Connection", "Dialect", "Notation", "Search", "Shape", "as_text", "compile_pattern",
     "each_string", "file_argument", "input_of", "note_numbers_as_text", "numbered_repeats",
-    "parse_number", "read_cells", "repaired_names", "write_bytes", "write_text",
+    "parse_number", "read_cells", "repaired_names", "write_bytes", "write_text", "literal_text",
 ]  # fmt: skip

@@ -16,6 +16,7 @@ from rlike.plugin.api import (
     key_codes,
     ordering,
     require_memory,
+    stable_order,
 )
 from rlike_tidyverse.frames import Frame
 from rlike_tidyverse.groups import inverse
@@ -90,7 +91,7 @@ def matching_rows(
     if not inequalities:
         counts = np.bincount(right, minlength=left.max(initial=0) + 1)
         stop = np.cumsum(counts)[left]
-        return Matches(ordering([Integer(right)]), stop - counts[left], stop)
+        return Matches(stable_order(right), stop - counts[left], stop)
     candidates = _candidates(left, right, inequalities[0], is_alone=len(inequalities) == 1)
     rows, partners = candidates.pairs()
     for inequality in inequalities[1:]:

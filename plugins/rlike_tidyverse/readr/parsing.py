@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from rlike.plugin.api import (
+    NA_REAL,
     NULL,
     Cells,
     Character,
@@ -25,10 +26,11 @@ from rlike.plugin.api import (
     backquote,
     builtin,
     call,
-    group,
+    each_string,
     warn,
     write_lines,
 )
+from rlike_tidyverse.frames import Frame
 from rlike_tidyverse.vectors import as_vector, take
 
 LETTERS = {
@@ -53,8 +55,9 @@ _GUESSES = {
     "date": _DATE,
     "datetime": rf"{_DATE}(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?Z?)?",
 }
-_PADDED_CODE = r"0\d"
-_NUMBER = r"-?(?:\d[\d,]*(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
+_PADDED_CODE = re.compile(r"(?m)^0\d")
+_NUMBER = re.compile(r"-?(?:\d[\d,]*(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
+_PLAIN_NUMBERS = re.compile(r"[-+.0-9eE]*")
 _THOUSANDS = r"-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?"
 _OTHER_MARKS = str.maketrans(".,", ",.")
 
@@ -83,22 +86,39 @@ def _with_point(text: str, notation: Notation) -> str:
 
 
 def guessed(cells: Cells, notation: Notation) -> str:
-    present = cells.present(notation)
-    if all(text in _TRUTHS for text in present):
+    def all_cells(test: Callable[[str], object]) -> bool:
+        return all(test(text) for text in cells.texts if text and text not in notation.na_strings)
+
+    if all_cells(_TRUTHS.__contains__):
         return "logical"
-    if not any(re.match(_PADDED_CODE, text) for text in present):
-        if all(notation.read(text, Double) is not None for text in present):
-            return "double"
-        if all(re.fullmatch(_THOUSANDS, _with_point(text, notation)) for text in present):
-            return "number"
-    fitting = (
-        kind for kind, form in _GUESSES.items() if all(re.fullmatch(form, x) for x in present)
-    )
-    return next(fitting, "character")
+    if _plain_numbers(cells, notation) is not None or all_cells(
+        lambda text: notation.read(text, Double) is not None
+    ):
+        kind = "double"
+    elif all_cells(lambda text: re.fullmatch(_THOUSANDS, _with_point(text, notation))):
+        kind = "number"
+    else:
+        fitting = (kind for kind, form in _GUESSES.items() if all_cells(re.compile(form).fullmatch))
+        return next(fitting, "character")
+    return "character" if _PADDED_CODE.search("\n".join(filter(None, cells.texts))) else kind
+
+
+def _plain_numbers(cells: Cells, notation: Notation) -> Double | None:
+    """The cells all at once, if each is a number in the usual form or is missing."""
+    gaps = notation.na_strings
+    known = [text for text in cells.texts if text and text not in gaps]
+    if notation.dec != "." or not _PLAIN_NUMBERS.fullmatch("".join(known)):
+        return None
+    try:
+        return Double(
+            [float(text) if text and text not in gaps else NA_REAL for text in cells.texts]
+        )
+    except ValueError:
+        return None
 
 
 def _first_number(text: str, notation: Notation) -> float | None:
-    found = re.search(_NUMBER, _with_point(text, notation))
+    found = _NUMBER.search(_with_point(text, notation))
     return float(found[0].replace(",", "")) if found else None
 
 
@@ -110,19 +130,26 @@ _READERS: dict[str, tuple[type[Vector], Callable[[str, Notation], object]]] = {
 }
 
 
-def _read_distinct(texts: Character, column_type: List, notation: Notation) -> Value:
+def _read(texts: Character, column_type: List, notation: Notation) -> Value:
     kind, form = kind_of(column_type), as_character(column_type.get("format") or NULL).tolist()
+    if kind == "double" and (numbers := _plain_numbers(Cells(texts.tolist()), notation)):
+        return numbers
     if kind in _READERS:
         vector, read = _READERS[kind]
-        return vector.of(read(text, notation) if text else None for text in texts.tolist())
+        return vector.of(each_string(texts, lambda text: read(text, notation) if text else None))
     if kind == "factor":
         levels = column_type.get("levels") or NULL
         ordered = column_type.get("ordered") or False
-        return call("factor", texts, levels=texts if levels is NULL else levels, ordered=ordered)
+        return call(
+            "factor",
+            texts,
+            levels=call("unique", texts) if levels is NULL else levels,
+            ordered=ordered,
+        )
     if kind == "character":
         return texts
     if not any(form):
-        texts = Character([x and _standard_time(x, kind) for x in texts.tolist()])
+        texts = Character(each_string(texts, lambda text: _standard_time(text, kind)))
         form = ["%Y-%m-%d" if kind == "date" else "%Y-%m-%d %H:%M:%OS"]
     if kind == "date":
         return call("as.Date", texts, format=form[0])
@@ -136,19 +163,29 @@ def _standard_time(text: str, kind: str) -> str:
 
 def parsed(name: str, cells: Cells, column_type: List, notation: Notation) -> Vector:
     """The cells as a type. One that does not fit becomes NA, with a warning."""
-    texts = Cells(cells.texts).as_text(notation)
-    codes, first = group(texts)
-    distinct = Character(texts.data[first])
-    values = as_vector(_read_distinct(distinct, column_type, notation), name)
-    if len(misfits := distinct.data[values.is_na() & ~distinct.is_na()]):
-        warn(
-            f"One or more parsing issues: {name} is not a {kind_of(column_type)} in '{misfits[0]}'."
-        )
-    return take(values, codes if cells.codes is None else codes[cells.codes])
+    texts = as_character(Cells(cells.texts).as_text(notation))
+    values = as_vector(_read(texts, column_type, notation), name)
+    if misfit := next(filter(None, texts.data[values.is_na()]), None):
+        warn(f"One or more parsing issues: {name} is not a {kind_of(column_type)} in '{misfit}'.")
+    return values if cells.codes is None else take(values, cells.codes)
+
+
+def trimmed(cells: Cells) -> Cells:
+    return cells._replace(texts=[text and text.strip() for text in cells.texts])
+
+
+_SETTINGS = ("format", "levels", "ordered")
+_PARSE_NUMBER = """The first number in each string, ignoring signs such as $ and % and the commas.
+
+    Example:
+        parse_number(c("$1,200.50", "12%"))
+    """
 
 
 def _declare_type(kind: str, formals: str = "") -> None:
-    @builtin(f"col_{kind}({formals})", doc=f"For col_types: the column type {kind}.", ignore=_ALL)
+    @builtin(
+        f"col_{kind}({formals})", doc=f"For col_types: the column type {kind}.", ignore=_SETTINGS
+    )
     def column_type(context: Context) -> List:
         return _collector_from(context, kind, formals)
 
@@ -157,28 +194,20 @@ def _declare_type(kind: str, formals: str = "") -> None:
 
     @builtin(
         f'parse_{kind}(x, {formals}{", " * bool(formals)}na = c("", "NA"), locale = NULL)',
-        ignore=_ALL,
+        ignore=_SETTINGS,
         doc=_PARSE_NUMBER if kind == "number" else f"Read text as the type {kind}.",
     )
     def parse(x: Value, na: list[str], locale: List | None, context: Context) -> Vector:
         if not isinstance(x, Character):
             raise RError("is.character(x) is not TRUE", hint="Wrap it in as.character() first.")
-        cells = Cells([text and text.strip() for text in x.tolist()])
+        cells = trimmed(Cells(x.tolist()))
         notation = Notation(na, decimal_mark(locale) or ".")
         chosen = guessed(cells, notation) if kind == "guess" else kind
         return parsed("x", cells, _collector_from(context, chosen, formals), notation)
 
 
-_ALL = ("format", "levels", "ordered")
-_PARSE_NUMBER = """The first number in each string, ignoring signs such as $ and % and the commas.
-
-    Example:
-        parse_number(c("$1,200.50", "12%"))
-    """
-
-
 def _collector_from(context: Context, kind: str, formals: str) -> List:
-    return collector(kind, **{name: context.given(name) for name in _ALL if name in formals})
+    return collector(kind, **{name: context.given(name) for name in _SETTINGS if name in formals})
 
 
 for _kind in ("character", "integer", "number", "double", "logical", "guess", "skip"):
@@ -186,6 +215,21 @@ for _kind in ("character", "integer", "number", "double", "logical", "guess", "s
 _declare_type("factor", "levels = NULL, ordered = FALSE")
 _declare_type("date", 'format = ""')
 _declare_type("datetime", 'format = ""')
+
+
+@builtin('type_convert(df, na = c("", "NA"))')
+def type_convert(df: Value, na: list[str]) -> List:
+    """Guess afresh the type of each column of text.
+
+    Example:
+        type_convert(tibble(n = c("1", "2"), day = "2024-01-31"))
+    """
+    frame, notation = Frame.of(df, "type_convert"), Notation(na)
+    texts = {
+        k: trimmed(Cells(x.tolist())) for k, x in frame.columns.items() if isinstance(x, Character)
+    }
+    typed = {k: parsed(k, x, collector(guessed(x, notation)), notation) for k, x in texts.items()}
+    return frame.with_columns(frame.columns | typed).value()
 
 
 @builtin('locale(decimal_mark = ".", grouping_mark = ",", encoding = "", tz = "UTC")')

@@ -49,6 +49,7 @@ from rlike_tidyverse.readr.parsing import (
     kind_of,
     parsed,
     specification,
+    trimmed,
 )
 from rlike_tidyverse.selecting import select
 from rlike_tidyverse.tibble.pillars import cut
@@ -95,9 +96,8 @@ def _typed(
         return cells, collector("double")
     if kind_of(column_type) == "guess":
         column_type = collector(guessed(cells, notation))
-        present = cells.present(notation)
         if kind_of(column_type) == "character":
-            note_numbers_as_text(name, present, notation, "na")
+            note_numbers_as_text(name, cells.present(notation), notation, "na")
     return parsed(name, cells, column_type, notation), column_type
 
 
@@ -155,9 +155,9 @@ def _declare_reader(name: str, first: str, sep: str, dec: str) -> None:
         skip_empty_rows: bool,
     ) -> List:
         delim = as_character(first and context.given("delim") or NULL).tolist()
-        dialect = Dialect((delim or [sep])[0], quote, comment, trim_ws, skip_empty_rows).checked()
+        dialect = Dialect((delim or [sep])[0], quote, comment, False, skip_empty_rows).checked()
         header = isinstance(col_names, Logical) and bool(col_names.is_true().all())
-        given = col_names.tolist() if isinstance(col_names, Character) else []
+        given = col_names.spelled() if isinstance(col_names, Character) else []
         nrows = int(n_max) if math.isfinite(n_max) else -1
         shape = Shape(header, nrows=nrows, name_count=len(given), as_text=col_types is not None)
         search = Search(not delim, header and not context.supplied("skip"), locale is None)
@@ -171,20 +171,24 @@ def _declare_reader(name: str, first: str, sep: str, dec: str) -> None:
                 f"This file separates its columns with {escape(found, chr(34))}, and rlike read it"
                 f" so. R's {name}() would garble it; use read_delim()."
             )
-        count = len(grid.columns)
-        numbered = [f"X{i + 1}" for i in range(count)]
-        names = [""] * (count - len(grid.header)) + grid.header if grid.header else numbered
-        names = repaired_names([*given, *names[len(given) :]][:count])
+        names = _column_names(given, grid.header, len(grid.columns))
         columns: Columns = {}
         types = dict(zip(names, _declared_types(col_types, names), strict=True))
         for label, cells in zip(names, grid.columns, strict=True):
             if kind_of(types[label]) != "skip":
-                columns[label], types[label] = _typed(label, cells, types[label], notation)
+                tidy = trimmed(cells) if trim_ws and isinstance(cells, Cells) else cells
+                columns[label], types[label] = _typed(label, tidy, types[label], notation)
         frame = _fresh_table(columns, types, col_select)
         usual = col_types is None and option("readr.show_col_types", True)
         if usual if show_col_types is None else show_col_types:
             message("\n".join(_report(frame, types, found)) + "\n")
         return (frame.take(np.arange(0)) if nrows == 0 else frame).value()
+
+
+def _column_names(given: list[str], header: list[str] | None, count: int) -> list[str]:
+    """A header that is one short has no name for the first column."""
+    names = [""] * (count - len(header)) + header if header else [f"X{i + 1}" for i in range(count)]
+    return repaired_names([*given, *names[len(given) :]][:count])
 
 
 def _fresh_table(columns: Columns, types: dict[str, List], wanted: Promise | None) -> Frame:

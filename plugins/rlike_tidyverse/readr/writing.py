@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import math
 import re
+from itertools import chain
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from rlike.plugin.api import (
     Character,
     Double,
     Invisible,
+    List,
     RError,
     Value,
     Vector,
@@ -19,60 +20,84 @@ from rlike.plugin.api import (
     builtin,
     call,
     is_frame,
-    number_text,
+    row_count,
     write_text,
 )
 from rlike_tidyverse.frames import Frame
 
 
-def _number(number: float) -> str:
-    """The fewest digits that read back as the same number."""
-    if not math.isfinite(number):
-        return number_text(number)
-    if number == 0 or 1e-3 <= abs(number) < 1e15:
-        return np.format_float_positional(number, trim="-")
-    return np.format_float_scientific(number, trim="-", exp_digits=1).replace("+", "")
+def _numbers(x: Double) -> list[str]:
+    """The fewest digits that read back as the same numbers."""
+    texts = [repr(number).removesuffix(".0") for number in x.tolist()]
+    size = np.abs(x.data)
+    for i in np.flatnonzero(
+        ~((size >= 1e-3) & (size < 1e15) | (size == 0) | np.isnan(size))
+    ).tolist():
+        exact = np.format_float_scientific(x.data[i], trim="-", exp_digits=1)
+        texts[i] = exact.replace("+", "").replace("inf", "Inf")
+    return texts
 
 
-def _fields(x: Vector, sep: str, na: str) -> list[str]:
-    if x.inherits("POSIXct"):
-        texts = as_text(call("format", x, "%Y-%m-%dT%H:%M:%SZ", tz="UTC")).tolist()
-    elif isinstance(x, Double) and not x.classes:
-        texts = [_number(number).replace(".", "," if sep == ";" else ".") for number in x.tolist()]
-    else:
-        texts = as_text(x).tolist()
+def _quoted(texts: list[str], sep: str) -> list[str]:
     special = re.compile(f'["\n\r{re.escape(sep)}]')
-    return [
-        na if missing else '"' + text.replace('"', '""') + '"' if special.search(text) else text
-        for text, missing in zip(texts, x.is_na().tolist(), strict=True)
-    ]
+    if not special.search("".join(texts)):
+        return texts
+    return ['"' + text.replace('"', '""') + '"' if special.search(text) else text for text in texts]
 
 
-def _delimited(x: Value, sep: str, na: str, header: bool) -> str:
+def _fields(x: Vector, sep: str, na: str, dec: str) -> list[str]:
+    if isinstance(x, List) or len(x) != row_count(x):
+        raise RError("`x` must not contain list or matrix columns.")
+    if x.inherits("POSIXct"):
+        texts = as_text(call("format", x, "%Y-%m-%dT%H:%M:%SZ", tz="UTC")).spelled()
+    elif isinstance(x, Double) and not x.classes:
+        texts = [text.replace(".", dec) for text in _numbers(x)]
+    else:
+        texts = as_text(x).spelled()
+    texts = _quoted(texts, sep)
+    for i in np.flatnonzero(x.is_na()).tolist():
+        texts[i] = na
+    return texts
+
+
+def _delimited(x: Value, sep: str, na: str, header: bool, dec: str = ".") -> str:
     if not is_frame(x):
         raise RError("is.data.frame(x) is not TRUE", hint="The table comes first, then the file.")
     frame = Frame.of(x)
-    rows = zip(*(_fields(column, sep, na) for column in frame.columns.values()), strict=True)
-    names = [_fields(Character(frame.names), sep, na)] * header
-    return "".join(sep.join(row) + "\n" for row in [*names, *rows])
+    rows = zip(*(_fields(column, sep, na, dec) for column in frame.columns.values()), strict=True)
+    names = [_fields(Character(frame.names), sep, na, dec)] * header
+    return "\n".join([*map(sep.join, chain(names, rows)), ""])
 
 
-def _declare_writer(name: str, sep: str, mark: str = "") -> None:
+def _declare_writer(name: str, sep: str, dec: str = ".", mark: str = "") -> None:
     doc = "Save a table as a delimited file, without row names."
 
     @builtin(f'{name}(x, file, na = "NA", append = FALSE, col_names = !append, path)', doc=doc)
     def write(
         x: Value, file: Value | None, na: str, append: bool, col_names: bool, path: Value | None
     ) -> Invisible:
-        text = mark * (not append) + _delimited(x, sep, na, col_names)
+        text = mark * (not append) + _delimited(x, sep, na, col_names, dec)
         write_text(text, file or path or NULL, append)
         return Invisible(x)
 
 
 _declare_writer("write_csv", ",")
-_declare_writer("write_csv2", ";")
+_declare_writer("write_csv2", ";", dec=",")
 _declare_writer("write_tsv", "\t")
-_declare_writer("write_excel_csv", ",", "\ufeff")
+_declare_writer("write_excel_csv", ",", mark="\ufeff")
+
+
+@builtin('write_delim(x, file, delim = " ", na = "NA", append = FALSE, col_names = !append)')
+def write_delim(
+    x: Value, file: Value, delim: str, na: str, append: bool, col_names: bool
+) -> Invisible:
+    """Save a table with `delim` between its columns.
+
+    Example:
+        write_delim(women, tempfile(), delim = "|")
+    """
+    write_text(_delimited(x, delim, na, col_names), file, append)
+    return Invisible(x)
 
 
 @builtin('format_csv(x, na = "NA", col_names = TRUE)')

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import re
 from collections.abc import Callable
 from typing import Literal
@@ -14,6 +15,7 @@ from rlike.plugin.api import (
     Environment,
     Integer,
     Invisible,
+    List,
     Value,
     Vector,
     as_text,
@@ -22,25 +24,32 @@ from rlike.plugin.api import (
     display_width,
     each_string,
     ordering,
+    require_memory,
     wrap,
     write_lines,
 )
 from rlike_tidyverse.quoting import interpolated
+from rlike_tidyverse.stringr.searching import named_like
 from rlike_tidyverse.vectors import common_size, recycled, take
 
 
 def _each(function: Callable[..., str], *arguments: Vector) -> Character:
-    """The function on the arguments' elements in step. Any NA gives NA."""
+    """The function on the arguments' elements in step, with the first's names. Any NA gives NA."""
     size = common_size(arguments)
     rows = zip(*(recycled(x, size, "...").tolist() for x in arguments), strict=True)
-    return Character([None if None in row else function(*row) for row in rows])
+    return named_like(
+        arguments[0], Character([None if None in row else function(*row) for row in rows])
+    )
+
+
+def _changed(string: Value, change: Callable[[str], str]) -> Character:
+    return named_like(string, Character(each_string(as_text(string), change)))
 
 
 def _declare_change(name: str, change: Callable[[str], str], doc: str) -> None:
     @builtin(f"{name}(string)", doc=doc)
     def changed(string: Value) -> Character:
-        texts = as_text(string)
-        return Character(each_string(texts, change), texts.keeping("names"))
+        return _changed(string, change)
 
 
 def _title(text: str) -> str:
@@ -65,23 +74,25 @@ def str_trim(string: Value, side: Literal["both", "left", "right"]) -> Character
         str_length(x)
     """
     trim = {"both": str.strip, "left": str.lstrip, "right": str.rstrip}[side]
-    return Character(each_string(as_text(string), trim))
+    return _changed(string, trim)
 
 
 @builtin("str_length(string)")
 def str_length(string: Value) -> Integer:
     """The number of characters in each string."""
-    return Integer.of(each_string(as_text(string), len))
+    return named_like(string, Integer.of(each_string(as_text(string), len)))
 
 
 @builtin("str_sub(string, start = 1L, end = -1L)")
 def str_sub(string: Value, start: Integer, end: Integer) -> Character:
     """The characters from `start` to `end`. Negative numbers count from the end."""
+    if len(start) == len(end) == 1 and not (start.has_na() or end.has_na()):
+        return _changed(string, operator.itemgetter(_span(start.data[0], end.data[0])))
+    return _each(lambda text, *ends: text[_span(*ends)], as_text(string), start, end)
 
-    def part(text: str, first: int, last: int) -> str:
-        return text[first - (first > 0) : last if last >= 0 else max(len(text) + last + 1, 0)]
 
-    return _each(part, as_text(string), start, end)
+def _span(first: int, last: int) -> slice:
+    return slice(int(first - (first > 0)), int(last) if last >= 0 else int(last + 1) or None)
 
 
 @builtin("`str_sub<-`(string, start = 1L, end = -1L, value)")
@@ -124,6 +135,8 @@ def str_pad(
 ) -> Character:
     """Pad each string to a width, as in str_pad("7", 3, pad = "0")."""
 
+    require_memory(int(width.data.max(initial=0)) * len(string), 1)
+
     def padded(text: str, wanted: int) -> str:
         gap = max(wanted - display_width(text), 0)
         before = {"left": gap, "right": 0, "both": gap // 2}[side]
@@ -133,16 +146,29 @@ def str_pad(
 
 
 @builtin('str_trunc(string, width, side = "right", ellipsis = "...")')
-def str_trunc(string: Value, width: int, ellipsis: str) -> Character:
+def str_trunc(
+    string: Value, width: int, side: Literal["right", "left", "center"], ellipsis: str
+) -> Character:
     """Cut long strings short."""
     kept = max(width - len(ellipsis), 0)
-    return _each(lambda x: x if len(x) <= width else x[:kept] + ellipsis, as_text(string))
+    tail = {"right": 0, "left": kept, "center": kept // 2}[side]
+
+    def shortened(text: str) -> str:
+        return (
+            text
+            if len(text) <= width
+            else text[: kept - tail] + ellipsis + text[len(text) - tail :]
+        )
+
+    return _changed(string, shortened)
 
 
 @builtin("str_dup(string, times)")
 def str_dup(string: Value, times: Integer) -> Character:
     """Repeat each string."""
-    return _each(str.__mul__, as_text(string), times)
+    texts = as_text(string)
+    require_memory(int(times.data.max(initial=0)) * len("".join(texts.spelled())), 1)
+    return _each(str.__mul__, texts, times)
 
 
 @builtin("str_wrap(string, width = 80)")
@@ -162,7 +188,7 @@ def str_c(dots: Dots, sep: str, collapse: str | None) -> Character:
         glue::glue("The first is {x[1]}")
     """
     parts = [as_text(value) for value in dots.values if value is not NULL]
-    joined = _each(lambda *texts: sep.join(texts), *parts)
+    joined = _each(lambda *texts: sep.join(texts), *parts or [Character([])]).bare()
     return joined if collapse is None else str_flatten(joined, collapse, None, False)
 
 
@@ -195,10 +221,23 @@ def str_replace_na(string: Value, replacement: str) -> Character:
     return Character(each_string(as_text(string), str, replacement))
 
 
-@builtin("str_sort(x, decreasing = FALSE)")
-def str_sort(x: Character, decreasing: bool) -> Vector:
+@builtin("str_order(x, decreasing = FALSE, numeric = FALSE)")
+def str_order(x: Character, decreasing: bool, numeric: bool) -> Integer:
+    """The positions that sort text. With numeric = TRUE, "Q2" comes before "Q10".
+
+    Example:
+        str_order(c("Q10", "Q2"), numeric = TRUE)
+    """
+    if numeric:
+        width = max(map(len, x.spelled()), default=0)
+        x = _changed(x, lambda text: re.sub(r"\d+", lambda digits: digits[0].zfill(width), text))
+    return Integer(ordering([x], decreasing) + 1)
+
+
+@builtin("str_sort(x, decreasing = FALSE, numeric = FALSE)")
+def str_sort(x: Character, decreasing: bool, numeric: bool) -> Vector:
     """Sort text alphabetically."""
-    return take(x, ordering([x], decreasing))
+    return take(x, str_order(x, decreasing, numeric).data - 1)
 
 
 @builtin('glue(..., .sep = "")', package="glue")
@@ -212,8 +251,20 @@ def str_glue(dots: Dots, sep: str, context: Context) -> Character:
     return interpolated(template, scope).with_class("glue", "character")
 
 
+@builtin('glue_data(.x, ..., .sep = "")', package="glue")
+@builtin('str_glue_data(.x, ..., .sep = "")')
+def str_glue_data(x: List, dots: Dots, sep: str, context: Context) -> Character:
+    """As str_glue, with a table's columns as variables.
+
+    Example:
+        str_glue_data(head(women), "{height} inches")
+        glue::glue_data(head(women), "{weight} pounds")
+    """
+    return str_glue(dots, sep, context._replace(env=Environment.from_list(x, context.env)))
+
+
 @builtin("print.glue(x, ...)", package="glue")
 def print_glue(x: Character) -> Invisible:
     """Show filled-in text plainly."""
-    write_lines(str_replace_na(x, "NA").tolist())
+    write_lines(x.spelled())
     return Invisible(x)

@@ -37,6 +37,7 @@ from rlike.plugin.api import (
     row_labels,
     row_names,
     warn,
+    with_automatic_row_names,
 )
 from rlike_tidyverse.dplyr.columns import moved
 from rlike_tidyverse.exporting import exported_by
@@ -79,7 +80,9 @@ def built(codes: list[Quoted], known: Columns | None = None, size: int = 1) -> F
     return Frame.new(columns)
 
 
-@exported_by(PACKAGES, "tibble(...)", "data_frame(...)")
+@exported_by(
+    PACKAGES, *(f'{x}(..., .name_repair = "check_unique")' for x in ("tibble", "data_frame"))
+)
 def tibble(dots: LazyDots) -> List:
     """Make a data frame that prints briefly, and whose columns can use one another.
 
@@ -242,7 +245,7 @@ def has_rownames(data: Value) -> bool:
 @builtin("remove_rownames(.data)")
 def remove_rownames(data: List) -> List:
     """Number the rows afresh."""
-    return data.with_attr("row.names", AutomaticRowNames(row_count(data)))
+    return with_automatic_row_names(data)
 
 
 @exported_by(PACKAGES[:2], "add_row(.data, ..., .before = NULL, .after = NULL)")
@@ -272,7 +275,7 @@ def add_column(data: Value, dots: LazyDots, before: Promise | None, after: Promi
 def enframe(x: Vector, name: str | None, value: str) -> List:
     """Turn a named vector or list into a table of names and values."""
     labels = x.names_vector or Integer(np.arange(1, len(x) + 1))
-    columns = {value: x.without("names", "dim", "dimnames")}
+    columns = {value: x.without("names")}
     return Frame.new(columns if name is None else {name: labels, **columns}).value()
 
 

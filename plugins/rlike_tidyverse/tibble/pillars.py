@@ -58,6 +58,8 @@ def type_name(x: Value) -> str:
     if not x.classes:
         is_named_list = isinstance(x, List) and x.names is not None
         return "named " * is_named_list + _ABBREVIATIONS.get(x.type_name, x.type_name)
+    if x.classes == ["table"] and len(x.attr("dim") or NULL) == 1:
+        return "table[1d]"
     if x.classes == ["AsIs"]:
         return f"I<{type_name(x.without('class'))}>"
     return _ABBREVIATIONS.get(x.classes[0], x.classes[0])

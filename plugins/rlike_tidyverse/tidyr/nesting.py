@@ -8,6 +8,9 @@ import numpy as np
 
 from rlike.plugin.api import (
     NULL,
+    Array,
+    Character,
+    Integer,
     LazyDots,
     List,
     Logical,
@@ -20,11 +23,11 @@ from rlike.plugin.api import (
     is_frame,
     row_count,
 )
-from rlike_tidyverse.frames import Frame, in_place_of, stacked, unique_columns
+from rlike_tidyverse.frames import Columns, Frame, in_place_of, stacked, unique_columns
 from rlike_tidyverse.groups import Grouping, pieces
 from rlike_tidyverse.quoting import quoted_dots
 from rlike_tidyverse.selecting import chosen, chosen_one, select
-from rlike_tidyverse.vectors import as_vector, common_size, concatenate, recycled, take
+from rlike_tidyverse.vectors import as_vector, concatenate, recycled, take
 
 
 @builtin('nest(.data, ..., .by = NULL, .key = "data")')
@@ -48,31 +51,71 @@ def nest(data: Value, dots: LazyDots, by: Promise | None, key: str) -> List:
     return frame.rebuilt({**grouping.keys, **nested}).value()
 
 
-def unnested(frame: Frame, names: Sequence[str], keep_empty: bool) -> Frame:
+def unnested(
+    frame: Frame, names: Sequence[str], keep_empty: bool, names_sep: str | None = None
+) -> Frame:
     cells = {name: as_list(frame.columns[name]).tolist() for name in names}
-    sizes = [max(common_size(row), keep_empty) for row in zip(*cells.values(), strict=True)]
+    lengths = np.array([[*map(row_count, column)] for column in cells.values()], np.int64)
+    lengths = lengths.reshape(len(names), frame.size)
+    sizes = np.maximum(lengths.max(axis=0, initial=0), keep_empty)
     rows = np.repeat(np.arange(frame.size), sizes)
     pairs: list[tuple[str, Vector]] = []
     for name, column in frame.columns.items():
         if name not in cells:
             pairs.append((name, take(column, rows)))
             continue
-        parts = [
-            recycled(as_vector(cell, name), size, name) if row_count(cell) else Logical.all_na(size)
-            for cell, size in zip(cells[name], sizes, strict=True)
-        ]
-        pile = concatenate(parts, [name] * len(parts))
-        pairs += Frame.of(pile).columns.items() if is_frame(pile) else [(name, pile)]
+        pile = _piled(name, cells[name], lengths[names.index(name)], sizes)
+        prefix = "" if names_sep is None else name + names_sep
+        inner = Frame.of(pile).columns.items() if is_frame(pile) else None
+        pairs += [(name, pile)] if inner is None else [(prefix + key, x) for key, x in inner]
     return frame.as_tibble().rebuilt(unique_columns(pairs))._replace(rowwise=False)
 
 
-@builtin("unnest(data, cols, keep_empty = FALSE)", "unnest_longer(data, cols, keep_empty = FALSE)")
-def unnest(data: Value, cols: Promise | None, keep_empty: bool) -> List:
+def _piled(name: str, cells: list[Value], lengths: Array, sizes: Array) -> Vector:
+    """The cells end to end, each brought to its row's size. An empty one gives NA."""
+    parts = [as_vector(cell, name) for cell in cells]
+    for i in np.flatnonzero((lengths != sizes) | (lengths == 0)):
+        parts[i] = recycled(parts[i], sizes[i], name) if lengths[i] else Logical.all_na(sizes[i])
+    return concatenate(parts, [name] * len(parts))
+
+
+@builtin("unnest(data, cols, keep_empty = FALSE, names_sep = NULL)")
+def unnest(data: Value, cols: Promise | None, keep_empty: bool, names_sep: str | None) -> List:
     """Spread the tables or vectors inside a list column out into rows."""
     frame = Frame.of(data, "unnest")
-    lists = [name for name, x in frame.columns.items() if isinstance(x, List)]
+    lists = [name for name, x in frame.columns.items() if isinstance(x, List) and not is_frame(x)]
     names = [name for name in chosen(frame.columns, cols) or lists if name in lists]
-    return (unnested(frame, names, keep_empty) if names else frame).value()
+    return (unnested(frame, names, keep_empty, names_sep) if names else frame).value()
+
+
+@builtin("unnest_longer(data, col, values_to = NULL, indices_to = NULL, keep_empty = FALSE)")
+def unnest_longer(
+    data: Value, col: Promise, values_to: str | None, indices_to: str | None, keep_empty: bool
+) -> List:
+    """Give each element of a list column's cells a row. Their names go in a column too."""
+    frame = Frame.of(data, "unnest_longer")
+    new: Columns = {}
+    for name in chosen(frame.columns, col):
+        cells = [as_vector(cell, name) for cell in as_list(frame.columns[name]).data]
+        target, is_named = values_to or name, any(cell.names_vector for cell in cells)
+        indices = (
+            {indices_to or f"{target}_id": _indices(cells, is_named)}
+            if is_named or indices_to
+            else {}
+        )
+        own: Columns = {**indices, target: List([_unnamed(cell) for cell in cells])}
+        frame, new = in_place_of(frame, name, own, remove=True), new | own
+    return (unnested(frame, list(new), keep_empty) if new else frame).value()
+
+
+def _indices(cells: list[Vector], by_name: bool) -> List:
+    if by_name:
+        return List([cell.names_vector or Character([""] * len(cell)) for cell in cells])
+    return List([Integer(np.arange(1, row_count(cell) + 1)) for cell in cells])
+
+
+def _unnamed(cell: Vector) -> Vector:
+    return cell if is_frame(cell) else cell.without("names")
 
 
 def _fields_of(cell: Value, column: str, names_sep: str | None) -> Frame:

@@ -33,7 +33,7 @@ from rlike_tidyverse.frames import Columns, Frame, unique_columns
 from rlike_tidyverse.groups import Grouping
 from rlike_tidyverse.quoting import as_mapper, column_name, interpolated, optional
 from rlike_tidyverse.selecting import chosen, chosen_one
-from rlike_tidyverse.tidyr.separating import converted, split_texts
+from rlike_tidyverse.tidyr.separating import as_columns, captured, converted, split_texts
 from rlike_tidyverse.vectors import (
     are_compatible,
     as_vector,
@@ -58,22 +58,13 @@ def _transformed(x: Vector, name: str, transform: Value | None) -> Vector:
 
 
 def _name_parts(
-    names: list[str], targets: list[str | None], sep: Vector | None, pattern: str | None
+    names: list[str], targets: Character, sep: Vector | None, pattern: str | None
 ) -> Columns:
     if pattern is not None:
-        found = [compile_pattern(pattern, perl=True).search(name) for name in names]
-        rows = [list(x.groups()) if x else [] for x in found]
-    elif sep is not None:
-        rows = split_texts(names, sep)
-    elif len(targets) > 1:
+        return as_columns(captured(names, pattern, len(targets)), targets)
+    if sep is None and len(targets) > 1:
         raise RError("Must supply one of `names_sep` or `names_pattern` with several `names_to`.")
-    else:
-        rows = [[name] for name in names]
-    return {
-        target: Character([row[i] if i < len(row) else None for row in rows])
-        for i, target in enumerate(targets)
-        if target is not None
-    }
+    return as_columns([[x] for x in names] if sep is None else split_texts(names, sep), targets)
 
 
 @builtin(
@@ -107,7 +98,7 @@ def pivot_longer(
         raise RError("`cols` must select at least one column.")
     prefix = compile_pattern(f"^(?:{names_prefix or ''})")
     stems = [prefix.sub("", name) for name in names]
-    parts = _name_parts(stems, names_to.tolist(), names_sep, names_pattern)
+    parts = _name_parts(stems, names_to, names_sep, names_pattern)
     targets = parts.pop(_VALUE, Character([values_to] * len(names))).data
     slots = Grouping.by(Frame.new(parts, len(names)), list(parts))
     if _VALUE not in names_to.tolist():
@@ -165,7 +156,7 @@ def filled_in(x: Vector, gaps: Array, fill: Vector) -> Vector:
 
 
 def key_labels(keys: Columns, sep: str) -> list[str]:
-    texts = [["NA" if text is None else text for text in as_text(x).data] for x in keys.values()]
+    texts = [as_text(x).spelled() for x in keys.values()]
     return [sep.join(parts) for parts in zip(*texts, strict=True)]
 
 

@@ -9,6 +9,7 @@ from typing import Literal
 
 from rlike.plugin.api import (
     Character,
+    Integer,
     LazyDots,
     List,
     Promise,
@@ -25,13 +26,13 @@ from rlike.plugin.api import (
 from rlike_tidyverse.frames import Columns, Frame, in_place_of
 from rlike_tidyverse.quoting import column_name
 from rlike_tidyverse.selecting import chosen, chosen_one
-from rlike_tidyverse.stringr.patterns import split_at
+from rlike_tidyverse.stringr.searching import as_grid, splitter
 from rlike_tidyverse.tidyr.nesting import unnested
 from rlike_tidyverse.vectors import (
     as_vector,
 )
 
-Pieces = list[list[str | None]]
+Pieces = Sequence[Sequence[str | None]]
 
 
 def converted(x: Vector) -> Vector:
@@ -40,19 +41,28 @@ def converted(x: Vector) -> Vector:
 
 def split_texts(texts: Sequence[str | None], sep: Vector, most: int = 0) -> Pieces:
     """Split at a pattern, into at `most` so many pieces, or else at positions. NA gives none."""
+    if len(sep) == 0 or sep.has_na():
+        raise RError("`sep` must be a string or numeric vector, without missing values.")
     if isinstance(sep, Character):
-        pattern = compile_pattern(sep.data[0], perl=True)
-        return [[] if text is None else [*split_at(pattern, text, most)] for text in texts]
+        split = splitter(compile_pattern(sep.data[0], perl=True), most)
+        return [() if text is None else split(text) for text in texts]
     cuts = list(pairwise([None, *as_integer(sep).tolist(), None]))
-    return [[] if text is None else [text[a:b] for a, b in cuts] for text in texts]
+    return [() if text is None else [text[a:b] for a, b in cuts] for text in texts]
 
 
-def _as_columns(rows: Pieces, into: Character, convert: bool) -> Columns:
-    columns: Columns = {
-        name: Character([row[i] if i < len(row) else None for row in rows])
-        for i, name in enumerate(into.tolist())
-        if name is not None
-    }
+def captured(texts: Sequence[str | None], regex: str, count: int) -> Pieces:
+    """The bracketed groups of each text's first match."""
+    pattern = compile_pattern(regex, perl=True)
+    if pattern.groups != count:
+        raise RError(f"`regex` should define {count} groups; {pattern.groups} found.")
+    found = (None if text is None else pattern.search(text) for text in texts)
+    return [match.groups() if match else () for match in found]
+
+
+def as_columns(rows: Pieces, into: Character, convert: bool = False) -> Columns:
+    """A column of pieces for each name that is not NA."""
+    parts = zip(into.tolist(), as_grid(rows, len(into)).T, strict=True)
+    columns: Columns = {name: Character(x.copy()) for name, x in parts if name is not None}
     return {name: converted(x) for name, x in columns.items()} if convert else columns
 
 
@@ -97,7 +107,7 @@ def separate(
         _warn_of(short, count, "Missing pieces filled with `NA`")
     if fill == "left":
         rows = _padded_on_left(rows, count)
-    return in_place_of(frame, name, _as_columns(rows, into, convert), remove).value()
+    return in_place_of(frame, name, as_columns(rows, into, convert), remove).value()
 
 
 @builtin(
@@ -134,10 +144,46 @@ def separate_wider_delim(
             )
     if too_few == "align_end":
         rows = _padded_on_left(rows, count)
-    columns = _as_columns(rows, names, convert=False)
-    return in_place_of(
-        frame, name, columns | frame.pick([] if cols_remove else [name]), remove=True
-    ).value()
+    return _widened(frame, name, as_columns(rows, names), cols_remove)
+
+
+@builtin("separate_wider_position(data, cols, widths, cols_remove = TRUE)")
+def separate_wider_position(data: Value, cols: Promise, widths: Integer, cols_remove: bool) -> List:
+    """Cut a column into pieces of these widths. A piece without a name is dropped.
+
+    Example:
+        d <- tibble(code = "2024-Q1")
+        separate_wider_position(d, code, c(year = 4, 1, quarter = 2))
+        separate_wider_regex(d, code, c(year = "[0-9]+", "-Q", quarter = "."))
+    """
+    patterns = Character([f".{{{width}}}" for width in widths.tolist()], widths.keeping("names"))
+    return separate_wider_regex(data, cols, patterns, cols_remove)
+
+
+@builtin("separate_wider_regex(data, cols, patterns, cols_remove = TRUE)")
+def separate_wider_regex(
+    data: Value, cols: Promise, patterns: Character, cols_remove: bool
+) -> List:
+    """Cut a column into pieces that match these patterns. A piece without a name is dropped."""
+    frame = Frame.of(data, "separate_wider_regex").as_tibble()
+    name = chosen_one(frame.columns, cols)
+    into = Character([label or None for label in patterns.names or ()])
+    if not any(into.tolist()):
+        raise RError("The pieces must be a named vector.", hint="Write c(year = ..., month = ...).")
+    texts, whole = as_text(frame.columns[name]).tolist(), ")(".join(patterns.spelled())
+    rows = captured(texts, f"^({whole})$", len(into))
+    for text in (
+        text for text, row in zip(texts, rows, strict=True) if text is not None and not row
+    ):
+        raise RError(
+            f"Expected each value of `{name}` to match the pattern.", hint=f'"{text}" does not.'
+        )
+    return _widened(frame, name, as_columns(rows, into), cols_remove)
+
+
+def _widened(frame: Frame, name: str, new: Columns, remove: bool) -> List:
+    """In the newer verbs, a column that is kept goes after its pieces."""
+    return in_place_of(frame, name, new | frame.pick([] if remove else [name]), remove=True).value()
 
 
 @builtin("separate_longer_delim(data, cols, delim)")
@@ -158,13 +204,10 @@ def extract(
         extract(tibble(code = "A-12"), code, c("row", "seat"), "(.)-(.*)")
         separate_rows(tibble(tags = "red,blue"), tags)
     """
-    frame, pattern = Frame.of(data, "extract"), compile_pattern(regex, perl=True)
-    if pattern.groups != len(into):
-        raise RError(f"`regex` should define {len(into)} groups; {pattern.groups} found.")
+    frame = Frame.of(data, "extract")
     name = chosen_one(frame.columns, col)
-    found = [None if x is None else pattern.search(x) for x in as_text(frame.columns[name]).data]
-    rows: Pieces = [list(match.groups()) if match else [] for match in found]
-    return in_place_of(frame, name, _as_columns(rows, into, convert), remove).value()
+    rows = captured(as_text(frame.columns[name]).tolist(), regex, len(into))
+    return in_place_of(frame, name, as_columns(rows, into, convert), remove).value()
 
 
 def _split_into_rows(frame: Frame, names: Sequence[str], sep: Character) -> Frame:
@@ -188,10 +231,11 @@ def unite(data: Value, col: Promise, dots: LazyDots, sep: str, remove: bool, na_
     """Paste several columns together into the new column `col`."""
     frame = Frame.of(data, "unite")
     names = chosen(frame.columns, dots) or frame.names
-    rows = zip(*(as_text(frame.columns[name]).data for name in names), strict=True)
-    kept = ([x for x in row if x is not None or not na_rm] for row in rows)
-    united = Character([sep.join("NA" if x is None else x for x in row) for row in kept])
-    first, new = min(names, key=frame.names.index), column_name(col)
+    texts = [as_text(frame.columns[name]) for name in names]
+    rows = zip(*(x.tolist() if na_rm else x.spelled() for x in texts), strict=True)
+    kept = ([x for x in row if x is not None] for row in rows) if na_rm else rows
+    united = Character(list(map(sep.join, kept)))
+    first, new = min(names, key=frame.names.index, default=None), column_name(col)
     columns: Columns = {}
     for name, column in frame.columns.items():
         if name == first:
