@@ -128,9 +128,8 @@ class _Compiler(PythonSource):
             if _is_variable(node):
                 t, further_out = f"t{here}", self.call(load_subscript, "env", self.ref(node))
                 self.line(f"{t} = v.get({node.name!r})")
-                self.line(
-                    f"if {t} is None or {t}.__class__ is {self.ref(Promise)}: {t} = {further_out}"
-                )
+                self.line(f"if {t}.__class__ is {self.ref(Promise)}: {t} = {t}.result")
+                self.line(f"if {t} is None: {t} = {further_out}")
                 texts.append(t)
             else:
                 texts.append(self.operand(node, here))

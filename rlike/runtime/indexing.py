@@ -19,7 +19,6 @@ from rlike.values import (
     NO_ATTRIBUTES,
     NULL,
     Call,
-    Character,
     Double,
     Environment,
     Integer,
@@ -31,7 +30,7 @@ from rlike.values import (
     box,
 )
 from rlike.values.environment import Raw
-from rlike.values.extraction import element, member, subset
+from rlike.values.extraction import element, label_at, member, subset
 from rlike.values.grouping import first_position
 from rlike.values.vectors import ATOMIC_KINDS, unbox
 
@@ -51,7 +50,7 @@ def quick_subset(x: Any, i: Any) -> Raw | None:
         return None if x.attrs else _several(x, i)
     if not x.attrs:
         return _cell(x, place)
-    if len(x.attrs) == 1 and type(x.attrs.get("names")) is Character:
+    if len(x.attrs) == 1 and "names" in x.attrs:
         return _named_cell(x, place, x.attrs["names"], place)
     if len(x.attrs) == 2 and x.classes == _FACTOR_CLASS and "levels" in x.attrs:
         return Integer(x.data[place : place + 1].copy(), x.attrs)
@@ -158,8 +157,8 @@ def _several(x: Vector, i: Any) -> Raw | None:
 
 
 def _named_cell(x: Vector, place: int, labels: Any, label_place: int) -> Value:
-    cell, name = box(_cell(x, place)), labels.data[label_place]
-    cell.attrs = {"names": Character.all_na(1) if name is None else box(name)}
+    cell = box(_cell(x, place))
+    cell.attrs = {"names": label_at(labels, label_place)}
     return cell
 
 

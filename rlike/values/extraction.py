@@ -87,15 +87,17 @@ def element(x: Value, indices: Sequence[Value], *, exact: bool = True) -> Value:
     position = single_position(index, len(x), x.names_vector)
     if 0 <= position < len(x):
         return x.item(position)
+    if isinstance(x, List) and position == NO_POSITION:
+        return member(x, index.data[0]) if isinstance(index, Character) and not exact else NULL
+    raise _no_such_element(x, index, position)
+
+
+def _no_such_element(x: Vector, index: Value, position: int) -> RError:
     if isinstance(index, Character):
-        if isinstance(x, List):
-            return NULL if exact else member(x, index.data[0])
-        raise unknown_name(index.data[0], x.names_vector)
+        return unknown_name(index.data[0], x.names_vector)
     if position == NO_POSITION:
-        if isinstance(x, List):
-            return NULL
-        raise out_of_bounds("The position inside [[ ]] is NA.")
-    raise out_of_bounds(f"You asked for element {position + 1} of {len(x)}.")
+        return out_of_bounds("The position inside [[ ]] is NA.")
+    return out_of_bounds(f"You asked for element {position + 1} of {len(x)}.")
 
 
 def member(x: Value, name: str) -> Value:
@@ -171,6 +173,14 @@ def labels_at(labels: Character, where: Array) -> Character:
     if isinstance(labels, Numerals) and len(where) and _all_inside(where, len(labels)):
         return Numerals(labels.numbers[where])
     return Character(gather(labels, where))
+
+
+def label_at(labels: Character, position: int) -> Value:
+    """As `labels_at` for one position, which is inside."""
+    if isinstance(labels, Numerals):
+        return box(str(labels.numbers[position]))
+    label = labels.data[position]
+    return Character.all_na(1) if label is None else box(label)
 
 
 def _names_at(x: Vector, where: Array) -> Attributes:

@@ -31,7 +31,7 @@ from rlike.values import (
     is_frame,
 )
 from rlike.values.environment import Raw
-from rlike.values.extraction import labels_at, take
+from rlike.values.extraction import label_at, labels_at, take
 from rlike.values.recycling import recycle
 
 
@@ -84,12 +84,20 @@ def array_indices(ind: Integer, dim: list[int], dimnames: List | None, use_names
 
 
 def _declare_which_extreme(name: str, find: Callable[[Array], np.intp], doc: str) -> None:
-    @builtin(f"{name}(x)", doc=doc)
-    def which_extreme(x: Value) -> Integer:
+    def among_numbers(x: Raw) -> Raw | None:
+        """numpy stops at the first NA, so to find a number shows that there is none."""
+        if not isinstance(x, Double) or not len(x.data):
+            return None
+        best, names = int(find(x.data)), x.names_vector
+        if math.isnan(x.data.item(best)):
+            return None
+        return best + 1 if names is None else Integer([best + 1], {"names": label_at(names, best)})
+
+    @builtin(f"{name}(x)", shortcut=among_numbers, doc=doc)
+    def which_extreme(x: Value) -> Raw:
         numbers = as_double(x)
-        # numpy stops at the first NA, so a number shows that there is none.
-        if len(numbers) and not math.isnan(numbers.data[best := find(numbers.data)]):
-            return _positions(numbers, np.array([best]))
+        if (found := among_numbers(numbers)) is not None:
+            return found
         known = np.flatnonzero(~numbers.is_na())
         return _positions(numbers, known[[find(numbers.data[known])]] if len(known) else known)
 

@@ -60,7 +60,7 @@ def _shared_extent(parts: list[Vector], across: int) -> int:
 
 def _shared_labels(parts: list[Vector], across: int, extent: int) -> Character | None:
     of_matrices = (x.axis_labels(across) for x in parts if "dimnames" in x.attrs and x.is_matrix)
-    of_vectors = (x.names_vector for x in parts if len(x) == extent and not x.is_matrix)
+    of_vectors = (x.names_vector for x in parts if x.attrs and len(x) == extent and not x.is_matrix)
     return next(filter(None, chain(of_matrices, of_vectors)), None)
 
 
@@ -69,9 +69,27 @@ def _bind(values: list[Value], labels: list[str], axis: int) -> Vector:
     kind = common_kind(values)
     if all(value is NULL for value in values):
         return NULL
-    parts = [coerce(value, kind) for value in values]
+    parts = [x if type(x) is kind else coerce(x, kind) for x in values]
     across = 1 - axis
-    extent = _shared_extent(parts, across)
+    if _are_alike(parts):  # as in do.call(rbind, rows), where there may be a million
+        extent, names = len(parts[0]), labels
+        joined = np.concatenate([x.data for x in parts]).reshape(len(parts), extent)
+    else:
+        extent = _shared_extent(parts, across)
+        joined, names = _stacked(parts, labels, axis, extent)
+    axes = names if any(names) else None, _shared_labels(parts, across, extent)
+    return kind.from_array(joined.T, *axes[::-1]) if axis else kind.from_array(joined, *axes)
+
+
+def _are_alike(parts: list[Vector]) -> bool:
+    """Whether all are vectors of one length."""
+    return len({len(x.data) for x in parts}) == 1 and not any("dim" in x.attrs for x in parts)
+
+
+def _stacked(
+    parts: list[Vector], labels: list[str], axis: int, extent: int
+) -> tuple[Array, list[str]]:
+    """The parts as the rows of an array, and a name for each row."""
     blocks: list[Array] = []
     names: list[str] = []
     for x, label in zip(parts, labels, strict=True):
@@ -82,9 +100,7 @@ def _bind(values: list[Value], labels: list[str], axis: int) -> Vector:
         elif len(x) or not extent:
             blocks.append(recycle(x.data, extent)[None, :])
             names.append(label)
-    joined = np.concatenate(blocks)
-    axes = names if any(names) else None, _shared_labels(parts, across, extent)
-    return kind.from_array(joined.T, *axes[::-1]) if axis else kind.from_array(joined, *axes)
+    return np.concatenate(blocks), names
 
 
 def _declare(name: str, axis: int, doc: str) -> None:

@@ -167,7 +167,7 @@ def _extreme(x: Vector, name: str) -> Vector:
 @builtin(
     "min(..., na.rm = FALSE)",
     group="Summary",
-    variadic_shortcut=_on_numbers(min, _on_doubles(np.minimum.reduce)),
+    variadic_shortcut=_on_numbers(min, _on_doubles(lambda x: x.item(x.argmin()))),
 )
 def minimum(dots: Dots, na_rm: bool) -> Vector:
     """The smallest of all the values."""
@@ -177,7 +177,7 @@ def minimum(dots: Dots, na_rm: bool) -> Vector:
 @builtin(
     "max(..., na.rm = FALSE)",
     group="Summary",
-    variadic_shortcut=_on_numbers(max, _on_doubles(np.maximum.reduce)),
+    variadic_shortcut=_on_numbers(max, _on_doubles(lambda x: x.item(x.argmax()))),
 )
 def maximum(dots: Dots, na_rm: bool) -> Vector:
     """The largest of all the values."""
