@@ -115,19 +115,23 @@ def coefficient_lines(
     texts[np.isnan(numbers)] = _gaps(numbers[np.isnan(numbers)], na)
 
     columns = texts.T.tolist()
-    starred = False
-    if has_p:
-        p = np.asarray(table[:, -1], np.float64)
-        p_texts = np.array(format_pvals(p, statistic_digits, eps), object)
-        p_texts[np.isnan(p)] = _gaps(p[np.isnan(p)], na)
-        columns.append(p_texts.tolist())
-        wanted = option("show.signif.stars", True) if stars is None else stars
-        starred = wanted and bool((p < 0.1).any())
-        if starred:
-            columns.append(align([significance_stars(value) for value in p.tolist()]))
-            labels.append("")
-    lines = grid_lines(columns, row_labels, labels)
-    return lines + significance_legend() if starred and legend else lines
+    if not has_p:
+        return grid_lines(columns, row_labels, labels)
+    p = np.asarray(table[:, -1], np.float64)
+    columns.append(_p_value_column(p, statistic_digits, eps, na))
+    wants_stars = option("show.signif.stars", True) if stars is None else stars
+    if not (wants_stars and (p < 0.1).any()):
+        return grid_lines(columns, row_labels, labels)
+    columns.append(align(list(map(significance_stars, p.tolist()))))
+    return grid_lines(columns, row_labels, [*labels, ""]) + (
+        significance_legend() if legend else []
+    )
+
+
+def _p_value_column(p: Array, digits: int, eps: float, na: str) -> list[str]:
+    texts = np.array(format_pvals(p, digits, eps), object)
+    texts[np.isnan(p)] = _gaps(p[np.isnan(p)], na)
+    return list(texts)
 
 
 def _estimate_decimals(estimates: Array, digits: int) -> int:

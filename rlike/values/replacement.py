@@ -74,6 +74,10 @@ def replace_element(x: Value, indices: Sequence[Value], value: Value) -> Value:
     if isinstance(x, List) and isinstance(index, Vector) and len(index) > 1:
         first, rest = [index.item(0)], [index.like(index.data[1:])]
         return replace_element(x, first, replace_element(element(x, first), rest, value))
+    return _with_element(x, index, value)
+
+
+def _with_element(x: Vector, index: Value, value: Value) -> Vector:
     position = single_position(index, len(x), x.names_vector)
     added = []
     if position == NO_POSITION:

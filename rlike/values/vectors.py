@@ -61,6 +61,11 @@ class Vector(Value):
         self.attrs = attrs
 
     @classmethod
+    def _plain(cls, data: Array, attrs: Attributes = NO_ATTRIBUTES) -> Self:
+        """Lets `x.from_array(...)` and the like work when `x` is of a lazy subclass."""
+        return cast(Self, cls.kind(data, attrs))
+
+    @classmethod
     def of(cls, items: Iterable[Any], names: Names | None = None) -> Self:
         """Build from Python values, where None stands for NA."""
         return cls([cls.na if item is None else item for item in items]).with_names(names)
@@ -72,7 +77,7 @@ class Vector(Value):
     @classmethod
     def all_na(cls, length: int) -> Self:
         require_memory(length)
-        return cls(np.full(length, cls.na, cls.dtype))
+        return cls._plain(np.full(length, cls.na, cls.dtype))
 
     @classmethod
     def masked(cls, data: Array, missing: Mask, attrs: Attributes = NO_ATTRIBUTES) -> Self:
@@ -80,12 +85,12 @@ class Vector(Value):
         if np.count_nonzero(missing):
             data = data.astype(cls.dtype)
             data[missing] = cls.na
-        return cls(data, attrs)
+        return cls._plain(data, attrs)
 
     @classmethod
     def from_array(cls, array: Array, *labels: Names | Character | None) -> Self:
         """Build a matrix or array from numpy's, with the labels of each axis."""
-        shaped = cls(array.ravel(order="F"), {"dim": Integer(array.shape)})
+        shaped = cls._plain(array.ravel(order="F"), {"dim": Integer(array.shape)})
         return shaped.with_dimnames(*labels) if labels else shaped
 
     def like(self, data: Array | Sequence[Any], attrs: Attributes = NO_ATTRIBUTES) -> Self:

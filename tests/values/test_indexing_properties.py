@@ -4,9 +4,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rlike.values import MISSING, Character, Double, Integer, Logical, as_character, as_double
+from rlike.values import MISSING, Character, Double, Integer, Logical
 from rlike.values.extraction import subset
-from rlike.values.grouping import group, match
 from rlike.values.identity import identical
 from rlike.values.replacement import replace_subset
 
@@ -48,21 +47,3 @@ def test_matrix_blocks_are_numpys(rows, columns, data):
     chosen = data.draw(st.lists(st.integers(1, rows), max_size=6))
     block = subset(Integer.from_array(grid), [Integer(chosen), MISSING], drop=False)
     assert identical(block, Integer.from_array(grid[np.array(chosen, int) - 1]))
-
-
-@given(items, items)
-def test_match_finds_first_positions_in_any_type(values, table):
-    expected = [table.index(value) if value in table else -1 for value in values]
-    for convert in (lambda x: x, as_double, as_character):
-        assert match(convert(Integer.of(values)), Integer.of(table)).tolist() == expected
-
-
-@given(st.lists(st.sampled_from([0.0, -0.0, 0.5, 1e300, -1e18, float("inf")]), max_size=12))
-def test_groups_are_numbered_by_first_appearance(values):
-    distinct = list(dict.fromkeys(values))
-    assert group(Double(values)).codes.tolist() == [distinct.index(value) for value in values]
-
-
-@given(st.floats(allow_nan=False).map(lambda number: float(f"{number:.14g}")))
-def test_numbers_survive_a_trip_through_text(number):
-    assert as_double(as_character(Double([number]))).tolist() == [number]

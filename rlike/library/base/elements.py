@@ -18,6 +18,11 @@ def without_foreign_class(x: Vector) -> Vector:
     return x.bare().with_names(x.names_vector)
 
 
+def as_atomic(x: Value) -> Value:
+    """A POSIXlt, which is a list of fields, as a POSIXct; and anything else as it is."""
+    return call("as.POSIXct", x) if x.inherits("POSIXlt") else x
+
+
 def length_of(x: Value) -> int:
     """As `length`, which a class may define."""
     if "class" in x.attrs and not _SELF_CONTAINED.issuperset(x.classes):

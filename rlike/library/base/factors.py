@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from rlike.display.text import first_few
+from rlike.library.base.elements import as_atomic
 from rlike.runtime import Dots, builtin, call, generic, note
 from rlike.values import (
     NULL,
@@ -46,8 +47,7 @@ def texts_of(x: Vector) -> Character:
 
 def categorical(x: Value) -> Vector:
     """The value as a vector that can be sorted into levels."""
-    if x.inherits("POSIXlt"):
-        x = call("as.POSIXct", x)
+    x = as_atomic(x)
     if is_frame(x):
         hint = 'Give one column, as d$x or d[["x"]]; d["x"] is still a data frame.'
         raise RError("cannot xtfrm data frames", hint=hint)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from rlike.library.base.elements import pick
+from rlike.library.base.elements import as_atomic, pick
 from rlike.library.base.predicates import is_false
 from rlike.runtime import builtin, call
 from rlike.values import (
@@ -27,10 +27,9 @@ from rlike.values.grouping import match
 
 
 def _comparable(x: Value, other: Value) -> Vector:
+    x = as_atomic(x)
     if not isinstance(x, Vector):
         raise RError("'match' requires vector arguments")
-    if x.inherits("POSIXlt"):
-        return _comparable(call("as.POSIXct", x), other)
     if x.inherits("Date") and is_text(other):
         return as_character(call("as.character", x))
     return unfactor(x)

@@ -35,8 +35,6 @@ def sortable_numbers(x: Value) -> Vector:
         )
     if isinstance(x, Integer | Double):
         return x.bare() if x.classes else x
-    if x.inherits("POSIXlt"):
-        return as_double(call("as.POSIXct", x)).bare()
     return rank(x.without("class"), Character(["keep"]), "min").bare()
 
 

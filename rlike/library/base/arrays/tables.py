@@ -11,8 +11,8 @@ import numpy as np
 from rlike.library.base.arrays.binding import argument_labels
 from rlike.library.base.arrays.matrices import margins_of
 from rlike.library.base.crossing import cell_codes
+from rlike.library.base.elements import as_atomic
 from rlike.library.base.factors import (
-    categorical,
     factor_of,
     in_given_order,
     texts_of,
@@ -107,7 +107,7 @@ def table(
         names = whole.names or (numbered if len(values) > 1 else names)
     if not values:
         raise RError("nothing to tabulate")
-    values = [categorical(x) if x.inherits("POSIXlt") else x for x in values]
+    values = list(map(as_atomic, values))
     if len(set(map(len, values))) > 1:
         raise RError("all arguments must have the same length", hint=_length_hint(dots, values))
     excluded = subsettable(exclude.value()) if exclude else None

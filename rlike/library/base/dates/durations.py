@@ -1,4 +1,4 @@
-"""Lengths of time, and arithmetic on dates and times."""
+"""Lengths of time, and the plain numbers behind them and behind dates and times."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from rlike.library.base.dates.moments import make_fields, moments_of, period_start, zone_of
 from rlike.library.base.dates.reading import read_moments
+from rlike.library.base.elements import as_atomic
 from rlike.runtime import Context, Dots, Invisible, builtin, call, generic, write
 from rlike.values import (
     NULL,
@@ -36,7 +37,7 @@ def make_duration(numbers: Vector, units: str) -> Vector:
 
 def plain(x: Value) -> Value:
     """The numbers behind dates, times or durations, with their names and shape."""
-    x = call("as.POSIXct", x) if x.inherits("POSIXlt") else x
+    x = as_atomic(x)
     return x.with_attrs(x.keeping(*SHAPE)) if x.attrs and not is_factor(x) else x
 
 
@@ -55,7 +56,7 @@ def amount(x: Value, units: str) -> Value:
     return binary("*", plain(x), box(SECONDS_IN[units_of(x)] / SECONDS_IN[units]))
 
 
-def _from_seconds(seconds: Vector, units: str) -> Vector:
+def from_seconds(seconds: Vector, units: str) -> Vector:
     if units == "auto":
         sizes = np.abs(as_double(seconds).data)
         known = sizes[np.isfinite(sizes)]
@@ -70,7 +71,7 @@ def _from_seconds(seconds: Vector, units: str) -> Vector:
 def difftime(time1: Value, time2: Value, tz: str | None, units: Units) -> Vector:
     """The time from time2 to time1, in "secs", "mins", "hours", "days" or "weeks"."""
     end, start = (plain(call("as.POSIXct", time, tz=tz or "")) for time in (time1, time2))
-    return _from_seconds(binary("-", end, start), units)
+    return from_seconds(binary("-", end, start), units)
 
 
 @builtin('as.difftime(tim, format = "%X", units = "auto", tz = "UTC")')
@@ -81,7 +82,7 @@ def as_difftime(tim: Vector, format_: list[str], units: Units, tz: str) -> Vecto
     if isinstance(tim, Character):
         times = read_moments(tim, format_, tz)
         seconds = Double(times.instants - period_start(times, "days").instants)
-        return _from_seconds(seconds.with_names(tim.names_vector), units)
+        return from_seconds(seconds.with_names(tim.names_vector), units)
     if not isinstance(tim, Integer | Double):
         raise RError("'tim' is not character or numeric")
     if units == "auto":
@@ -163,51 +164,3 @@ def operate_on_durations(e1: Value, e2: Value | None, context: Context) -> Vecto
     result = binary(operator, amount(e1, units), amount(e2, units))
     is_ratio = operator == "/" and both
     return result if is_ratio or isinstance(result, Logical) else make_duration(result, units)
-
-
-def _declare_arithmetic(kind: str, converter: str, unit: str) -> None:
-    def shifted(operator: str, time: Value, by: Value) -> Value:
-        step = amount(by, unit)
-        if kind == "Date" and by.inherits("difftime"):
-            step = call("round", step)
-        time = call(converter, time) if time.inherits("POSIXlt") else time
-        return restored(binary(operator, plain(time), step), time)
-
-    @builtin(f"`+.{kind}`(e1, e2)", doc=f"A later time: add a duration, or a number of {unit}.")
-    def add(e1: Value, e2: Value | None, context: Context) -> Value:
-        if not context.supplied("e2"):
-            return e1
-        e2 = e2 or NULL
-        if e1.inherits(kind) and e2.inherits(kind):
-            plus = "+" if kind == "Date" else "'+'"
-            raise RError(f'binary {plus} is not defined for "{kind}" objects')
-        return shifted("+", e1, e2) if e1.inherits(kind) else shifted("+", e2, e1)
-
-    @builtin(f"`-.{kind}`(e1, e2)", doc="An earlier time, or the duration between two.")
-    def subtract(e1: Value, e2: Value | None, context: Context) -> Value:
-        if not e1.inherits(kind):
-            raise RError(f'can only subtract from "{kind}" objects')
-        if not context.supplied("e2"):
-            minus = "-" if kind == "Date" else "'-'"
-            raise RError(f'unary {minus} is not defined for "{kind}" objects')
-        e2 = e2 or NULL
-        if not e2.inherits(kind):
-            return shifted("-", e1, e2)
-        gap = as_double(binary("-", plain(e1), plain(e2)))
-        return make_duration(gap, unit) if kind == "Date" else _from_seconds(gap, "auto")
-
-    @builtin(f"Ops.{kind}(e1, e2)", doc="Compare dates or times, with each other or with text.")
-    def compare(e1: Value, e2: Value | None, context: Context) -> Vector:
-        operator = context.generic
-        if operator not in COMPARISONS:
-            shown = operator if kind == "Date" else f"'{operator}'"
-            arity = "" if context.supplied("e2") else "unary "
-            raise RError(f'{arity}{shown} not defined for "{kind}" objects')
-        left, right = (
-            plain(call(converter, x) if isinstance(x, Character) else x) for x in (e1, e2 or NULL)
-        )
-        return binary(operator, left, right)
-
-
-_declare_arithmetic("Date", "as.Date", "days")
-_declare_arithmetic("POSIXt", "as.POSIXct", "secs")

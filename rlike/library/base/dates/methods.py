@@ -9,6 +9,7 @@ import numpy as np
 
 from rlike.library.base.dates.durations import amount, plain, restored, units_of
 from rlike.library.base.dates.moments import names_of, zone_of
+from rlike.library.base.elements import as_atomic
 from rlike.runtime import Context, Dots, Subscripts, builtin, call
 from rlike.values import (
     MISSING,
@@ -86,16 +87,12 @@ _declare_passthrough("length<-", "Cut short, or pad with NA.")
 def _declare_statistic(name: str, doc: str) -> None:
     @builtin(*_methods(name, "x, ..."), doc=doc)
     def method(x: Value, dots: Dots) -> Value:
-        return restored(call(name, plain(x), dots), _as_atomic(x))
+        return restored(call(name, plain(x), dots), as_atomic(x))
 
 
 _declare_statistic("mean", "The average.")
 _declare_statistic("median", "The middle value.")
 _declare_statistic("weighted.mean", "The weighted average.")
-
-
-def _as_atomic(x: Value) -> Value:
-    return call("as.POSIXct", x) if x.inherits("POSIXlt") else x
 
 
 def _pooled(dots: Dots) -> tuple[Dots, Value]:
@@ -131,7 +128,7 @@ def extremes(dots: Dots, na_rm: bool, finite: bool, context: Context) -> Value:
     if name not in ("min", "max", "range") and not (name == "sum" and model.inherits("difftime")):
         raise _undefined(name, model)
     options = {"finite": True} if finite else {}
-    return restored(call(name, numbers, na_rm=na_rm, **options), _as_atomic(model))
+    return restored(call(name, numbers, na_rm=na_rm, **options), as_atomic(model))
 
 
 @builtin(*_methods("Math", "x, ...", ("Date", "POSIXt", "difftime")))
@@ -149,7 +146,7 @@ def diff(x: Value, lag: int, differences: int) -> Value:
     """The time between each element and the next."""
     if lag < 1 or differences < 1:
         raise RError("'lag' and 'differences' must be integers >= 1")
-    x = _as_atomic(x)
+    x = as_atomic(x)
     for _ in range(min(differences, len(x) + 1)):
         later = np.arange(lag, len(x)) + 1
         x = call("-", call("[", x, Double(later)), call("[", x, Double(later - lag)))
@@ -159,7 +156,7 @@ def diff(x: Value, lag: int, differences: int) -> Value:
 @builtin(*_methods("summary", "object, digits = 12L, ..."))
 def summary(object_: Value, digits: int) -> Value:
     """The extremes, quartiles and mean."""
-    x = _as_atomic(object_)
+    x = as_atomic(object_)
     numbers = as_double(plain(x)).bare()
     missing = numbers.is_na()
     figures = call("summary", Double(numbers.data[~missing]), digits=max(digits, 15))

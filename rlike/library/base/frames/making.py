@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rlike.display.text import count_of
+from rlike.library.base.elements import as_atomic
 from rlike.library.base.factors import to_factor
 from rlike.library.base.frames.labels import as_row_names, column_hint, repeated_labels
 from rlike.library.base.text.naming import syntactic_names
@@ -67,8 +68,7 @@ def as_column(value: Value) -> Value:
     """A value as a frame keeps it: a date-time as one number, and a vector without names."""
     if not value.attrs:
         return value
-    if value.inherits("POSIXlt"):
-        value = call("as.POSIXct", value)
+    value = as_atomic(value)
     if isinstance(value, List):
         return value
     return value.without("dimnames" if axis_count(value) == 1 else "names")
@@ -106,8 +106,7 @@ def _plain_piece(x: Value, strings_as_factors: bool) -> Piece:
     if x is NULL:
         return Piece([], None, 0)
     as_is = x.inherits("AsIs")
-    if x.inherits("POSIXlt"):
-        x = as_column(x)
+    x = as_atomic(x)
     if not isinstance(x, Vector) or isinstance(x, List) and x.classes and not as_is:
         shown = deparse(Character(class_of(x)))[0]
         raise RError(f"cannot coerce class ‘{shown}’ to a data.frame")

@@ -60,12 +60,16 @@ def symbolise(
             result.array[np.triu_indices(rows, int(diag_lower_tri), columns)] = ""
         result = _with_short_headings(result) if abbr_colnames else result
     if legend:
-        steps = zip(symbols, breaks[1:], strict=True)
-        key = [format_number(breaks[0])]
-        key += [f"{single_quoted(symbol)} {format_number(limit)}" for symbol, limit in steps]
-        note = f" \t    ## NA: {single_quoted(gap)}" if gap and x.has_na() else ""
-        result = result.with_attr("legend", Character([" ".join(key) + note]))
+        result = result.with_attr("legend", _legend(breaks, symbols, gap if x.has_na() else ""))
     return result.with_class("noquote")
+
+
+def _legend(breaks: list[float], symbols: list[str], for_na: str) -> Character:
+    steps = zip(symbols, breaks[1:], strict=True)
+    key = [format_number(breaks[0])]
+    key += [f"{single_quoted(symbol)} {format_number(limit)}" for symbol, limit in steps]
+    remark = f" \t    ## NA: {single_quoted(for_na)}" if for_na else ""
+    return Character([" ".join(key) + remark])
 
 
 def _with_short_headings(grid: Character) -> Character:

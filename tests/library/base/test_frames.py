@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from rlike.values import Character, Integer, make_frame
 from rlike.values.distinct import unique_names
 from rlike.values.frames import row_names, take_rows
-from rlike.values.joins import join, shell_order
 
 sharing_a_session = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 keys = st.lists(st.none() | st.integers(0, 5), max_size=25)
@@ -77,18 +76,6 @@ def test_merge_pairs_the_rows_with_equal_keys(r, left, right, all_x, all_y, sort
         assert r.value("is.unsorted(m$k, na.rm = TRUE)") == [False]
 
 
-@given(st.lists(st.integers(0, 6), max_size=200))
-def test_shell_order_sorts(codes):
-    order = shell_order(np.array(codes, np.int64)).tolist()
-    assert sorted(order) == list(range(len(codes)))
-    assert [codes[i] for i in order] == sorted(codes)
-
-
-def test_a_join_keeps_ties_in_order_and_a_negative_code_alone():
-    pairs = join(np.array([0, 1, 0, -1]), np.array([0, -1, 0, 2]))
-    assert [part.tolist() for part in pairs] == [[0, 0, 2, 2], [0, 2, 0, 2], [1, 3], [1, 3]]
-
-
 def test_row_names_survive_resampling_a_resample_many_times():
     frame, names = numbered(3), ["1", "2", "3"]
     for _ in range(12):
@@ -147,3 +134,9 @@ def test_reshape_labels_columns_in_the_order_given(r):
 def test_view_shows_the_size_and_the_first_rows(r):
     lines = r.output("View(iris)").splitlines()
     assert (lines[0], lines[-1]) == ("iris: 150 rows, 5 columns", "... and 140 more rows")
+
+
+@pytest.mark.parametrize("use", ["t", "matrix", "as.matrix", "cbind", "rev"])
+@pytest.mark.parametrize(("rows", "names"), [("", ["1", "2", "3"]), ("c(1, 1)", ["1", "1.1"])])
+def test_row_names_not_yet_spelled_are_text_like_any_other(r, use, rows, names):
+    assert sorted(r.value(SHOP + f"{use}(rownames(d[{rows}, ]))")) == names

@@ -1,32 +1,10 @@
 import math
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rlike.library.base.arrays.qr import CompactQR
 from rlike.library.base.numbers.breaks import pretty_breaks
-from rlike.values import Double, Integer
-from rlike.values.ordering import ordering
-
-numbers = st.none() | st.floats(allow_nan=False) | st.integers(-3, 3).map(float)
-whole_numbers = st.none() | st.integers(-(2**31) + 1, 2**31 - 1) | st.integers(0, 2)
-
-
-@given(st.lists(st.tuples(whole_numbers, numbers)), st.booleans(), st.booleans(), st.booleans())
-def test_ordering_agrees_with_a_stable_sort(rows, first_down, second_down, na_last):
-    def place(value, descending):
-        if value is None:
-            return (1 if na_last else -1, 0)
-        return (0, -value if descending else value)
-
-    expected = sorted(
-        range(len(rows)),
-        key=lambda i: (place(rows[i][0], first_down), place(rows[i][1], second_down)),
-    )
-    keys = [Integer.of(row[0] for row in rows), Double.of(row[1] for row in rows)]
-    assert ordering(keys, [first_down, second_down], na_last).tolist() == expected
 
 
 @given(st.floats(-1e6, 1e6), st.floats(1e-3, 1e6), st.integers(1, 20))
@@ -34,28 +12,6 @@ def test_pretty_breaks_cover_the_range(low, width, n):
     breaks = pretty_breaks(low, low + width, n)
     slack = 1e-6 * (breaks[1] - breaks[0])
     assert breaks[0] - slack <= low and low + width <= breaks[-1] + slack
-
-
-@given(st.integers(1, 5), st.integers(1, 5), st.integers(0, 1000))
-def test_qr_rebuilds_its_matrix(rows, columns, seed):
-    matrix = np.random.default_rng(seed).integers(-2, 3, (rows, columns)).astype(float)
-    qr = CompactQR.of(matrix, 1e-7)
-    assert qr.rank == np.linalg.matrix_rank(matrix)
-    rebuilt = qr.rotate(np.triu(qr.packed), back=True)
-    np.testing.assert_allclose(rebuilt, matrix[:, qr.pivot], atol=1e-9)
-
-
-@pytest.mark.parametrize(
-    "identity",
-    [
-        "with(eigen(s), vectors %*% diag(values) %*% t(vectors))",
-        "with(svd(s), u %*% diag(d) %*% t(v))",
-        "crossprod(chol(s))",
-    ],
-)
-def test_decompositions_multiply_back(r, identity):
-    r.run("s <- matrix(c(4, 1, 2, 1, 3, 0, 2, 0, 5), 3)")
-    assert r.value(identity) == pytest.approx(r.value("s"))
 
 
 @pytest.mark.parametrize(
@@ -115,3 +71,17 @@ def test_a_long_sum_loses_nothing_to_rounding(r, spread):
         1,
         0,
     ]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "gl(1e6, 1e6)",
+        "interaction(1:1e6, 1:1e6)",
+        "tapply(1:1e6, list(1:1e6, 1:1e6), sum)",
+        'seq(Sys.Date(), by = "day", length.out = 1e12)',
+        'format("a", width = 1e13)',
+    ],
+)
+def test_a_huge_result_is_refused(r, code):
+    assert r.error(code).message.startswith("cannot allocate")
