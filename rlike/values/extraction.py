@@ -22,7 +22,17 @@ from rlike.values.subscripts import (
     single_position,
     unknown_name,
 )
-from rlike.values.vectors import NULL, Array, Character, Integer, List, Numerals, Vector, axis_count
+from rlike.values.vectors import (
+    NULL,
+    Array,
+    Character,
+    Integer,
+    List,
+    Numerals,
+    Vector,
+    axis_count,
+    box,
+)
 
 T = TypeVar("T", bound=Vector)
 

@@ -15,6 +15,7 @@ from rlike.values import (
     NULL,
     Array,
     Character,
+    Double,
     Integer,
     List,
     Logical,
