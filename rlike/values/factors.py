@@ -9,7 +9,7 @@ import numpy as np
 from rlike.values.base import Value
 from rlike.values.coercion import as_character
 from rlike.values.errors import RError
-from rlike.values.extraction import SHAPE
+from rlike.values.extraction import SHAPE, gather
 from rlike.values.grouping import group
 from rlike.values.ordering import sort_key
 from rlike.values.vectors import NA_INTEGER, NULL, Array, Character, Integer, List, Names, Vector
@@ -54,8 +54,7 @@ def unfactor(x: Vector) -> Vector:
     """A factor as its labels, keeping names and shape; anything else as it is."""
     if not is_factor(x):
         return x
-    labels = np.array([*levels_of(x), None], object)
-    return Character(labels[codes_of(x)], x.keeping(*SHAPE))
+    return Character(gather(Character(levels_of(x)), codes_of(x)), x.keeping(*SHAPE))
 
 
 def as_factor(x: Vector) -> Integer:

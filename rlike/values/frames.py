@@ -113,6 +113,11 @@ def columns_of(frame: Value) -> list[Vector]:
     return cast(list[Vector], cast(List, frame).data.tolist())
 
 
+def column_names(frame: List) -> list[str]:
+    """A name for every column, even of a frame whose names are NA or have been removed."""
+    return frame.names_vector.spelled() if frame.names_vector else [""] * len(frame)
+
+
 def column_labels(name: str, column: Vector) -> list[str]:
     """The name of a frame's column, or several names if the column is itself a matrix."""
     width = column.array.shape[1] if column.is_matrix else 1

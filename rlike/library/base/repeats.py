@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from rlike.library.base.elements import pick_along, without_foreign_class
+from rlike.library.base.elements import as_atomic, pick_along, without_foreign_class
 from rlike.library.base.matching import is_switched_off, positions_in
 from rlike.runtime import builtin
 from rlike.values import Atomic, Character, List, Logical, Mask, RError, Value, Vector
@@ -31,6 +31,7 @@ def first_repeat(repeated: Mask, from_last: bool) -> int:
 
 
 def _repeated_elements(x: Value, incomparables: Value, from_last: bool, name: str) -> Mask:
+    x = as_atomic(x)
     if not isinstance(x, Vector):
         raise RError(f"{name}() applies only to vectors")
     # As code, the elements of a list are equal only if identical: list(1, 1L) has no repeat.
@@ -66,7 +67,7 @@ def _plain_distinct(x: Raw) -> Vector | None:
 def unique(x: Value, incomparables: Value, from_last: bool) -> Value:
     """The distinct elements, or rows, in order of first appearance."""
     kept = np.flatnonzero(~_repeated_elements(x, incomparables, from_last, "unique"))
-    return take(without_foreign_class(subsettable(x)).without("names"), kept)
+    return take(without_foreign_class(subsettable(as_atomic(x))).without("names"), kept)
 
 
 def _repeated_slices(x: Vector, margin: int, from_last: bool) -> Mask:

@@ -140,3 +140,10 @@ def test_view_shows_the_size_and_the_first_rows(r):
 @pytest.mark.parametrize(("rows", "names"), [("", ["1", "2", "3"]), ("c(1, 1)", ["1", "1.1"])])
 def test_row_names_not_yet_spelled_are_text_like_any_other(r, use, rows, names):
     assert sorted(r.value(SHOP + f"{use}(rownames(d[{rows}, ]))")) == names
+
+
+def test_a_frame_with_missing_names_can_be_combined(r):
+    r.run(SHOP + 'gap <- setNames(d, c("price", NA)); bare <- unname(d)')
+    assert r.value("names(data.frame(gap))") == ["price", "NA."]
+    assert r.value("nrow(merge(bare, d, by = 1))") == [3]
+    assert r.error("rbind(gap, bare)").message == "names do not match previous names"

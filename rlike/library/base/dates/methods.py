@@ -170,9 +170,7 @@ def _declare_view(name: str, doc: str) -> None:
         return call(name, plain(x), dots)
 
 
-for (
-    _name
-) in "length is.na anyNA is.finite as.double as.numeric xtfrm duplicated anyDuplicated".split():
+for _name in "length is.na anyNA is.finite as.double as.numeric xtfrm".split():
     _declare_view(_name, "As for the times themselves, rather than for the list of their parts.")
 
 

@@ -37,6 +37,7 @@ from rlike.values.distinct import unique_names
 from rlike.values.extraction import subsettable
 from rlike.values.frames import (
     AutomaticRowNames,
+    column_names,
     columns_of,
     row_names,
     take_rows,
@@ -98,7 +99,7 @@ def _stack_factors(parts: Sequence[Vector], levels_from: Sequence[Vector]) -> Ve
 
 
 def _in_order_of(model: List, other: List) -> list[Vector]:
-    wanted, names, columns = model.names or [], other.names or [], columns_of(other)
+    wanted, names, columns = column_names(model), column_names(other), columns_of(other)
     if names == wanted:
         return columns
     if strangers := [name for name in names if name not in wanted]:
@@ -108,7 +109,7 @@ def _in_order_of(model: List, other: List) -> list[Vector]:
 
 def _frame_block(tag: str | None, frame: List, model: List) -> _Block:
     if len(frame) != len(model):
-        odd = sorted(set(frame.names or []) ^ set(model.names or []))
+        odd = sorted(set(column_names(frame)) ^ set(column_names(model)))
         hint = f"Only one of the data frames has the column '{odd[0]}'." if odd else None
         raise RError("numbers of columns of arguments do not match", hint=hint)
     return _Block(tag, _in_order_of(model, frame), row_names(frame), "frame")

@@ -38,6 +38,7 @@ from rlike.values.attributes import set_attribute
 from rlike.values.deparse import deparse, is_syntactic
 from rlike.values.frames import (
     AutomaticRowNames,
+    column_names,
     columns_of,
     has_automatic_row_names,
     row_names,
@@ -97,7 +98,7 @@ def _piece(x: Value, strings_as_factors: bool) -> Piece:
 
 def _frame_piece(frame: List) -> Piece:
     chosen = None if has_automatic_row_names(frame) else row_names(frame)
-    return Piece(columns_of(frame), frame.names, row_count(frame), chosen)
+    return Piece(columns_of(frame), frame.names and column_names(frame), row_count(frame), chosen)
 
 
 def _plain_piece(x: Value, strings_as_factors: bool) -> Piece:

@@ -20,6 +20,7 @@ from rlike.values import (
     Value,
     Vector,
     as_character,
+    as_double,
     as_integer,
     is_factor,
     is_frame,
@@ -30,7 +31,7 @@ from rlike.values import (
 from rlike.values.arithmetic import ARITHMETIC
 from rlike.values.combining import combine
 from rlike.values.extraction import subsettable
-from rlike.values.frames import column_labels, columns_of, row_names, take_rows
+from rlike.values.frames import column_labels, column_names, columns_of, row_names, take_rows
 
 
 def _holds_numbers(column: Value) -> bool:
@@ -72,14 +73,18 @@ def frame_as_matrix(x: List, rownames_force: Logical | None = None) -> Vector:
     return _side_by_side(x, columns, rownames_force)
 
 
+def _as_numbers(column: Vector) -> Vector:
+    if isinstance(column, Character):
+        return to_factor(column)
+    return as_integer(column) if isinstance(column, Logical | Integer) else as_double(column)
+
+
 @builtin("data.matrix(frame, rownames.force = NA)")
 def data_matrix(frame: Value, rownames_force: Logical) -> Value:
     """Convert a data frame to a numeric matrix, with factors and text as their level numbers."""
     if not isinstance(frame, List) or not is_frame(frame):
         return call("as.matrix", frame)
-    columns = [to_factor(x) if isinstance(x, Character) else x for x in columns_of(frame)]
-    numbers = [as_integer(x) if isinstance(x, Logical) else x for x in columns]
-    return _side_by_side(frame, numbers, rownames_force)
+    return _side_by_side(frame, list(map(_as_numbers, columns_of(frame))), rownames_force)
 
 
 @builtin("t.data.frame(x)")
@@ -132,7 +137,7 @@ def operate_on_frames(e1: Value, e2: Promise | None, context: Context) -> Vector
     named = next((x for x in frames if chosen_row_labels(x)), frame)
     if operator in ARITHMETIC:
         rows = row_names(named) if all(map(len, operands)) else None
-        return make_frame(zip(frame.names or [], columns, strict=True), rows)
+        return make_frame(zip(column_names(frame), columns, strict=True), rows)
     return _side_by_side(frame.with_attr("row.names", row_names(named)), columns, None)
 
 

@@ -29,7 +29,7 @@ from rlike.values import (
     warn,
 )
 from rlike.values.extraction import subsettable
-from rlike.values.frames import AutomaticRowNames, columns_of, take_rows
+from rlike.values.frames import AutomaticRowNames, column_names, columns_of, take_rows
 from rlike.values.grouping import match
 from rlike.values.joins import Join, join, key_codes, shell_order
 from rlike.values.memory import require_memory
@@ -43,7 +43,7 @@ class _Side:
 
     def __init__(self, frame: List, by: Vector) -> None:
         where = _key_positions(frame, by)
-        pairs = list(zip(frame.names or [], columns_of(frame), strict=True))
+        pairs = list(zip(column_names(frame), columns_of(frame), strict=True))
         chosen = [("Row.names", row_labels(frame)) if j == _ROW_NAMES else pairs[j] for j in where]
         self.rows = row_count(frame)
         self.key_names = [name for name, _ in chosen]
@@ -52,7 +52,7 @@ class _Side:
 
 
 def _key_positions(frame: List, by: Vector) -> list[int]:
-    names = frame.names or []
+    names = column_names(frame)
     if isinstance(by, Logical):
         if len(by) != len(frame):
             raise RError("'by' must match number of columns")

@@ -34,7 +34,7 @@ from rlike.values import (
 from rlike.values.combining import combine
 from rlike.values.distinct import unique_names
 from rlike.values.extraction import element, subsettable
-from rlike.values.frames import columns_of, row_names, take_rows
+from rlike.values.frames import column_names, columns_of, row_names, take_rows
 from rlike.values.grouping import group, match
 from rlike.values.language import name_of
 from rlike.values.memory import require_memory
@@ -78,8 +78,8 @@ def with_column(frame: List, which: Value, value: Value) -> List:
         return class_last(List(columns, frame.attrs))
     result = replace_element(frame, [which], column)
     assert isinstance(result, List)
-    if len(result) > len(frame) and name is None:
-        result = result.with_names(unique_names([*known, f"V{len(result)}"]))
+    if len(result) == len(frame) + 1 and name is None:
+        result = result.with_names(unique_names([*column_names(frame), f"V{len(result)}"]))
     return class_last(result)
 
 

@@ -21,6 +21,7 @@ from rlike.values import (
     Double,
     Environment,
     Expression,
+    Integer,
     List,
     Logical,
     Numeric,
@@ -231,7 +232,7 @@ def shortened(text: str, width: int) -> str:
 
 @builtin('encodeString(x, width = 0, quote = "", na.encode = TRUE, justify = "left")')
 def encode_string(
-    x: Character, width: Double, quote: str, na_encode: bool, justify: Justify
+    x: Character, width: Integer, quote: str, na_encode: bool, justify: Justify
 ) -> Character:
     """Spell out escapes as `print` does. A width of NA pads to the widest."""
     na = ("NA" if quote else "<NA>") if na_encode else None
