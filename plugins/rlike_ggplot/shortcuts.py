@@ -175,22 +175,15 @@ def qplot(
             kind = "log10" if axis in log else "continuous"
             parts.append(call(f"scale_{axis}_{kind}", limits=limits))
     if facets:
-        parts.append(
-            call(
-                "facet_grid"
-                if isinstance(facets, Call) and len(facets.args) == 2
-                else "facet_wrap",
-                facets,
-            )
-        )
+        has_rows = isinstance(facets, Call) and len(facets.args) == 2
+        parts.append(call("facet_grid" if has_rows else "facet_wrap", facets))
     return with_part(ggplot(data, make_mapping(mapped.items())), List(parts))
 
 
 def _is_mapped(name: str | None, argument: Promise) -> bool:
     """`colour = cyl` is a mapping, and `colour = I("red")` is a setting."""
-    return standard_name(name or "") in AESTHETICS - {"width", "height"} and not is_call_to(
-        argument.expr, "I"
-    )
+    is_aesthetic = standard_name(name or "") in AESTHETICS - {"width", "height"}
+    return is_aesthetic and not is_call_to(argument.expr, "I")
 
 
 def _usual_geom(mapped: Mapping[str | None, Value], data: Vector) -> str:

@@ -6,7 +6,9 @@ from types import ModuleType
 
 from rlike.plugin.api import hookimpl, submodules
 
+_MODULES = "diagnostics heatmaps correlations scatterplots outliers commander parallel"
+
 
 @hookimpl
 def rlike_modules() -> list[ModuleType]:
-    return submodules(__name__, "diagnostics heatmaps correlations car commander")
+    return submodules(__name__, _MODULES)

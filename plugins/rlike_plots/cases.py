@@ -21,7 +21,7 @@ def numbers(value: Value) -> Array:
 
 def largest(sizes: Array, count: int) -> Array:
     """The positions of the largest few, the very largest first."""
-    return np.argsort(-sizes, kind="stable")[: min(count, int(np.isfinite(sizes).sum()))]
+    return np.argsort(-sizes, kind="stable")[: min(max(count, 0), int(np.isfinite(sizes).sum()))]
 
 
 def name_cases(axes: Axes, x: Array, y: Array, names: Sequence[str] | Array) -> None:

@@ -14,6 +14,7 @@ from rlike.plugin.api import (
     Dots,
     Double,
     Integer,
+    Invisible,
     List,
     Look,
     Promise,
@@ -28,6 +29,7 @@ from rlike.plugin.api import (
     draw_points,
     draw_rectangles,
     draw_series,
+    is_text,
     name_ticks,
     new_panel,
 )
@@ -35,6 +37,8 @@ from rlike_plots.cases import numbers
 from rlike_plots.groups import GROUP_COLOURS, add_key
 
 R_PACKAGE = "RcmdrMisc"
+
+ErrorBars = Literal["se", "sd", "conf.int", "none"]
 
 
 def _samples(x: Promise, by: Promise | None) -> dict[str, Array]:
@@ -44,6 +48,8 @@ def _samples(x: Promise, by: Promise | None) -> dict[str, Array]:
     else:
         parts = as_list(call("split", x.value(), by.value(), drop=True)).items()
         groups = {f"{deparse_line(by.expr)} = {level}": numbers(part) for level, part in parts}
+    if not groups:
+        raise RError("every value's group is NA")
     return {heading: values[np.isfinite(values)] for heading, values in groups.items()}
 
 
@@ -53,14 +59,19 @@ def _stacked(samples: dict[str, Array], look: Look, draw: Callable[[str, Look], 
     try:
         for heading in samples:
             draw(heading, look.but(main=heading, font_main=1) if heading else look)
+        if "main" in look and "" not in samples:
+            call("title", look.get("main"), outer=True)
     finally:
         if usual is not None:
             call("par", usual)
 
 
-def _counts(values: Array | Value, breaks: Value) -> List:
-    x = values if isinstance(values, Value) else Double(values)
-    return as_list(call("hist", x, breaks=breaks, plot=False))
+def _edges(x: Promise, breaks: Value) -> Array:
+    return numbers(call("$", call("hist", x, breaks=breaks, plot=False), "breaks"))
+
+
+def _counts(values: Array, edges: Array) -> Array:
+    return numbers(call("$", call("hist", Double(values), Double(edges), plot=False), "counts"))
 
 
 @builtin('Hist(x, groups, scale = "frequency", breaks = "Sturges", ...)')
@@ -76,25 +87,17 @@ def histogram(
     Example:
         Hist(titanic$age, scale = "percent")
     """
-    edges = Double(numbers(call("$", _counts(x.value(), breaks), "breaks")))
-    samples = _samples(x, groups)
+    edges, samples = _edges(x, breaks), _samples(x, groups)
     heights = {}
     for heading, values in samples.items():
-        counts = (
-            numbers(call("$", _counts(values, edges), "counts")) if len(values) else np.zeros(1)
-        )
-        shares = counts / len(values)
-        scales = {
-            "frequency": counts,
-            "percent": 100 * shares,
-            "density": shares / np.diff(edges.data),
-        }
-        heights[heading] = scales[scale]
+        size = max(len(values), 1)
+        units = {"frequency": 1, "percent": size / 100, "density": size * np.diff(edges)}
+        heights[heading] = _counts(values, edges) / units[scale]
     top = np.nanmax(np.concatenate(list(heights.values())))
 
     def draw(heading: str, look: Look) -> None:
-        axes = new_panel(look, edges.data, [0, top], frame_plot=False)
-        draw_rectangles(axes, edges.data[:-1], [0], edges.data[1:], heights[heading], look)
+        axes = new_panel(look, edges, [0, top], frame_plot=False)
+        draw_rectangles(axes, edges[:-1], [0], edges[1:], heights[heading], look)
 
     look = Look.of(dots).otherwise(xlab=deparse_line(x.expr), ylab=scale, col="lightsteelblue")
     _stacked(samples, look, draw)
@@ -109,12 +112,10 @@ def dot_plot(x: Promise, by: Promise | None, bin: bool, breaks: Value, dots: Dot
     """
     samples = {heading: np.sort(values) for heading, values in _samples(x, by).items()}
     if bin:
-        edges = call("$", _counts(x.value(), breaks), "breaks")
+        edges = _edges(x, breaks)
+        middles = (edges[:-1] + edges[1:]) / 2
         for heading, values in samples.items():
-            bins = _counts(values, edges)
-            samples[heading] = np.repeat(
-                bins.field("mids", Double).data, bins.field("counts", Integer).data
-            )
+            samples[heading] = np.repeat(middles, _counts(values, edges).astype(int))
     everything = np.concatenate(list(samples.values()))
     levels = {name: np.arange(len(v)) - np.searchsorted(v, v) for name, v in samples.items()}
     top = max(20 / len(samples), *(level.max(initial=0) for level in levels.values()))
@@ -133,7 +134,7 @@ def plot_means(
     response: Promise,
     factor1: Promise,
     factor2: Promise | None,
-    error_bars: Literal["se", "sd", "conf.int", "none"],
+    error_bars: ErrorBars,
     level: float,
     dots: Dots,
     connect: bool,
@@ -149,16 +150,7 @@ def plot_means(
     second = factor2.value() if factor2 and traced else call("rep", "", len(y))
     cells = List([factor1.value(), second])
     table = as_double(call("tapply", y, cells, "mean", na_rm=True))
-    spread = as_double(call("tapply", y, cells, "sd", na_rm=True)).array
-    sizes = as_double(call("tapply", call("complete.cases", y), cells, "sum")).array
-    if error_bars == "conf.int":
-        spread = (
-            spread
-            * as_double(call("qt", (1 + level) / 2, Double.from_array(np.fmax(sizes - 1, 1)))).array
-        )
-    reach = np.nan_to_num(spread / (1 if error_bars == "sd" else np.sqrt(sizes))) * (
-        error_bars != "none"
-    )
+    reach = _error_bars(y, cells, error_bars, level)
     look = Look.of(dots).otherwise(
         main="Plot of Means",
         xlab=deparse_line(factor1.expr),
@@ -180,3 +172,42 @@ def plot_means(
     if factor2 and traced:
         title = look.text("legend.lab", deparse_line(factor2.expr))
         add_key(as_character(table.axis_labels(1) or NULL).tolist(), title, look)
+
+
+def _error_bars(y: Value, cells: List, kind: ErrorBars, level: float) -> Array:
+    """How far each cell's bar reaches on either side of its mean."""
+    spread = as_double(call("tapply", y, cells, "sd", na_rm=True)).array
+    sizes = as_double(call("tapply", call("complete.cases", y), cells, "sum")).array
+    t = as_double(call("qt", (1 + level) / 2, Double.from_array(np.fmax(sizes - 1, 1)))).array
+    multiples = {"sd": 1, "se": 1 / np.sqrt(sizes), "conf.int": t / np.sqrt(sizes), "none": 0}
+    return np.asarray(np.nan_to_num(spread * multiples[kind]))
+
+
+@builtin('Barplot(x, by, scale = "frequency", conditional = TRUE, style = "divided", ...)')
+def bar_plot(
+    x: Promise,
+    by: Promise | None,
+    scale: Literal["frequency", "percent"],
+    conditional: bool,
+    style: Literal["divided", "parallel"],
+    dots: Dots,
+) -> Invisible:
+    """Draw a bar for each category, divided or set side by side by the levels of `by`.
+
+    Percentages are within each category of `x`, or with conditional = FALSE, of all the rows.
+
+    Example:
+        Barplot(factor(mtcars$cyl), by = factor(mtcars$am), style = "parallel")
+    """
+    if not is_text(x.value()):
+        raise RError("x must be a factor", hint=f"Write factor({deparse_line(x.expr)}).")
+    look = Look.of(dots).otherwise(xlab=deparse_line(x.expr), ylab=scale.title())
+    groups = [] if by is None or by.value() is NULL else [by.value()]
+    heights = call("table", *groups, x.value())
+    if scale == "percent":
+        margin = 2 if groups and conditional else None
+        heights = call("*", 100.0, call("prop.table", heights, margin))
+    if by and groups:
+        key = List.named({"title": look.text("legend.title", deparse_line(by.expr))})
+        look = look.but(beside=style == "parallel", legend_text=True, args_legend=key)
+    return Invisible(call("barplot", heights, look.dots()))

@@ -69,31 +69,25 @@ def corrplot(
         corrplot(cor(mtcars), order = "hclust", type = "upper")
     """
     matrix, look = _checked(corr, is_corr), Look.of(dots)
-    ranks = _order(matrix, order, hclust_method)
-    if ranks is not None:
-        positions = Double(ranks + 1)
-        matrix = as_double(call("[", matrix, positions, positions))
-    size = len(matrix.array)
-    across, down = np.indices(matrix.array.T.shape).reshape(2, -1)
-    shown = {"full": across >= 0, "lower": down >= across, "upper": down <= across}[type]
-    shown &= diag | (across != down)
-    across, down = across[shown], down[shown]
-    x, y, values = across + 1.0, size - down + 0.0, matrix.array[down, across]
+    if p_mat is not None and p_mat.dim != matrix.dim:
+        raise RError("'p.mat' must be a matrix of the same size as 'corr'")
+    if order != "original":
+        ranks = _order(matrix, order, hclust_method)
+        matrix = as_double(call("[", matrix, ranks, ranks, drop=False))
+        p_mat = p_mat and as_double(call("[", p_mat, ranks, ranks, drop=False))
+    down, across = _shown_cells(matrix, type, diag)
+    x, y, values = across + 1.0, len(matrix.array) - down + 0.0, matrix.array[down, across]
     names = [_names(matrix, 1)[across], _names(matrix, 0)[down]]
 
     known = np.abs(values[np.isfinite(values)])
     limit = 1.0 if is_corr else float(known.max(initial=0)) or 1.0
-    palette = as_character(col or call("COL2"))
+    palette = as_character(col if col and len(col) else call("COL2"))
     axes = current_panel() if add else _grid(x, y, names, type, look)
     if not add and look.text("cl.pos") not in ("n", "FALSE"):
         _add_key(axes, palette, limit)
     draw_rectangles(axes, x - 0.5, y - 0.5, x + 0.5, y + 0.5, Look().but(border="gray85", xpd=True))
-    p = np.zeros(len(x))
-    if p_mat is not None:
-        if len(p_mat.dim or ()) != 2:
-            raise RError("'p.mat' must be a matrix")
-        p = p_mat.array[(down, across) if ranks is None else (ranks[down], ranks[across])]
-    drawn = np.isfinite(values) & ~((p > max(sig_level)) & (insig == "blank"))
+    p = np.zeros(len(x)) if p_mat is None else p_mat.array[down, across]
+    drawn = np.isfinite(values) & ~((p > max(sig_level, default=1)) & (insig == "blank"))
     _draw_cells(axes, x[drawn], y[drawn], values[drawn], limit, method, palette, look)
     marks = [_mark(value, sig_level, insig) if p_mat else "" for value in p]
     draw_text(axes, x, y, np.where(np.isnan(values), "?", marks).tolist(), Look())
@@ -110,11 +104,21 @@ def _checked(corr: Value, is_corr: bool) -> Double:
     if not (isinstance(corr, Numeric) and corr.dim or corr.inherits("data.frame")):
         raise RError("Need a matrix or data frame!")
     matrix = as_double(call("as.matrix", corr))
+    if not len(matrix):
+        raise RError("Need a matrix or data frame!", hint="This one is empty.")
     if is_corr and (np.abs(matrix.data) > 1 + 1e-9).any():
         raise RError(
             "The matrix is not in [-1, 1]!", hint="Plot the correlations: corrplot(cor(d))."
         )
     return matrix
+
+
+def _shown_cells(matrix: Double, part: str, diagonal: bool) -> tuple[Array, Array]:
+    """Their rows and their columns."""
+    across, down = np.indices(matrix.array.T.shape).reshape(2, -1)
+    shown = {"full": across >= 0, "lower": down >= across, "upper": down <= across}[part]
+    shown &= diagonal | (across != down)
+    return down[shown], across[shown]
 
 
 def _names(matrix: Double, axis: int) -> Array:
@@ -125,18 +129,16 @@ def _tree(matrix: Double, linkage: str) -> Value:
     return call("hclust", call("as.dist", Double.from_array(1 - matrix.array)), linkage)
 
 
-def _order(matrix: Double, order: Order, linkage: str) -> Array | None:
-    if order == "original":
-        return None
+def _order(matrix: Double, order: Order, linkage: str) -> Value:
     if order == "hclust":
-        ranks = call("$", _tree(matrix, linkage), "order")
-    elif order == "alphabet":
-        ranks = call("order", Character(_names(matrix, 0)))
-    else:  # by the first eigenvector, or by the angle of the first two (Friendly, 2002)
-        first, second = as_double(call("$", call("eigen", matrix), "vectors")).array.T[:2]
-        angles = np.arctan(second / first) + np.pi * (first <= 0)
-        ranks = call("order", Double(first if order == "FPC" else angles))
-    return (numbers(ranks) - 1).astype(int)
+        return call("$", _tree(matrix, linkage), "order")
+    if order == "alphabet":
+        return call("order", Character(_names(matrix, 0)))
+    # By the first eigenvector, or by the angle of the first two (Friendly, 2002).
+    vectors = as_double(call("$", call("eigen", matrix), "vectors")).array.T
+    first, second = vectors[0], vectors[min(1, len(vectors) - 1)]
+    angles = np.arctan(second / first) + np.pi * (first <= 0)
+    return call("order", Double(first if order == "FPC" else angles))
 
 
 def _grid(x: Array, y: Array, names: list[Array], shape: str, look: Look) -> Axes:
@@ -210,7 +212,7 @@ def _outline(method: Method, r: float) -> Array:
 def _mark(p: float, levels: list[float], insig: str) -> str:
     if insig == "label_sig":
         return "*" * sum(p < level for level in levels)
-    return {"pch": "✕", "p-value": f"{p:.2f}"}.get(insig, "") if p > max(levels) else ""
+    return {"pch": "✕", "p-value": f"{p:.2f}"}.get(insig, "") if p > max(levels, default=1) else ""
 
 
 def _box_clusters(axes: Axes, matrix: Double, linkage: str, count: int) -> None:

@@ -80,15 +80,12 @@ class Diagnostics:
 
     def quantiles(self) -> None:
         """A glm's deviance residuals are compared, in size, with the half-normal."""
-        y = (
-            np.abs(numbers(call("rstandard", self._model)))
-            if self._glm
-            else self._cases.standardised
-        )
+        y, label = self._cases.standardised, self._kind
+        if self._glm:
+            y, label = np.abs(numbers(call("rstandard", self._model))), "|Std. Deviance resid.|"
         x = numbers(call("$", call("qqnorm", Double(y), plot_it=False), "x"))
         if self._glm:
             x = numbers(call("qnorm", Double((1 + numbers(call("pnorm", Double(x)))) / 2)))
-        label = "|Std. Deviance resid.|" if self._glm else self._kind
         self._panel(x, y, np.abs(y), "Q-Q Residuals", "Theoretical Quantiles", label)
         if self._glm:
             call("abline", 0.0, 1.0, _GUIDE.dots())

@@ -21,22 +21,29 @@ from rlike.plugin.api import (
     Numeric,
     RError,
     Value,
+    Vector,
     as_character,
     as_double,
     as_list,
     builtin,
     call,
     colours,
+    current_panel,
     draw_segments,
+    draw_text,
     figure,
+    label_texts,
     name_ticks,
 )
 from rlike_plots.cases import numbers
+from rlike_plots.options import is_on
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 R_PACKAGE = "stats"
+
+_SHADES = 15
 
 
 class Ordering(NamedTuple):
@@ -51,35 +58,36 @@ def _ordering(
     """Cluster the rows. At each join, the branch with the lesser sum of row means comes first."""
     if isinstance(choice, Logical) and choice.has_na():
         return Ordering(list(range(len(rows))), np.empty((0, 4)))
-    given = choice is not None and choice.inherits("dendrogram")
-    made = (
-        call("as.hclust", choice)
-        if given
-        else call(hclustfun, call(distfun, Double.from_array(rows)))
-    )
-    tree = as_list(made)
-    weights = (
-        np.nanmean(rows, axis=1)
-        if choice is None or given or len(choice) != len(rows)
-        else numbers(choice)
-    )
-    joins = as_double(tree.field("merge", Integer)).array.astype(int).tolist()
-    members = {-1 - row: [row] for row in range(len(rows))}
+    if choice is not None and choice.inherits("dendrogram"):
+        tree, weights = call("as.hclust", choice), np.zeros(len(rows))  # its order stands
+    else:
+        tree = call(hclustfun, call(distfun, Double.from_array(rows)))
+        weights = numbers(choice) if choice and len(choice) == len(rows) else np.nanmean(rows, 1)
+    joins = as_list(tree).field("merge", Integer).array.tolist()
+    if len(joins) != len(rows) - 1:
+        raise RError("dendrogram ordering gave index of wrong length")
+    leaves = _leaves(joins, weights)
+    return Ordering(leaves, _branches(joins, as_list(tree).field("height", Double).data, leaves))
+
+
+def _leaves(joins: list[list[int]], weights: Array) -> list[int]:
+    """`joins` are hclust's: a row is negative, and an earlier join positive."""
+    members = {-1 - row: [row] for row in range(len(weights))}
     for step, pair in enumerate(joins, 1):
-        parts = [members.pop(branch) for branch in pair]
-        first, second = parts if given else sorted(parts, key=lambda part: weights[part].sum())
+        first, second = sorted(map(members.pop, pair), key=lambda part: weights[part].sum())
         members[step] = first + second
-    leaves = members[len(joins)]
+    return members[len(joins)]
+
+
+def _branches(joins: list[list[int]], heights: Array, leaves: list[int]) -> Array:
     tops = {-1 - row: (float(place), 0.0) for place, row in enumerate(leaves)}
-    branches = []
-    for step, (pair, height) in enumerate(
-        zip(joins, tree.field("height", Double).data, strict=True), 1
-    ):
+    segments = []
+    for step, (pair, height) in enumerate(zip(joins, heights, strict=True), 1):
         (left, left_top), (right, right_top) = (tops[branch] for branch in pair)
-        branches += [(left, left_top, left, height), (right, right_top, right, height)]
-        branches.append((left, height, right, height))
+        segments += [(left, left_top, left, height), (right, right_top, right, height)]
+        segments.append((left, height, right, height))
         tops[step] = ((left + right) / 2, height)
-    return Ordering(leaves, np.array(branches))
+    return np.array(segments)
 
 
 @builtin(
@@ -133,16 +141,49 @@ def heatmap(
     _paint(axes, cells[np.ix_(rows.leaves, columns.leaves)], look, rev_c or symm)
     _draw_margin(beside[:2], rows, row_side_colors, axes.get_ylim(), upright=False)
     _draw_margin(beside[2:], columns, col_side_colors, axes.get_xlim(), upright=True)
-    name_ticks(axes, "y", range(len(cells)), _names(lab_row or x.axis_labels(0), rows), Look())
-    name_ticks(
-        axes,
-        "x",
-        range(len(cells.T)),
-        _names(lab_col or x.axis_labels(1), columns),
-        Look().but(las=2),
-    )
+    across = _names(lab_col or x.axis_labels(1), columns)
+    down = _names(lab_row or x.axis_labels(0), rows)
+    name_ticks(axes, "y", range(len(down)), down, Look())
+    name_ticks(axes, "x", range(len(across)), across, Look().but(las=2))
     orders = [Integer(np.add(side.leaves, 1)) for side in (rows, columns)]
     return Invisible(List.of([*orders, NULL, NULL], ["rowInd", "colInd", "Rowv", "Colv"]))
+
+
+@builtin(
+    'heatmap.2(x, Rowv = TRUE, Colv = if (symm) "Rowv" else TRUE, symm = FALSE, scale = "none",'
+    ' cellnote, notecol = "cyan", notecex = 1, ...)',
+    package="gplots",
+)
+def enhanced_heatmap(
+    x: Value,
+    rowv: Value,
+    colv: Value,
+    symm: bool,
+    scale: str,
+    cellnote: Vector | None,
+    notecol: Value,
+    notecex: Value,
+    dots: Dots,
+) -> Invisible:
+    """As `heatmap`, with `cellnote` written in the cells. It draws no key and no trace.
+
+    Example:
+        r <- cor(mtcars[1:4])
+        heatmap.2(r, Rowv = FALSE, Colv = FALSE, cellnote = round(r, 2), notecol = "black")
+    """
+    sides = [choice if is_on(choice) else Logical.all_na(1) for choice in (rowv, colv)]
+    downward, look = not is_on(rowv), Look.of(dots)
+    shades = look.given.get("col") or call("heat.colors", _SHADES)
+    if isinstance(shades, Function) or isinstance(shades, Character) and len(shades) == 1:
+        shades = call(call("match.fun", shades), _SHADES)
+    others = look.but(col=shades, symm=symm, scale=scale, revC=downward).dots()
+    drawn = as_list(call("heatmap", x, *sides, others))
+    rows, columns = drawn.field("rowInd", Integer), drawn.field("colInd", Integer)
+    if cellnote is not None:
+        texts = label_texts(call("[", cellnote, rows, columns))
+        across, down = np.indices((len(columns), len(rows))).reshape(2, -1)
+        draw_text(current_panel(), across, down, texts, Look().but(col=notecol, cex=notecex))
+    return Invisible(drawn.updated({"rowInd": call("rev", rows)}) if downward else drawn)
 
 
 def _names(labels: Value | None, ordering: Ordering) -> list[str]:
@@ -154,6 +195,8 @@ def _paint(axes: Axes, cells: Array, look: Look, downward: bool) -> None:
     from matplotlib.colors import ListedColormap
 
     shades = colours(look.given.get("col") or call("hcl.colors", 12, "YlOrRd", rev=True))
+    if not len(shades):
+        raise RError("must have one more break than colour")
     origin: Literal["upper", "lower"] = "upper" if downward else "lower"
     axes.imshow(
         cells, ListedColormap(shades), aspect="auto", origin=origin, interpolation="nearest"

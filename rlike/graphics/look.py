@@ -56,7 +56,7 @@ class Look:
     @classmethod
     def of(cls, dots: Dots | None, *, strict: bool = False) -> Look:
         """The named arguments among the dots. With `strict`, R's warning meets an unknown one."""
-        pairs = zip(dots.names, dots.values, strict=True) if dots is not None else ()
+        pairs = dots.items() if dots is not None else ()
         given = {name: value for name, value in pairs if name}
         for name in given if strict else ():
             if name not in _OF_PLOTS and name not in default_parameters():

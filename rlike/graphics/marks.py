@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rlike.graphics.colours import colours
 from rlike.graphics.look import Look
 from rlike.graphics.panels import font
-from rlike.values import Array, Character, RError, Value, as_character, as_double
+from rlike.graphics.symbols import Glyph, symbol_codes
+from rlike.values import Array, Character, RError, Value, as_double
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -26,7 +26,6 @@ INK = 3
 FILL = "#C9D7E6"
 """Of bars and boxes, where R has a light grey."""
 LINE_POINTS = 0.95
-SYMBOL_POINTS = 5.6
 LINE_TYPES = {
     "blank": "",
     "solid": "",
@@ -36,19 +35,18 @@ LINE_TYPES = {
     "longdash": "73",
     "twodash": "2262",
 }
-_SHAPES = (
-    *("s", "o", "^", "+", "x", "D", "v", "sx", "+x", "D+", "o+", "^v", "s+", "ox", "s^"),
-    *("s", "o", "^", "D", "o", "o", "o", "s", "D", "^", "v"),
-)
-"""matplotlib's markers for `pch` 0 to 25. Some symbols are two markers, one over the other."""
-_DOT = ord(".")
-_SIZES = {3: 1.25, 5: 0.9, 18: 0.75, 20: 0.66, 23: 0.9, _DOT: 0.2}
-_MANY, _CELLS, _FEW_LABELS = 20_000, 600, 100
+_MANY = 20_000
+"""Beyond this many marks, those that cannot be seen are skipped and the rest become an image."""
+_CELLS = 600
+"""Across a panel: about one to a pixel."""
+_FEW_LABELS = 100
 _BESIDE = {1: (0, -1, "center", "top"), 2: (-1, 0, "right", "center")}
 _BESIDE |= {3: (0, 1, "center", "bottom"), 4: (1, 0, "left", "center")}
 
 
 def recycled(items: Array, count: int) -> Array:
+    if count and not len(items):
+        raise RError("an argument that needs a value has length zero")
     return items if len(items) == count else items.take(np.arange(count) % len(items), axis=0)
 
 
@@ -156,36 +154,6 @@ def _layer(look: Look) -> dict[str, Any]:
     return {"zorder": INK, "clip_on": not look.flag("xpd")}
 
 
-def symbol_codes(pch: Value) -> Array:
-    """`pch` as numbers, where a letter is its code point and NA is negative."""
-    if isinstance(pch, Character):
-        return np.array([ord(text[0]) if text else -1 for text in as_character(pch).tolist()])
-    return np.nan_to_num(as_double(pch).data if len(pch) else [1], nan=-1).astype(int)
-
-
-def symbol_markers(code: int) -> list[Any]:
-    if 0 <= code < len(_SHAPES):
-        return list(_SHAPES[code])
-    if code <= ord(" ") or code > 0xFFFF:
-        return []
-    if code == _DOT:
-        return ["s"]
-    from matplotlib.textpath import TextPath
-    from matplotlib.transforms import Affine2D
-
-    letter = TextPath((0, 0), chr(code))
-    return [letter.transformed(Affine2D().translate(*-letter.get_extents().get_points().mean(0)))]
-
-
-def symbol_size(code: int) -> float:
-    return SYMBOL_POINTS * _SIZES.get(code, 1.3 if code > ord(" ") else 1.0)
-
-
-def symbol_fill(code: int, ink: Any, background: Any, hollow: str = "transparent") -> Any:
-    # A clear colour, unlike "none", lets matplotlib stamp one image of the symbol at every point.
-    return colours(hollow)[0] if code < 15 else background if 21 <= code <= 25 else ink
-
-
 def draw_points(
     axes: Axes, x: Numbers, y: Numbers, look: Look, hollow: str = "transparent"
 ) -> None:
@@ -201,20 +169,19 @@ def draw_points(
             part if len(part) == 1 else part[chosen % len(part)]
             for part in (inks, backgrounds, sizes)
         )
-        for marker in symbol_markers(code) if len(chosen) else ():
-            paint: dict[str, Any] = {"facecolors": ink}
-            if marker not in ("+", "x"):  # matplotlib strokes these two with the face colour
-                paint = {
-                    "facecolors": np.atleast_2d(symbol_fill(code, ink, background, hollow)),
-                    "edgecolors": ink,
-                }
+        glyph = Glyph(code)
+        filled = np.atleast_2d(glyph.fill(ink, background, hollow))
+        for marker in glyph.markers if len(chosen) else ():
+            paint: dict[str, Any] = {"facecolors": filled, "edgecolors": ink}
+            if marker in ("+", "x"):  # matplotlib strokes these two with the face colour
+                paint = {"facecolors": ink}
             axes.scatter(
                 x[chosen],
                 y[chosen],
-                (symbol_size(code) * look.scale * np.nan_to_num(size)) ** 2,
+                (glyph.size * look.scale * np.nan_to_num(size)) ** 2,
                 marker=marker,
                 **paint,
-                linewidths=0.8 * look.number("lwd", 1) * (code < 15 or 19 <= code <= 25),
+                linewidths=0.8 * look.number("lwd", 1) * glyph.has_edge,
                 rasterized=len(chosen) > _MANY,
                 **_layer(look),
             )

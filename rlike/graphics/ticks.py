@@ -8,6 +8,11 @@ import numpy as np
 from matplotlib.axis import Axis, YAxis
 from matplotlib.ticker import Formatter, Locator, LogLocator, MaxNLocator
 
+from rlike.values import Array
+
+_CALENDAR_DAYS = (-500_000, 2_000_000)
+"""Well within Python's years, 1 to 9999, since the ticks may reach past the ends."""
+
 
 class RoundNumbers(Locator):
     """Multiples of 1, 2 or 5, and no more of them than have room for their labels."""
@@ -49,12 +54,12 @@ def round_numbers(axis: Axis) -> Locator:
     return LogLocator(subs=(1, 2, 5) if high < 2000 * low else (1,))
 
 
-def calendar_ticks(axis: Axis, units_a_day: float) -> None:
-    """Label an axis of days or seconds since 1970 with dates."""
+def round_days(first: float, last: float) -> tuple[Array, list[str]]:
+    """Round moments between two, all in days since 1970, and their labels."""
     from matplotlib import dates
 
-    start, end = dates.num2date(np.sort(axis.get_view_interval()) / units_a_day)
+    start, end = dates.num2date(np.clip([first, last], *_CALENDAR_DAYS))
     locator = dates.AutoDateLocator(minticks=3, maxticks=8)
     days = np.array(locator.tick_values(start, end))
-    days = days[(days >= dates.date2num(start)) & (days <= dates.date2num(end))]
-    axis.set_ticks(days * units_a_day, dates.ConciseDateFormatter(locator).format_ticks(list(days)))
+    days = days[(days >= first) & (days <= last)]
+    return days, dates.ConciseDateFormatter(locator).format_ticks(list(days))

@@ -114,6 +114,6 @@ def _headings(labeller: Value, title: str, levels: list[str]) -> list[str]:
         return [renamed.get(level, level) for level in levels]
     if (name := name_of(labeller)) in ("label_both", "label_value"):
         return _headings(Part(str(name), {}).to_r(), title, levels)
-    return (
-        levels if labeller is NULL else label_texts(call(r_function(labeller), Character(levels)))
-    )
+    if labeller is NULL:
+        return levels
+    return label_texts(call(r_function(labeller), Character(levels)))

@@ -20,6 +20,7 @@ from rlike.plugin.api import (
     message,
     name_of,
     note,
+    parse_expression,
     warn,
 )
 from rlike_ggplot.bridge import geoms
@@ -28,6 +29,7 @@ from rlike_ggplot.bridge.arguments import (
     is_discrete,
     options_of,
     python_name,
+    setting,
     simple_part,
     table,
 )
@@ -73,7 +75,7 @@ def plotnine_layer(layer: Layer, facets: Mapping[str, Atomic]) -> PlotnineLayer:
     columns = {python_name(name): column for name, column in layer.columns.items()}
     data = table({**columns, **facets})
     if "label" in columns:
-        data["label"] = pd.Series(label_texts(columns["label"]), dtype=object)
+        data["label"] = pd.Series(_labels(layer), dtype=object)
     if layer.stat in ("boxplot", "ydensity") and "x" not in columns:
         columns["x"], data["x"] = Double([0.0]), 0.0
     late = {python_name(name): code for name, code in layer.mapping.items() if is_computed(code)}
@@ -89,18 +91,25 @@ def plotnine_layer(layer: Layer, facets: Mapping[str, Atomic]) -> PlotnineLayer:
     _require(layer, geom, stat, {*mapping, *options})
     if layer.stat == "function" and not len(data):
         data = pd.DataFrame({"group": [1]})
-    made = geom(mapping=mapping, data=data, stat=stat, inherit_aes=False, **options)
+    made = geom(mapping=mapping, data=data, stat=stat, **options)
     result = _Layer(
         made,
         made._stat,
         mapping=mapping,
         data=data,
         position=made._position,
-        inherit_aes=False,
+        inherit_aes=True,  # nothing, but if told so plotnine repeats a dash pattern for each panel
         show_legend=options.get("show_legend"),
     )
     result.computed = lambda statistics: _with_computed(statistics, late)
     return result
+
+
+def _labels(layer: Layer) -> list[str]:
+    texts = label_texts(layer.columns["label"])
+    if not setting("parse", layer.settings.get("parse", NULL)):
+        return texts
+    return [text and " ".join(label_texts(parse_expression(text))) for text in texts]
 
 
 def _named(family: str, name: str) -> Any:
@@ -127,8 +136,7 @@ def _options(layer: Layer, geom: Any, stat: Any) -> Options:
     position = _position(layer, settings)
     functions = take_functions(layer.stat, settings)
     options = options_of(settings) | functions | position
-    if options.pop("parse", False):
-        raise Unsupported(f"rlike's {layer.function}() has no argument 'parse'")
+    options.pop("parse", None)  # it has been applied to the labels
     if not options.pop("outliers", True):
         options["outlier_shape"] = " "
     if "outlier_shape" in options:

@@ -51,7 +51,7 @@ _BREWER_TYPES = {
     **dict.fromkeys("Accent Dark2 Paired Pastel1 Pastel2 Set1 Set2 Set3".split(), "qual"),
     **dict.fromkeys("BrBG PiYG PRGn PuOr RdBu RdGy RdYlBu RdYlGn Spectral".split(), "div"),
 }
-_RENAMED = {"transform": "trans", "label": "labels"}
+_RENAMED = {"transform": "trans", "label": "labels", "limit": "limits"}
 
 
 def aesthetic_of(scale: Part) -> str:
@@ -89,6 +89,7 @@ def _scale(aesthetic: str, part: Part, users: Sequence[Layer]) -> Any:
         _check(layer, aesthetic, kind, part)
     arguments = {_RENAMED.get(key, key): value for key, value in part.arguments.items()}
     options = options_of(arguments, _converters(name, kind))
+    options.pop("space", None)  # "Lab" is the only one that ggplot2 has
     if "n_breaks" in options:
         options["breaks"] = breaks_extended(options.pop("n_breaks"))
     if kind == "identity":

@@ -81,9 +81,8 @@ def _settings(name: str, value: Value) -> Options:
             hint="theme() sets how text looks. labs() sets what it says.",
         )
     if name == "legend_position" and isinstance(found, list):
-        return {name: "inside", "legend_position_inside": tuple(found)} | {
-            "legend_justification_inside": (0.5, 0.5)
-        }
+        inside = {"legend_position_inside": tuple(found), "legend_justification_inside": (0.5, 0.5)}
+        return {name: "inside", **inside}
     plain = found.lower() if isinstance(found, str) else found
     return {_RENAMED.get(name, name): tuple(found) if isinstance(found, list) else plain}
 

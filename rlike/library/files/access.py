@@ -65,9 +65,9 @@ class OpenFile:
     """A file written piece by piece. What it held before goes only once a write has worked."""
 
     def __init__(self, name: str, *, append: bool) -> None:
+        write_bytes(name, b"", append=True)  # to fail now if it cannot be written
         self._name, self._path = name, user_path(name).absolute()  # setwd() may come between writes
         self.replaces_old = not append
-        write_bytes(name, b"", append=True)  # to fail now if it cannot be written
 
     @cached_property
     def _file(self) -> FileIO:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rlike.library.files.connections import connection_for, file_argument, spelled, write_text
+from rlike.library.files.connections import connection_for, file_argument, write_text
 from rlike.runtime import Context, Invisible, as_evaluated, builtin, current, evaluate, write
 from rlike.runtime.toplevel import show
 from rlike.syntax import ParseError, clean, parse
@@ -72,7 +72,7 @@ def str2expression(text: Value) -> Expression:
     """As parse(text = )."""
     if not isinstance(text, Character):
         raise RError("argument must be character")
-    return Expression(_expressions("\n".join(spelled(text)), None))
+    return Expression(_expressions("\n".join(text.spelled()), None))
 
 
 @builtin(
@@ -162,7 +162,7 @@ def dump(
     list_: Value, file: Value, append: bool, control: list[str] | None, envir: Environment
 ) -> Invisible:
     """Write a script that would make the named objects again."""
-    names = spelled(as_character(list_))
+    names = as_character(list_).spelled()
     found = {name: value for name in names if (value := envir.lookup(name)) is not None}
     if found:
         code = (f"{backquote(name)} <-\n{_as_code(x, control)}" for name, x in found.items())

@@ -14,6 +14,7 @@ from mmap import ACCESS_READ, mmap
 from typing import BinaryIO
 
 from rlike.library.files.access import OpenFile, check_allowed, read_bytes, user_path, write_bytes
+from rlike.library.files.compression import compressed, decompressed
 from rlike.library.files.decoding import as_utf8, codec_for, decode, needs_no_decoding
 from rlike.runtime import current, note, write
 from rlike.runtime.events import Message
@@ -113,9 +114,9 @@ class File(Connection):
         if continues:
             data = data.removeprefix(self._encoded(""))  # a byte order mark belongs at the start
         if output:
-            output.write(data)
+            output.write(self._packed(data))
         else:
-            write_bytes(self.description, data, append=append)
+            write_bytes(self.description, self._packed(data), append=append)
 
     def close(self) -> None:
         super().close()
@@ -140,6 +141,9 @@ class File(Connection):
                 with suppress(BufferError):  # a thread of pyarrow's is still letting go of it
                     mapped.close()
 
+    def _packed(self, data: bytes) -> bytes:
+        return data
+
     def _encoded(self, text: str) -> bytes:
         try:
             return text.encode(codec_for(self.encoding or "utf-8"))
@@ -150,7 +154,8 @@ class File(Connection):
             ) from None
 
     def _contents(self) -> bytes:
-        text, found = decode(read_bytes(self.description), self.description, self.encoding)
+        data = decompressed(read_bytes(self.description), self.description)
+        text, found = decode(data, self.description, self.encoding)
         if found not in ("UTF-8", self.encoding):
             note(
                 f"'{self.description}' is saved as {found}, and rlike read it so. R would garble"
@@ -159,12 +164,19 @@ class File(Connection):
         return text
 
 
+class CompressedFile(File):
+    r_class = "gzfile"
+
+    def _packed(self, data: bytes) -> bytes:
+        return compressed(data)  # pieces that follow one another read as one
+
+
 class TextInput(Connection):
     r_class = "textConnection"
 
     def __init__(self, description: str, lines: Value) -> None:
         super().__init__(description, "r")
-        self._text = "".join(f"{line}\n" for line in spelled(as_character(lines)))
+        self._text = "".join(f"{line}\n" for line in as_character(lines).spelled())
 
     def _contents(self) -> bytes:
         return self._text.replace("\r\n", "\n").encode()
@@ -271,8 +283,3 @@ def skip_lines(stream: BinaryIO | Stream, lines: int) -> None:
 def write_text(text: str, file: Value, append: bool, encoding: str = "") -> None:
     """Send text where a `file` argument says. A file that is replaced is replaced atomically."""
     connection_for(file, encoding, writing=True).write(text, append)
-
-
-def spelled(texts: Character) -> list[str]:
-    """The strings, with NA spelled out."""
-    return ["NA" if text is None else text for text in texts.tolist()]

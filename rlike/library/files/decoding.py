@@ -16,7 +16,7 @@ _R_ENCODINGS = {"utf-8-bom": "utf-8-sig", "ucs-2le": "utf-16-le", "ucs-2be": "ut
 _SIGNATURES = {
     (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): "It looks like an Excel workbook: use"
     " readxl::read_excel(), or save it from Excel as CSV.",
-    (b"\x1f\x8b", b"RDX", b"X\n\0"): "It is compressed or holds R data: try readRDS() or load().",
+    (b"RDX", b"X\n\0"): "It holds R data: try readRDS() or load().",
 }
 _HAS_NUL = (
     "It has bytes, such as NUL, that text does not. Save it again as CSV or, if it is UTF-16,"

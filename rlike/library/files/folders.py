@@ -13,8 +13,7 @@ from typing import TYPE_CHECKING
 
 from rlike.library.base.text.patterns import compile_pattern
 from rlike.library.files.access import check_allowed, expand_home, replace_file, user_path
-from rlike.library.files.connections import spelled
-from rlike.library.files.missing import misspelt_path, where_to_look
+from rlike.library.files.missing import misspelt_path, where_to_look, working_folder
 from rlike.library.files.paths import each_path, with_slashes
 from rlike.runtime import Dots, Invisible, builtin, current
 from rlike.values import (
@@ -38,7 +37,7 @@ if TYPE_CHECKING:
 def _names(*values: Value) -> list[str]:
     if not all(isinstance(value, Character) for value in values):
         raise RError("invalid 'file' argument")
-    return [name for value in values if isinstance(value, Character) for name in spelled(value)]
+    return [name for value in values if isinstance(value, Character) for name in value.spelled()]
 
 
 def _status(name: str) -> os.stat_result | None:
@@ -65,9 +64,10 @@ def _attempt(action: Callable[[], object], failure: str | None) -> bool:
 
 
 @builtin("getwd()")
-def getwd() -> str:
+def getwd() -> str | None:
     """The working folder, where R looks for files."""
-    return with_slashes(user_path(".").absolute())
+    check_allowed()
+    return working_folder()
 
 
 @builtin("setwd(dir)")
@@ -95,7 +95,9 @@ def normalize_path(path: Value, winslash: str, must_work: Logical) -> Character:
             warn(problem)
 
     def full(name: str) -> str:
-        found = name if _status(name) is None else str(user_path(name).resolve())
+        found = name
+        with suppress(OSError):
+            found = str(user_path(name).resolve(strict=True)) if _status(name) else name
         return found.replace("\\", winslash) if os.name == "nt" else found
 
     return each_path(path, full)
@@ -184,6 +186,22 @@ def list_files(
     return Character(collated(found))
 
 
+@builtin("Sys.glob(paths, dirmark = FALSE)")
+def glob_files(paths: list[str]) -> Character:
+    """The files that match a pattern with wildcards.
+
+    Example:
+        Sys.glob("*.csv")
+    """
+    return Character([name for path in paths for name in collated(_matches(user_path(path)))])
+
+
+def _matches(pattern: Path) -> list[str]:
+    from glob import glob
+
+    return list(map(with_slashes, glob(str(pattern))))  # noqa: PTH207 (Path's needs a folder)
+
+
 @builtin('list.dirs(path = ".", full.names = TRUE, recursive = TRUE)')
 def list_dirs(path: list[str], full_names: bool, recursive: bool) -> Character:
     """The folders in a folder."""
@@ -232,7 +250,6 @@ def file_remove(dots: Dots) -> Logical:
 @builtin("unlink(x, recursive = FALSE, force = FALSE, expand = TRUE)", ignore=["force"])
 def unlink(x: Character, recursive: bool, expand: bool) -> Invisible:
     """Delete files for good, and with recursive = TRUE folders too. Gives 0 if it worked."""
-    from glob import glob
     from shutil import rmtree
 
     def remove(path: Path) -> bool:
@@ -243,7 +260,7 @@ def unlink(x: Character, recursive: bool, expand: bool) -> Invisible:
 
     paths = [user_path(name) for name in x.tolist() if name]
     if expand:
-        matches = ([path] if _status(str(path)) else glob(str(path)) for path in paths)  # noqa: PTH207
+        matches = ([path] if _status(str(path)) else _matches(path) for path in paths)
         paths = [Path(match) for group in matches for match in group]
     outcomes = [remove(path) for path in paths]
     return Invisible(int(not all(outcomes)))

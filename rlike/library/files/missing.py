@@ -15,6 +15,15 @@ from rlike.values import closest
 _ESCAPES = {"\t": "t", "\n": "n", "\r": "r", "\a": "a", "\b": "b", "\f": "f", "\v": "v"}
 _PLACEHOLDER = re.compile(r"…|\.{3,}|<[^>]*>|\bpath[/\\]to\b|\byour[-_ ]?(?:user|name|path)", re.I)
 _FOLDERS_SEARCHED = 50
+_NO_WORKING_FOLDER = "The working folder has been deleted. Choose another with setwd()."
+
+
+def working_folder() -> str | None:
+    """None if it has been deleted."""
+    try:
+        return Path.cwd().as_posix()
+    except FileNotFoundError:
+        return None
 
 
 def hint_for(name: str, path: Path, problem: OSError, *, writing: bool) -> str | None:
@@ -28,7 +37,7 @@ def hint_for(name: str, path: Path, problem: OSError, *, writing: bool) -> str |
         return "The disk is full. The file is as it was before."
     if not isinstance(problem, FileNotFoundError):
         return None
-    if writing:
+    if writing and working_folder():
         return f"There is no folder '{path.parent.as_posix()}'. dir.create() makes one."
     return where_to_look(path)
 
@@ -43,14 +52,16 @@ def misspelt_path(name: str) -> str | None:
         return (
             f"This path is a placeholder: '{found[0]}' stands for a folder on your own computer."
             f' Put that in, or give only "{Path(name).name}" to use the working folder,'
-            f" {Path.cwd().as_posix()}."
+            f" {working_folder()}."
         )
     return None
 
 
 def where_to_look(path: Path) -> str:
     """The working folder, and what the student may have meant."""
-    advice = [f"The working folder is {Path.cwd().as_posix()}."]
+    if working_folder() is None:
+        return _NO_WORKING_FOLDER
+    advice = [f"The working folder is {working_folder()}."]
     if similar := _similar_file(path):
         advice.append(f'Did you mean "{similar.as_posix()}"?')
     elif not os.path.isdir(path.parent):  # noqa: PTH112

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from importlib import import_module
+import struct
 
 from rlike.library.files.access import read_bytes, write_bytes
+from rlike.library.files.compression import compressed, damaged, decompressed
 from rlike.library.files.connections import connection_for, file_argument
 from rlike.library.files.rds import OBJECT_STARTS, WORKSPACE_STARTS
 from rlike.library.files.rds.reading import deserialize
@@ -24,7 +25,6 @@ from rlike.values.collation import collated
 from rlike.values.deparse import deparse_line
 from rlike.values.language import name_of
 
-_DECOMPRESSORS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
 _STORAGE = ("compress", "compression_level", "version", "safe")
 """These change how a file is packed, and not what R reads from it."""
 
@@ -36,27 +36,19 @@ def _file_name(file: Value) -> str:
 
 
 def _store(file: Value, data: bytes) -> None:
-    import gzip
-
-    write_bytes(_file_name(file), gzip.compress(data, compresslevel=3, mtime=0))
+    write_bytes(_file_name(file), compressed(data))
 
 
 def _fetch(file: Promise, *, workspace: bool) -> Value:
     name = _file_name(file_argument(file))
-    data = read_bytes(name, "compressed file")
+    data = decompressed(read_bytes(name, "compressed file"), name)
+    if not data.startswith(WORKSPACE_STARTS if workspace else OBJECT_STARTS):
+        raise _wrong_format(name, data, workspace)
     current().catalogue.load_plugins()  # so that a loaded model finds its methods
     try:
-        for magic, module in _DECOMPRESSORS.items():
-            if data.startswith(magic):
-                data = import_module(module).decompress(data)
-        if not data.startswith(WORKSPACE_STARTS if workspace else OBJECT_STARTS):
-            raise _wrong_format(name, data, workspace)
         return deserialize(data)
-    except RError:
-        raise
-    except Exception as problem:  # damage can lead a decompressor or the reader to any error
-        hint = f"'{name}' is damaged or cut short. Download or save it again."
-        raise RError("error reading from connection", hint=hint) from problem
+    except (struct.error, ValueError, LookupError, TypeError, StopIteration) as problem:
+        raise damaged(name) from problem
 
 
 def _wrong_format(name: str, data: bytes, workspace: bool) -> RError:

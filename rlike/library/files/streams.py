@@ -9,6 +9,7 @@ from typing import Literal
 
 from rlike.library.files.access import check_allowed
 from rlike.library.files.connections import (
+    CompressedFile,
     Connection,
     File,
     StandardOutput,
@@ -17,7 +18,6 @@ from rlike.library.files.connections import (
     connection_for,
     connections,
     number_of,
-    spelled,
     write_text,
 )
 from rlike.runtime import Context, Invisible, LazyDots, builtin, call, current, write
@@ -35,6 +35,7 @@ from rlike.values import (
     warn,
 )
 from rlike.values.deparse import deparse_line
+from rlike.values.language import name_of
 
 _STANDARD = ("stdin", "stdout", "stderr")
 
@@ -67,7 +68,25 @@ def file(description: str, open_: str, encoding: str) -> Value:
         raise Unsupported("rlike does not support nameless files", hint="Use file(tempfile()).")
     if description == "stdin":
         return connections().add(connections()[0])
-    connection = File(description, encoding)
+    return _added(File(description, encoding), open_)
+
+
+@builtin(
+    'gzfile(description, open = "", encoding = "native.enc", compression = 6)',
+    ignore=["compression"],
+)
+def gzfile(description: str, open_: str, encoding: str) -> Value:
+    """A connection that compresses what it writes. Any reader can read such a file by its name.
+
+    Example:
+        packed <- tempfile(fileext = ".csv.gz")
+        write.csv(women, gzfile(packed), row.names = FALSE)
+        head(read.csv(packed), 2)
+    """
+    return _added(CompressedFile(description, encoding), open_)
+
+
+def _added(connection: File, open_: str) -> Value:
     if open_:
         connection.open(_mode(open_))
     return connections().add(connection)
@@ -92,7 +111,9 @@ def text_connection(
         if not isinstance(value, Character):
             raise RError("invalid 'text' argument")
         return connections().add(TextInput(name or deparse_line(object_.expr), value))
-    variable = None if value is NULL else as_character(value).data[0]
+    variable = name_of(value)
+    if variable is None and value is not NULL:
+        raise RError("invalid 'text' argument", hint="Give the variable's name in quotes.")
     env = context.env if local else current().globals
     earlier = env.get(variable) if variable and mode == "a" else None
     output = TextOutput(variable, env)
@@ -214,7 +235,7 @@ def write_lines(text: Value, con: Value, sep: str) -> None:
     """Write strings, one to a line, to the console or a file."""
     if not isinstance(text, Character):
         raise RError("can only write character objects", hint="Convert it with as.character().")
-    write_text("".join(line + sep for line in spelled(text)), con, append=False)
+    write_text("".join(line + sep for line in text.spelled()), con, append=False)
 
 
 @builtin(

@@ -17,6 +17,7 @@ from rlike.graphics.panels import draw_box
 from rlike.library.graphics.coordinates import coordinates, numbers
 from rlike.runtime import Dots, Invisible, builtin, call
 from rlike.values import NULL, Array, Double, List, RError, Unsupported, Value, as_double, warn
+from rlike.values.memory import require_memory
 
 
 @builtin(
@@ -115,6 +116,7 @@ def grid(nx: float | None, ny: float | None, col: Value, lty: Value, dots: Dots)
         low, high = sorted(axis.get_view_interval())
         ticks = np.asarray(axis.get_majorticklocs(), float)
         if cells is not None:
+            require_memory(cells, bytes_each=1000)
             ticks = np.linspace(low, high, int(cells) + 1 if cells > 0 else 0)[1:-1]
         places[name] = Double(ticks[(ticks >= low) & (ticks <= high)])
     call("abline", dots, v=places["atx"], h=places["aty"], col=col, lty=lty)

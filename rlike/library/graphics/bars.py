@@ -1,19 +1,15 @@
-"""Amounts by category: bar charts, dot charts and pies."""
+"""Bar charts."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from rlike.graphics import (
     Look,
     current_panel,
-    draw_points,
-    draw_polygons,
     draw_rectangles,
-    draw_segments,
-    draw_text,
     name_ticks,
     new_panel,
 )
@@ -25,29 +21,48 @@ from rlike.values import (
     Array,
     Character,
     Double,
+    Integer,
     List,
     Logical,
     Numeric,
     Promise,
     RError,
     Value,
-    Vector,
-    as_factor,
-    codes_of,
     is_factor,
-    levels_of,
-    make_factor,
 )
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_SLICES = Character("#F4F4F4 lightblue mistyrose lightcyan lavender cornsilk".split())
-
 
 def shades(count: int) -> Value:
     """Default fills that run from dark to light, as R's greys do."""
     return call(call("colorRampPalette", Character(["#3B5B80", "#DCE6F0"])), count)
+
+
+class _Bars(NamedTuple):
+    """The edges of each bar, or of each layer of a stack, as if the bars stood upright."""
+
+    left: Array
+    bottom: Array
+    right: Array
+    top: Array
+
+    @classmethod
+    def of(cls, stacks: Array, middles: Array, widths: Array, offset: Array) -> _Bars:
+        """`stacks` has a column of heights for each bar."""
+        tops = stacks.cumsum(axis=0) + recycled(offset, len(middles))
+        edges = np.broadcast_arrays(middles - widths / 2, tops - stacks, middles + widths / 2, tops)
+        return cls(*(edge.ravel(order="F") for edge in edges))
+
+    def on_log_scale(self) -> _Bars:
+        if (self.top <= 0).any():
+            raise RError("log scale error: at least one 'height + offset' value <= 0")
+        floor = 0.9 * np.nanmin(self.top)
+        return self._replace(bottom=np.where(self.bottom > 0, self.bottom, floor))
+
+    def turned(self) -> _Bars:
+        return _Bars(self.bottom, self.left, self.top, self.right)
 
 
 @builtin(
@@ -84,30 +99,19 @@ def barplot(
     grouped, stacked = is_matrix and beside, is_matrix and not beside
     count = table.shape[1] if stacked else table.size
     widths = recycled(width.data, count)
-    rights = np.cumsum(_gaps(space, table, grouped, count) * width.data.mean() + widths)
-    middles = rights - widths / 2
-    result = (
-        Double(middles) if stacked else Double.from_array(middles.reshape(table.shape, order="F"))
-    )
+    middles = np.cumsum(_gaps(space, table, grouped, count) * width.data.mean() + widths)
+    middles -= widths / 2
+    result = Double(middles).with_attr("dim", None if stacked else Integer(table.shape))
     if not plot:
         return result
 
     look = Look.of(dots).otherwise(col=shades(len(table)) if is_matrix else FILL, frame_plot=False)
-    layers = len(table) if stacked else 1
-    floors = np.repeat(recycled(offset.data, count), layers)
-    tops = (table.cumsum(axis=0) if stacked else table).ravel(order="F") + floors
-    bottoms = tops - table.ravel(order="F")
+    bars = _Bars.of(table if stacked else table.ravel("F")[None], middles, widths, offset.data)
     if ("x" if horiz else "y") in look.text("log"):
-        if (tops <= 0).any():
-            raise RError("log scale error: at least one 'height + offset' value <= 0")
-        bottoms = np.where(bottoms > 0, bottoms, 0.9 * np.nanmin(tops))
-    axes = (
-        current_panel() if add else _bar_panel(look, rights - widths, rights, bottoms, tops, horiz)
-    )
-    sides = np.repeat(rights - widths, layers), np.repeat(rights, layers)
-    left, right, bottom, top = (bottoms, tops, *sides) if horiz else (*sides, bottoms, tops)
+        bars = bars.on_log_scale()
+    axes = current_panel() if add else _bar_panel(look, bars, horiz)
     fills = call("rep_len", look.get("col"), len(table)) if stacked else look.get("col")
-    draw_rectangles(axes, left, bottom, right, top, look.but(col=fills))
+    draw_rectangles(axes, *(bars.turned() if horiz else bars), look.but(col=fills))
 
     names = texts_or(names_arg, column_names(height) if is_matrix else height.names or [])
     if axisnames and (names or not add):
@@ -136,10 +140,8 @@ def _gaps(space: Double | None, table: Array, grouped: bool, count: int) -> Arra
     return recycled(gaps, count)
 
 
-def _bar_panel(
-    look: Look, lefts: Array, rights: Array, bottoms: Array, tops: Array, horiz: bool
-) -> Axes:
-    along, values = np.r_[lefts, rights], np.r_[bottoms, tops]
+def _bar_panel(look: Look, bars: _Bars, horiz: bool) -> Axes:
+    along, values = np.r_[bars.left, bars.right], np.r_[bars.bottom, bars.top]
     axes = new_panel(look, *((values, along) if horiz else (along, values)))
     limit = "xlim" if horiz else "ylim"
     low, high = axes.get_xlim() if horiz else axes.get_ylim()
@@ -189,95 +191,3 @@ def barplot_formula(
     heights = call("tapply", frame.response, factors, "sum")
     heights = call("c", heights) if len(factors) == 1 else heights
     return Invisible(call("barplot", heights, look.otherwise(xlab=xlab, ylab=ylab).dots()))
-
-
-@builtin(
-    'dotchart(x, labels = NULL, groups = NULL, ..., color = NULL, gcolor = "black",'
-    ' lcolor = "gray", pt.cex = NULL)',
-    ignore=["gcolor"],
-)
-def dotchart(
-    x: Value,
-    labels: Value | None,
-    groups: Vector | None,
-    dots: Dots,
-    color: Value,
-    lcolor: Value,
-    pt_cex: Value,
-) -> None:
-    """Draw a labelled row for each value, with a dot at the value."""
-    if not isinstance(x, Numeric) or is_factor(x):
-        raise RError("'x' must be a numeric vector or matrix")
-    values, names = numbers(x), x.names or []
-    if x.dim and len(x.dim) == 2:
-        names = column_names(x, 0)
-        headers = column_names(x) or [str(i + 1) for i in range(x.dim[1])]
-        groups = groups or make_factor(np.arange(len(x)) // x.dim[0], headers)
-    names = list(recycled(np.array(texts_or(labels, names) or [""], object), len(values)))
-    factor = None if groups is None else as_factor(groups)
-    rank = (
-        np.zeros(len(values), int)
-        if factor is None
-        else len(levels_of(factor)) - 1 - codes_of(factor)
-    )
-    rows = np.empty(len(values))
-    rows[np.argsort(rank, kind="stable")] = np.arange(1, len(values) + 1)
-    rows += 2 * rank
-    headings = {
-        rows[rank == place].max() + 1: name
-        for place, name in enumerate(levels_of(factor)[::-1] if factor else [])
-        if (rank == place).any()
-    }
-    look = Look.of(dots).otherwise(col=color, pch=21, bg="white")
-    axes = new_panel(look, values, [0.5, max([*rows, *headings]) + 0.5])
-    name_ticks(axes, "y", [*rows, *headings], [*names, *headings.values()], look)
-    axes.tick_params("y", length=0)
-    for heading in axes.get_yticklabels()[len(rows) :]:
-        heading.set_fontweight("bold")
-    left, right = axes.get_xlim()
-    draw_segments(axes, [left], rows, [right], rows, Look().but(col=lcolor, lty=3))
-    draw_points(axes, values, rows, look.but(cex=pt_cex))
-
-
-@builtin(
-    "pie(x, labels = NULL, edges = 200, radius = 0.8, clockwise = FALSE,"
-    " init.angle = if (clockwise) 90 else 0, ...)",
-    ignore=["edges"],
-)
-def pie(
-    x: Value, labels: Value | None, radius: float, clockwise: bool, init_angle: float, dots: Dots
-) -> None:
-    """Draw a pie chart."""
-    if (
-        not isinstance(x, Numeric)
-        or is_factor(x)
-        or not (numbers(x) >= 0).all()
-        or not numbers(x).any()
-    ):
-        hint = "To count categories, use pie(table(x))."
-        raise RError("'x' values must be positive.", hint=hint)
-    look = Look.of(dots).otherwise(col=_SLICES)
-    shares = np.r_[0, numbers(x).cumsum()] / numbers(x).sum()
-    angles = np.radians(init_angle) + 2 * np.pi * shares * (-1 if clockwise else 1)
-    axes = new_panel(look.but(axes=False, asp=1), [-1, 1], [-1, 1])
-    arcs = radius * np.exp(1j * np.linspace(angles[:-1], angles[1:], 120).T)
-    draw_polygons(axes, [np.c_[np.r_[arc.real, 0], np.r_[arc.imag, 0]] for arc in arcs], look)
-    names = texts_or(labels, x.names or [str(i + 1) for i in range(len(x))])
-    rims = radius * np.exp(0.5j * (angles[:-1] + angles[1:]))
-    for name, rim, end in zip(names, rims, _spread(1.08 * rims), strict=False):
-        if name:
-            draw_segments(axes, [rim.real], [rim.imag], [end.real], [end.imag], Look().but(lwd=0.7))
-            beside = Look().but(pos=4 if end.real >= 0 else 2, offset=0.2, xpd=True)
-            draw_text(axes, [end.real], [end.imag], [name], beside.but(cex=look.get("cex")))
-
-
-def _spread(places: Array, gap: float = 0.085) -> Array:
-    """Move the labels of thin slices apart, up each side of the pie."""
-    heights = places.imag.copy()
-    for side in (places.real >= 0, places.real < 0):
-        order = np.flatnonzero(side)[np.argsort(heights[side])]
-        steps = gap * np.arange(len(order))
-        heights[order] = np.maximum.accumulate(heights[order] - steps) + steps
-    clear = np.sqrt(np.maximum(np.abs(places) ** 2 - heights**2, places.real**2))
-    moved: Array = np.copysign(clear, places.real) + 1j * heights
-    return moved

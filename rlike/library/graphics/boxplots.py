@@ -61,7 +61,7 @@ def boxplot(
     Example:
         boxplot(age ~ pclass, titanic)
     """
-    others = [value for value, name in zip(dots.values, dots.names, strict=True) if not name]
+    others = [value for name, value in dots.items() if not name]
     groups = _groups(x, others)
     labels = texts_or(names, groups.names or [str(i + 1) for i in range(len(groups))])
     summary = _summary(groups, range_, labels)
@@ -82,17 +82,14 @@ def boxplot(
         own = look.pick(i, "col", "border", "outcol")
         waist = notches[:, i] if notch else None
         _draw_box(axes, place, halves[i], stats[:, i], waist, horizontal, own)
-        values = outliers[owners == i]
-        dots_look = own.but(col=own.given.get("outcol") or own.given.get("border") or "black")
-        dots_look = dots_look.but(pch=own.given.get("outpch"), cex=own.given.get("outcex"))
-        draw_points(axes, *_turned(np.full(len(values), place), values, horizontal), dots_look)
+        _draw_outliers(axes, place, outliers[owners == i], horizontal, own)
     return Invisible(summary)
 
 
 def _groups(x: Vector, others: Sequence[Value] = ()) -> List:
     if isinstance(x, List):
         groups = x
-    elif x.dim and len(x.dim) == 2:
+    elif x.is_matrix:
         groups = List.of([x.like(column) for column in x.array.T], column_names(x) or None)
     else:
         groups = List([x, *others])
@@ -137,9 +134,13 @@ def _turned(along: Array, values: Array, horizontal: bool) -> tuple[Array, Array
     return (values, along) if horizontal else (along, values)
 
 
+def _with_limits_swapped(look: Look) -> Look:
+    return look.without("xlim", "ylim").but(xlim=look.get("ylim"), ylim=look.get("xlim"))
+
+
 def _panel(look: Look, places: Array, names: list[str], values: Array, horizontal: bool) -> Axes:
     if horizontal:  # R's ylim is the limit of the values, whichever way the boxes lie
-        look = look.without("xlim", "ylim").but(xlim=look.get("ylim"), ylim=look.get("xlim"))
+        look = _with_limits_swapped(look)
     along = np.array([places.min() - 0.5, places.max() + 0.5])
     axes = new_panel(look, *_turned(along, values, horizontal))
     names = names[: len(places)]
@@ -171,6 +172,13 @@ def _draw_box(
         one = _turned(np.array([place - reach]), np.array(start), horizontal)
         other = _turned(np.array([place + reach]), np.array(end), horizontal)
         draw_segments(axes, *one, *other, style)
+
+
+def _draw_outliers(axes: Axes, place: float, values: Array, horizontal: bool, look: Look) -> None:
+    given = look.given
+    ink = given.get("outcol") or given.get("border") or "black"
+    style = look.but(col=ink, pch=given.get("outpch"), cex=given.get("outcex"))
+    draw_points(axes, *_turned(np.full(len(values), place), values, horizontal), style)
 
 
 def _split(
@@ -228,8 +236,8 @@ def stripchart(
     samples = [numbers(values) for values in groups.tolist()]
     samples = [values[~np.isnan(values)] for values in samples]
     places, names = _places(at, len(groups)), texts_or(group_names, groups.names or [])
-    if not vertical:
-        look = look.without("xlim", "ylim").but(xlim=look.get("ylim"), ylim=look.get("xlim"))
+    if not vertical:  # unlike a box plot's, its xlim is always the limit across the page
+        look = _with_limits_swapped(look)
     everything = np.concatenate(samples)
     axes = current_panel() if add else _panel(look, places, names, everything, not vertical)
     tallest = max(np.unique(values, return_counts=True)[1].max(initial=1) for values in samples)

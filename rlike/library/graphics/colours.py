@@ -26,7 +26,6 @@ from rlike.values import (
     Value,
     Vector,
     closest,
-    is_factor,
     unfactor,
     warn,
 )
@@ -107,7 +106,7 @@ def rgb(
 @builtin("col2rgb(col, alpha = FALSE)")
 def col2rgb(col: Vector, alpha: bool) -> Integer:
     """The red, green and blue of each colour, from 0 to 255."""
-    levels = np.rint(255 * colours(unfactor(col) if is_factor(col) else col)).T[: 3 + alpha]
+    levels = np.rint(255 * colours(unfactor(col))).T[: 3 + alpha]
     return Integer.from_array(levels, ["red", "green", "blue", "alpha"][: 3 + alpha], col.names)
 
 

@@ -5,15 +5,19 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
 from rlike.graphics import Look, new_panel
 from rlike.graphics.labels import label_texts
 from rlike.graphics.panels import DIRECTIONS, axis_of
 from rlike.library.base.language.code import data_environment
+from rlike.library.graphics.calendars import is_calendar, label_as_calendar
 from rlike.modeling import ModelFrame, model_frame
 from rlike.runtime import Dots, LazyDots, call, evaluate
 from rlike.values import (
     NULL,
     Array,
+    Double,
     List,
     Promise,
     RError,
@@ -27,11 +31,10 @@ from rlike.values import (
 )
 from rlike.values.deparse import deparse_line
 from rlike.values.frames import take_rows
+from rlike.values.numerals import parse_number
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-_SECONDS_A_DAY = 86400
 
 
 class Coordinates(NamedTuple):
@@ -48,11 +51,8 @@ class Coordinates(NamedTuple):
         """A new panel that fits these places, with a calendar axis for dates."""
         axes = new_panel(look, *self.arrays, xlab=self.xlab, ylab=self.ylab)
         for direction, values in zip(DIRECTIONS, (self.x, self.y), strict=True):
-            axis = axis_of(axes, direction)
-            if {"Date", "POSIXct"} & set(values.classes) and len(axis.get_ticklocs()):
-                from rlike.graphics.ticks import calendar_ticks
-
-                calendar_ticks(axis, _SECONDS_A_DAY if values.inherits("POSIXct") else 1)
+            if is_calendar(values):
+                label_as_calendar(axis_of(axes, direction), values)
         return axes
 
 
@@ -87,6 +87,8 @@ def _of_one(x: Value, label: str) -> tuple[Value, Value, str, str]:
         name, predictor = list(frame.columns.items())[-1]
         return predictor, frame.response, name, frame.response_name
     x = _as_vector(x)
+    if x.inherits("table") and len(x.dim or ()) == 1:
+        return Double(table_places(x)), x, "", label
     if isinstance(x, List) and is_frame(x) and len(x) > 1:
         names = x.names or ["", ""]
         return x.item(0), x.item(1), names[0], names[1]
@@ -95,13 +97,20 @@ def _of_one(x: Value, label: str) -> tuple[Value, Value, str, str]:
         if across is None or up is None:
             raise RError("'x' is a list, but does not have components 'x' and 'y'")
         return across, up, f"{label}$x", f"{label}$y"
-    if x.dim and len(x.dim) == 2 and x.dim[1] > 1:
+    if x.is_matrix and x.array.shape[1] > 1:
         names = column_names(x) or [f"{label}[,1]", f"{label}[,2]"]
         return x.like(x.array[:, 0]), x.like(x.array[:, 1]), names[0], names[1]
-    x = x.item(0) if is_frame(x) else x
+    if is_frame(x):
+        x = x.item(0) if len(x) else NULL
     if (span := x.attr("tsp")) is not None:
         return call("seq", *numbers(span)[:2].tolist(), length_out=len(x)), x, "Time", label
     return call("seq_len", len(x)), x, "Index", label
+
+
+def table_places(table: Vector) -> Array:
+    """Where a one-way table's counts belong: at their labels if those are numbers, or in turn."""
+    values = [parse_number(name) for name in column_names(table, 0)]
+    return np.arange(1.0, len(table) + 1) if not values or None in values else np.array(values)
 
 
 def _as_vector(value: Value) -> Vector:
@@ -113,7 +122,7 @@ def _as_vector(value: Value) -> Vector:
 
 def column_names(matrix: Vector, axis: int = 1) -> list[str]:
     labels = matrix.axis_labels(axis)
-    return [] if labels is None else [name or "NA" for name in labels.tolist()]
+    return [] if labels is None else labels.spelled()
 
 
 def matrix_of(x: Value) -> Vector:
@@ -131,7 +140,7 @@ def formula_data(
     """A formula's variables, and the other arguments, which may name columns too: `col = cyl`."""
     data = call("as.data.frame", data) if data is not None and data.attr("dim") else data
     frame = model_frame(formula, data, na_action="na.pass", drop_unused=False)
-    values = [_among_columns(promise, data) for promise in dots[0]]
+    values = [_among_columns(promise, data) for promise in dots.promises]
     if subset is None or (chosen := _among_columns(subset, data)) is NULL:
         return frame, Dots(values, dots.names)
     kept = as_integer(call("[", call("seq_len", frame.size), chosen))

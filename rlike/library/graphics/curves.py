@@ -19,6 +19,7 @@ from rlike.values import (
     RError,
     Symbol,
     Value,
+    Vector,
     warn,
 )
 from rlike.values.deparse import deparse_line
@@ -102,11 +103,10 @@ def _without_padding(low: float, high: float, logarithmic: bool) -> tuple[float,
 @builtin("plot.density(x, ..., zero.line = TRUE)", package="stats")
 def plot_density(x: List, dots: Dots, zero_line: bool) -> None:
     """Draw a density estimate."""
-    size, bandwidth = (numbers(x.get(name) or NULL)[0] for name in ("n", "bw"))
+    size, bandwidth = (call("format", x.field(name, Vector), digits=4) for name in ("n", "bw"))
     title = deparse_line(x.get("call") or NULL).replace("density.default", "density", 1)
-    look = Look.of(dots).otherwise(
-        main=title, xlab=f"N = {size:.0f}   Bandwidth = {bandwidth:.4g}", ylab="Density", type="l"
-    )
+    facts = call("paste", "N =", size, "  Bandwidth =", bandwidth)
+    look = Look.of(dots).otherwise(main=title, xlab=facts, ylab="Density", type="l")
     call("plot.default", x, look.dots())
     if zero_line:
         call("abline", h=0.0, col="gray", lwd=0.5)

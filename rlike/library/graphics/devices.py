@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Literal
 from rlike.graphics import Look
 from rlike.graphics.devices import NULL_DEVICE, SCREEN_SIZE, Device, device, devices
 from rlike.library.files.access import user_path, write_bytes
+from rlike.library.files.missing import working_folder
 from rlike.runtime import Dots, builtin, call
 from rlike.values import Function, Integer, RError, Value
 
@@ -30,7 +31,7 @@ class Files:
     def __init__(
         self, name: str, format: str, size: tuple[float, float], dpi: float, bg: str
     ) -> None:
-        self._name, self._folder = name, Path.cwd()
+        self._name, self._folder = name, Path(working_folder() or "")
         self._format, self._size, self._dpi, self._background = format, size, dpi, bg
         self._count = 0
 
@@ -65,7 +66,7 @@ class Document:
     """A PDF file of all the pages, or with no name, nothing."""
 
     def __init__(self, name: str | None) -> None:
-        self._path = name and str(Path.cwd() / user_path(name))
+        self._path = name and str(Path(working_folder() or "") / user_path(name))
         self._bytes = BytesIO()
         self._pages: PdfPages | None = None
 
@@ -84,7 +85,7 @@ class Document:
             write_bytes(self._path, self._bytes.getvalue())
 
 
-def _checked(name: str, width: float, height: float) -> None:
+def _check_file(name: str, width: float, height: float) -> None:
     """Fail now, not after the plot is drawn."""
     for side, length in (("width", width), ("height", height)):
         if not 1 <= length <= _MOST_PIXELS:
@@ -114,7 +115,7 @@ def _declare_image_device(kind: str) -> None:
         dpi = res if res > 0 else 72.0
         per_inch = _PER_INCH.get(units, dpi)
         size = (width / per_inch, height / per_inch)
-        _checked(filename, size[0] * dpi, size[1] * dpi)
+        _check_file(filename, size[0] * dpi, size[1] * dpi)
         devices().add(Device(kind, size, Files(filename, kind, size, dpi, bg), pointsize))
 
 
@@ -127,7 +128,7 @@ for _kind in ("png", "jpeg", "tiff"):
 )
 def svg(filename: str, width: float, height: float, pointsize: float, bg: str) -> None:
     """Send the next plots to an SVG file, until `dev.off()`."""
-    _checked(filename, 72 * width, 72 * height)
+    _check_file(filename, 72 * width, 72 * height)
     size = (width, height)
     devices().add(Device("svg", size, Files(filename, "svg", size, 200, bg), pointsize))
 
@@ -137,7 +138,7 @@ def pdf(file: str | None, width: float, height: float, onefile: bool, pointsize:
     """Send the next plots to a PDF file, a page each, until `dev.off()`."""
     size = (width, height)
     if file is not None:
-        _checked(file, 72 * width, 72 * height)
+        _check_file(file, 72 * width, 72 * height)
     output = Document(file) if onefile or not file else Files(file, "pdf", size, 200, "white")
     devices().add(Device("pdf", size, output, pointsize))
 

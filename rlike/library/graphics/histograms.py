@@ -11,6 +11,7 @@ from rlike.graphics import Look, current_panel, draw_rectangles, draw_text, new_
 from rlike.graphics.labels import label_texts
 from rlike.graphics.marks import FILL
 from rlike.library.base.numbers.cutting import bin_codes
+from rlike.library.graphics.calendars import label_as_calendar
 from rlike.library.graphics.coordinates import labelled, numbers, written
 from rlike.runtime import Dots, Invisible, builtin, call, match_choice
 from rlike.values import (
@@ -46,17 +47,23 @@ def sturges(x: Double) -> float:
 @builtin("nclass.scott(x)", package="grDevices")
 def scott(x: Double) -> float:
     """The number of bins by Scott's rule."""
-    return _bins_of_width(x, 3.5 * numbers(call("sd", x))[0])
+    return _bins_of_width(_usable(x), 3.5 * numbers(call("sd", x))[0])
 
 
 @builtin("nclass.FD(x)", package="grDevices")
 def freedman_diaconis(x: Double) -> float:
     """The number of bins by the rule of Freedman and Diaconis."""
-    rounded = numbers(call("signif", x, 5))
+    rounded = numbers(call("signif", _usable(x), 5))
     for tail in 0.5 ** np.arange(2, 10):  # when the quartiles tie, look further out
         if spread := float(np.ptp(np.quantile(rounded, [tail, 1 - tail]))):
             return _bins_of_width(x, spread / (1 - 2 * tail))
     return scott(x)
+
+
+def _usable(x: Double) -> Double:
+    if not (len(x) and np.isfinite(x.data).all()):
+        raise RError("'x' must be finite numbers, and at least one")
+    return x
 
 
 def _bins_of_width(x: Double, spread: float) -> float:
@@ -131,7 +138,9 @@ def _finite_numbers(x: Value, name: str) -> Array:
 
 
 def _edges(data: Array, breaks: Value) -> Value:
-    if isinstance(breaks, Character):
+    if isinstance(breaks, Character) and not len(data):
+        breaks = NULL
+    elif isinstance(breaks, Character):
         breaks = box(_RULES[match_choice(call("tolower", breaks), list(_RULES))](Double(data)))
     elif isinstance(breaks, Function):
         breaks = call(breaks, Double(data))
@@ -147,9 +156,12 @@ def _edges(data: Array, breaks: Value) -> Value:
 def _counts(data: Array, edges: Array, right: bool, include_lowest: bool) -> Array:
     # Edges give a little, so that 0.1 + 0.2 falls in the bin that ends at 0.3.
     widths = np.diff(edges)
-    size = (
-        np.median(widths) if len(edges) > 5 else np.ptp(data) if len(edges) <= 3 else widths.min()
-    )
+    if not (len(widths) and np.isfinite(edges).any()):
+        raise RError("invalid number of 'breaks'")
+    if len(edges) > 5:
+        size = np.median(widths)
+    else:
+        size = np.ptp(data) if len(edges) <= 3 and len(data) else widths.min()
     nudges = np.full(len(edges), 1e-7 * size * (1 if right else -1))
     if include_lowest:
         nudges[0 if right else -1] *= -1
@@ -174,11 +186,9 @@ def date_hist(x: Promise, breaks: Value, dots: Dots, plot: bool, freq: bool) -> 
         call("hist", labelled(days, written(x)), breaks.without("class"), plot=False)
     )
     if plot:
-        from rlike.graphics.ticks import calendar_ticks
-
         # Months differ in length, but too little to mislead.
         plot_histogram(histogram.updated({"equidist": True}), freq, NULL, dots, add=False)
-        calendar_ticks(current_panel().xaxis, 1)
+        label_as_calendar(current_panel().xaxis, days.with_class("Date"))
     return Invisible(histogram)
 
 

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from rlike.graphics import Look, current_panel
 from rlike.graphics.labels import label_texts
-from rlike.graphics.marks import line_style, symbol_codes, symbol_fill, symbol_markers, symbol_size
+from rlike.graphics.marks import line_style
+from rlike.graphics.symbols import NO_SYMBOL, Glyph, symbol_codes
 from rlike.library.graphics.coordinates import coordinates
 from rlike.runtime import Dots, builtin, match_choice
 from rlike.values import Character, RError, Value
@@ -49,11 +52,13 @@ def legend(
         return
     if isinstance(x, Character):
         corner = _CORNERS[match_choice(x, list(_CORNERS))]
-        insets = [*look.numbers("inset", 0).tolist()] * 2
+        insets = np.nan_to_num(look.numbers("inset", 0)).tolist() * 2
         place = [side + (1 - 2 * side) * inset for side, inset in zip(corner, insets, strict=False)]
         _add(look, corner, bbox_to_anchor=place)
     else:
         across, up = coordinates(x, y).arrays
+        if not (len(across) and np.isfinite(across + up).all()):
+            raise RError("invalid coordinate lengths", hint='Give a place, such as "topright".')
         corner = (look.number("xjust", 0), look.number("yjust", 1))
         _add(look, corner, bbox_to_anchor=(across.min(), up.max()), bbox_transform=axes.transData)
 
@@ -101,20 +106,12 @@ def _key(look: Look, lined: bool) -> tuple[Artist, ...]:
         parts.append(
             Patch(facecolor=look.colour("fill"), edgecolor=look.colour("border", "gray20"))
         )
-    code = int(symbol_codes(look.get("pch"))[0]) if "pch" in look else -1
-    parts += [
-        Line2D(
-            [],
-            [],
-            linestyle="none",
-            marker=marker,
-            markersize=symbol_size(code)
-            * look.scale
-            * look.number("pt.cex", look.number("cex", 1)),
-            markeredgecolor=look.colour(),
-            markeredgewidth=0.8,
-            markerfacecolor=symbol_fill(code, look.colour(), look.colour("pt.bg")),
-        )
-        for marker in symbol_markers(code)
-    ]
+    glyph = Glyph(int(symbol_codes(look.get("pch"))[0]) if "pch" in look else NO_SYMBOL)
+    style: dict[str, Any] = {
+        "markersize": glyph.size * look.scale * look.number("pt.cex", look.number("cex", 1)),
+        "markeredgecolor": look.colour(),
+        "markeredgewidth": 0.8,
+        "markerfacecolor": glyph.fill(look.colour(), look.colour("pt.bg")),
+    }
+    parts += [Line2D([], [], linestyle="none", marker=marker, **style) for marker in glyph.markers]
     return tuple(parts)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -21,9 +22,10 @@ from rlike.graphics.panels import (
     overlay,
     style_ticks,
 )
+from rlike.library.graphics.calendars import calendar_ticks
 from rlike.library.graphics.coordinates import numbers
 from rlike.runtime import Dots, Invisible, builtin, call
-from rlike.values import Double, Logical, RError, Value
+from rlike.values import Character, Double, Logical, RError, Value
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -43,11 +45,7 @@ def _side(number: float) -> tuple[str, Direction]:
 def axis(side: int, at: Value | None, labels: Value | None, tick: bool, dots: Dots) -> Invisible:
     """Add an axis: side 1 is below, 2 left, 3 above and 4 right. `xaxt = "n"` hides plot's own."""
     (edge, direction), look = _side(side), Look.of(dots)
-    worded = labels is not None and not isinstance(labels, Logical)
-    if worded and at is None:
-        raise RError("'labels' is supplied and not 'at'")
-    if worded and labels is not None and at is not None and len(labels) != len(at):
-        raise RError(f"'at' and 'labels' lengths differ, {len(at)} != {len(labels)}")
+    names = _tick_names(at, labels)
     panel = current_panel()
     limits = panel.get_xlim(), panel.get_ylim()
     axes = _free_axes(panel, edge, direction)
@@ -57,9 +55,9 @@ def axis(side: int, at: Value | None, labels: Value | None, tick: bool, dots: Do
     low, high = sorted(limits[direction == "y"])
     places = np.asarray(ruler.get_majorticklocs() if at is None else numbers(at), float)
     inside = (places >= low) & (places <= high)
-    if worded and labels is not None:
-        names = np.array(label_texts(labels), object)[inside].tolist()
-        name_ticks(axes, direction, places[inside], names, look.but(xaxt="s", yaxt="s"))
+    if names is not None:
+        shown = list(compress(names, inside))
+        name_ticks(axes, direction, places[inside], shown, look.but(xaxt="s", yaxt="s"))
     elif at is not None:
         ruler.set_ticks(places[inside])
     hidden = isinstance(labels, Logical) and not labels.is_true().any()
@@ -70,6 +68,16 @@ def axis(side: int, at: Value | None, labels: Value | None, tick: bool, dots: Do
     return Invisible(Double(places[inside] if at is None else np.sort(places)))
 
 
+def _tick_names(at: Value | None, labels: Value | None) -> list[str] | None:
+    if labels is None or isinstance(labels, Logical):
+        return None
+    if at is None:
+        raise RError("'labels' is supplied and not 'at'")
+    if len(labels) != len(at):
+        raise RError(f"'at' and 'labels' lengths differ, {len(at)} != {len(labels)}")
+    return label_texts(labels)
+
+
 def _free_axes(panel: Axes, edge: str, direction: Direction) -> Axes:
     """The panel if it has no ticks in this direction yet, or else a bare copy laid over it."""
     if len(axis_of(panel, direction).get_majorticklocs()):
@@ -78,14 +86,44 @@ def _free_axes(panel: Axes, edge: str, direction: Direction) -> Axes:
     return panel
 
 
-@builtin("axis.Date(side, x, at = NULL, format = NULL, ...)")
-def date_axis(side: int, x: Value | None, at: Value | None, format: Value, dots: Dots) -> None:
-    """Add an axis of dates."""
-    if at is None:
-        span = axis_of(current_panel(), _side(side)[1]).get_view_interval()
-        at = Double(np.linspace(*span, 7)[1:-1].round()).with_class("Date")
-    look = Look.of(dots).otherwise(labels=call("format", at, *([format] if len(format) else [])))
-    call("axis", side, at, look.dots())
+@builtin("axis.Date(side, x, at = NULL, format = NULL, ...)", ignore=["x"])
+def date_axis(side: int, at: Value | None, format: Value | None, dots: Dots) -> Invisible:
+    """Add an axis of dates. As in R, its ticks span the plot whatever `x` holds.
+
+    Example:
+        days <- as.Date("2025-01-01") + 0:199
+        plot(days, sqrt(0:199), xaxt = "n")
+        axis.Date(1, days, format = "%b %Y")
+    """
+    return _calendar_axis(side, Double([]).with_class("Date"), at, format, dots)
+
+
+@builtin("axis.POSIXct(side, x, at = NULL, format = NULL, ...)")
+def time_axis(
+    side: int, x: Value | None, at: Value | None, format: Value | None, dots: Dots
+) -> Invisible:
+    """Add an axis of times, in the time zone of `x` or `at`.
+
+    Example:
+        times <- as.POSIXct("2025-01-01 09:00") + 3600 * 0:8
+        plot(times, 0:8, xaxt = "n")
+        axis.POSIXct(1, times, format = "%H:%M")
+    """
+    return _calendar_axis(side, call("as.POSIXct", x or at or call("Sys.time")), at, format, dots)
+
+
+def _calendar_axis(
+    side: int, like: Value, at: Value | None, format: Value | None, dots: Dots
+) -> Invisible:
+    places, texts = calendar_ticks(axis_of(current_panel(), _side(side)[1]), like)
+    if at is not None:
+        places = Double(numbers(call(f"as.{like.classes[0]}", at)), places.attrs)
+    labels = call("format", places, format or "") if format or at else Character(texts)
+    look = Look.of(dots)
+    if isinstance(look.given.get("labels"), Logical) and look.flag("labels"):
+        look = look.without("labels")
+    call("axis", side, places, look.otherwise(labels=labels).dots())
+    return Invisible(places)
 
 
 @builtin("title(main = NULL, sub = NULL, xlab = NULL, ylab = NULL, outer = FALSE, ...)")

@@ -51,7 +51,7 @@ def mosaicplot(x: Promise, dots: Dots, color: Value | None, shade: bool) -> None
     counts = table.array
     if not (counts >= 0).all() or not counts.any():
         raise RError("'x' must hold counts, none of them missing or negative")
-    titles = [*(table.dimnames and table.dimnames.names or []), "", ""]
+    titles = [*(table.axis_titles or []), "", ""]
     look = Look.of(dots).otherwise(main=written(x), xlab=titles[0], ylab=titles[1], col=color)
     if isinstance(look.given.get("col"), Logical):
         look = look.but(col=shades(counts.shape[-1]) if look.flag("col") else FILL)
@@ -129,7 +129,7 @@ def mosaicplot_formula(
     source = source if source is not None and len(source) else None
     if source is not None and source.inherits("table"):
         table = call("margin.table", source, call("all.vars", formula))
-        given = Dots([promise.value() for promise in dots[0]], dots.names)
+        given = dots.force()
     else:
         frame, given = formula_data(formula, source, subset, dots)
         table = call("table", List.named(frame.columns))

@@ -39,9 +39,11 @@ def par(dots: Dots, no_readonly: bool) -> Value | Invisible:
         return List.of(map(_read, names), names)
     asked: list[str] = []
     settings: dict[str, Value] = {}
-    for name, value in zip(dots.names, dots.values, strict=True):
-        if name or isinstance(value, List):
-            settings |= dict(value.items()) if isinstance(value, List) else {name or "": value}
+    for name, value in dots.items():
+        if isinstance(value, List):
+            settings.update(value.items())
+        elif name:
+            settings[name] = value
         elif isinstance(value, Character):
             asked += value.tolist()
     if len(asked) == 1 and not settings:
@@ -109,7 +111,7 @@ def layout(mat: Value, widths: list[float] | None, heights: list[float] | None) 
 @builtin("layout.show(n = 1)")
 def layout_show(n: int) -> None:
     """Draw the outlines of the next panels, numbered."""
-    if n > 200:
+    if n > _MOST_PANELS:
         raise RError("too many figures")
     for number in range(1, n + 1):
         new_panel(None, [0, 1], [0, 1], axes=False, frame_plot=True)

@@ -8,11 +8,13 @@ from rlike.graphics import Look, current_panel, draw_series, draw_text, name_tic
 from rlike.graphics.labels import label_texts
 from rlike.graphics.marks import columns
 from rlike.library.graphics.coordinates import (
+    column_names,
     coordinates,
     formula_data,
     labelled,
     matrix_of,
     numbers,
+    table_places,
     texts_or,
     value_of,
     written,
@@ -35,6 +37,7 @@ from rlike.values import (
 from rlike.values.numerals import parse_number
 
 _OF_A_SERIES = ("type", "lty", "lwd", "pch", "col", "cex", "bg")
+_FEW_SPIKES = 12
 
 
 @generic("plot(x, y, ...)", package="base")
@@ -114,7 +117,7 @@ def plot_factor(x: Promise, y: Promise | None, dots: Dots) -> Invisible:
     if y is None or y.value() is NULL:
         return Invisible(call("barplot", call("table", x.value()), dots))
     look = Look.of(dots).otherwise(xlab=written(x), ylab=written(y)).without("type")
-    coordinates(x.value(), y.value())
+    coordinates(x.value(), y.value())  # which checks their lengths
     response = _categories(y.value(), written(y))
     if is_factor(response):
         return Invisible(spine_plot(x.value(), response, look))
@@ -128,20 +131,23 @@ def plot_table(x: Promise, type: Value, dots: Dots) -> None:
     if not isinstance(table, Vector) or len(table.dim or ()) > 1:
         call("mosaicplot", x, dots)
         return
-    names, heights = [name or "NA" for name in table.names or []], numbers(table)
-    values = [parse_number(name) for name in names]
-    in_words = not names or None in values
-    at = np.arange(1.0, len(heights) + 1) if in_words else np.array(values, float)
+    names, at, heights = column_names(table, 0), table_places(table), numbers(table)
     axes = new_panel(look, at, np.append(heights, 0), ylab=written(x))
-    if in_words or len(at) <= 12:
+    if len(at) <= _FEW_SPIKES or None in map(parse_number, names):
         name_ticks(axes, "x", at, names or label_texts(Double(at)), look)
     draw_series(axes, at, heights, look.but(type=type).otherwise(lwd=2))
+
+
+@builtin('points.table(x, y = NULL, type = "h", ...)', 'lines.table(x, y = NULL, type = "h", ...)')
+def add_table(x: Value, y: Value | None, type: Value, dots: Dots) -> None:
+    """Add spikes for a one-way table."""
+    add_series(x, y, type, Look.of(dots).otherwise(lwd=2).dots())
 
 
 @builtin("plot.data.frame(x, ...)")
 def plot_frame(x: List, dots: Dots) -> None:
     """A scatter plot of two columns, or of every pair when there are more."""
-    names = x.names or []
+    names = x.names or [""] * len(x)
     parts = [labelled(_categories(x.item(i), name), name) for i, name in enumerate(names[:2])]
     if len(x) == 1 and not is_factor(parts[0].value()):
         call("stripchart", parts[0], Look.of(dots).otherwise(xlab=names[0]).dots())
@@ -215,6 +221,8 @@ def matplot(x: Promise | None, y: Promise | None, type: Character, dots: Dots, a
     across = matrix_of(x.value()).array if x else np.arange(1.0, len(up) + 1)[:, None]
     if len(across) != len(up):
         raise RError("'x' and 'y' must have same number of rows")
+    if not (across.shape[1] and up.shape[1]):
+        raise RError("there are no columns to plot")
     look = Look.of(dots).otherwise(
         type=Character(list(type.data[0] or "n")) if len(type) == 1 else type,
         lty=Double(range(1, 6)),

@@ -20,8 +20,10 @@ def stem(x: Value, scale: float, width: int, atom: float) -> None:
     values = values[np.isfinite(values)]
     if not len(values):
         raise RError("no finite and non-missing values")
-    if not scale > 0:
+    if not 0 < scale < math.inf:
         raise RError("'scale' must be positive")
+    if not 0 <= atom < math.inf:
+        raise RError("invalid 'atom' argument")
     power, per_row = _row_size(values, scale, atom)
     shift = power + 1
     place = f"{abs(shift)} digit(s) to the {'left' if shift < 0 else 'right'} of" if shift else "at"

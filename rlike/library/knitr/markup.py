@@ -41,6 +41,6 @@ def include_graphics(path: list[str]) -> Character:
 @builtin("print.knit_image_paths(x, ...)")
 def print_image_paths(x: Character) -> Invisible:
     """Show the pictures as Markdown."""
-    addresses = (quote(user_path(name).absolute().as_posix()) for name in x.tolist())
+    addresses = (quote(user_path(name).absolute().as_posix()) for name in x.spelled())
     write_markup(MarkdownText("".join(f"\n![]({address})\n" for address in addresses)))
     return Invisible(x)

@@ -76,7 +76,8 @@ def kable(
             frame.items(), cycle(digits or [7]), cycle(sides or [""]), strict=False
         )
     ]
-    labels = row_labels(frame).tolist()
+    own_labels = x.axis_labels(0) if isinstance(x, Vector) and x.is_matrix else None
+    labels = (own_labels or row_labels(frame)).spelled()  # a matrix's may repeat
     are_chosen = labels != [str(row + 1) for row in range(row_count(frame))]
     if are_chosen if row_names.has_na() else row_names.data.any():
         columns.insert(0, _Column("  ", labels, "l"))

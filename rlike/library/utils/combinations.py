@@ -7,8 +7,8 @@ from itertools import chain, combinations
 
 import numpy as np
 
+from rlike.library.base.elements import pick
 from rlike.library.base.mapping import call_each, results_list
-from rlike.library.base.selection import pick
 from rlike.runtime import Context, LazyDots, builtin, call
 from rlike.runtime.closures import Invocable
 from rlike.values import Double, Integer, RError, Value, Vector, is_frame
@@ -16,12 +16,17 @@ from rlike.values.memory import require_memory
 from rlike.values.vectors import MAX_INTEGER
 
 
+def _is_count(x: Vector) -> bool:
+    is_number = isinstance(x, Integer | Double) and not x.classes and len(x) == 1
+    return bool(is_number and x.data[0] > 0 and x.data[0] % 1 == 0)
+
+
 @builtin("combn(x, m, FUN = NULL, simplify = TRUE, ...)")
 def combn(
     x: Vector, m: int, fun: Invocable | None, simplify: bool, dots: LazyDots, context: Context
 ) -> Value:
     """All the ways to choose m elements, one to a column. A single number n means 1:n."""
-    if isinstance(x, Integer | Double) and len(x) == 1 and x.data[0] > 0 and x.data[0] % 1 == 0:
+    if _is_count(x):
         require_memory(x.data[0])
         x = Integer(np.arange(1, x.data[0] + 1))
     if not 0 <= m <= len(x):
@@ -41,9 +46,6 @@ def combn(
     if not simplify:
         return results
     first = results.item(0)
-    shape = (
-        call("c", first.attr("dim") or len(first), count)
-        if len(first) > 1 or "dim" in first.attrs
-        else count
-    )
+    is_scalar = len(first) <= 1 and "dim" not in first.attrs
+    shape = count if is_scalar else call("c", first.attr("dim") or len(first), count)
     return call("array", call("unlist", results, recursive=False), shape)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from rlike.runtime import Invisible, builtin, current, write
 from rlike.values import Environment, List, RError, as_character, as_double, box, option
 
+_WIDEST = 10_000
+
 
 @builtin(
     'txtProgressBar(min = 0, max = 1, initial = 0, char = "=", width = NA, title, label,'
@@ -21,6 +23,8 @@ def progress_bar(
         raise RError("'char' must have a non-zero width")
     if width != width:
         width = (option("width", 80) - (10 if style == 3 else 0)) // len(char)
+    if not 0 <= width <= _WIDEST:
+        raise RError("invalid 'width' argument")
     bar = Environment(current().base)
     settings = {"min": min_, "max": max_, "char": char, "width": width, "style": style}
     state = {"value": initial, "marks": 0, "percent": -1}

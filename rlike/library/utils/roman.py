@@ -7,17 +7,17 @@ from functools import cache
 from rlike.runtime import Context, Dots, Invisible, builtin, call
 from rlike.values import Character, Integer, Logical, Value, as_integer
 
-_PLACES = ("IVX", "XLC", "CDM")
-_DIGITS = ("", "0", "00", "000", "01", "1", "10", "100", "1000", "02")
+_NUMERALS = {"M": 1000, "CM": 900, "D": 500, "CD": 400, "C": 100, "XC": 90, "L": 50, "XL": 40}
+_NUMERALS |= {"X": 10, "IX": 9, "V": 5, "IV": 4, "I": 1}
 _LIMIT = 5000
 
 
 def _spelled(number: int) -> str:
-    digits = [
-        "".join(letters[int(i)] for i in _DIGITS[number // 10**power % 10])
-        for power, letters in enumerate(_PLACES)
-    ]
-    return "M" * (number // 1000) + "".join(reversed(digits))
+    text = ""
+    for letters, worth in _NUMERALS.items():
+        times, number = divmod(number, worth)
+        text += letters * times
+    return text
 
 
 @cache
@@ -37,7 +37,7 @@ def as_roman(x: Value) -> Integer:
 @builtin("as.character.roman(x, ...)")
 def roman_text(x: Integer) -> Character:
     """The letters of Roman numerals."""
-    return Character.of(number and _spelled(number) for number in x.tolist())
+    return Character.of(number and _spelled(number) for number in as_roman(x).tolist())
 
 
 @builtin("format.roman(x, ...)")
@@ -62,9 +62,8 @@ def pick_roman(x: Integer, i: Value) -> Integer:
 @builtin("Ops.roman(e1, e2)")
 def operate(e1: Value, e2: Value, context: Context) -> Value:
     """Arithmetic on Roman numerals, and comparisons."""
-    assert context.dispatch is not None
     sides = (
         as_roman(x).bare() if isinstance(x, Character) else as_integer(x).bare() for x in (e1, e2)
     )
-    result = call(context.dispatch.generic, *sides)
+    result = call(context.generic, *sides)
     return result if isinstance(result, Logical) else as_roman(result)

@@ -53,7 +53,7 @@ def package_version(pkg: str) -> List:
 @builtin("as.character.numeric_version(x, ...)", "format.numeric_version(x, ...)", package="base")
 def version_text(x: List) -> Character:
     """Version numbers as text."""
-    return Character([".".join(as_character(parts).tolist()) for parts in x.data])
+    return Character([".".join(as_character(parts).spelled()) for parts in x.data])
 
 
 @builtin("print.numeric_version(x, ...)", package="base")
@@ -66,8 +66,7 @@ def print_version(x: List) -> Invisible:
 @builtin("Ops.numeric_version(e1, e2)", package="base")
 def compare_versions(e1: Value, e2: Value, context: Context) -> Value:
     """Compare version numbers."""
-    assert context.dispatch is not None
-    operator = context.dispatch.generic
+    operator = context.generic
     if operator not in ("<", ">", "==", "!=", "<=", ">="):
         raise RError(f'{operator} not defined for "numeric_version" objects')
     sides = [[parts.tolist() for parts in numeric_version(x).data] for x in (e1, e2)]

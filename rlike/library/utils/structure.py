@@ -131,7 +131,7 @@ class _Outline(NamedTuple):
     def _elements(self, items: List) -> Iterator[str]:
         if self.level >= min(self.max_level, _DEEPEST_LEVEL):
             return
-        names = align(["NA" if name is None else name for name, _ in items.items()])
+        names = align((items.names_vector or Character([""] * len(items))).spelled())
         for position, name in enumerate(names):
             if position >= self.list_limit:
                 yield self.indent + " [list output truncated]"

@@ -151,7 +151,8 @@ def _numbers(column: Any, dtype: type) -> Array:
     import pyarrow as pa
 
     # pyarrow's own to_numpy imports pandas, which takes longer than reading the file.
-    chunks = [np.frombuffer(x.buffers()[1], dtype, len(x)) for x in column.chunks if len(x)]
+    filled = filter(len, column.chunks)
+    chunks: list[Array] = [np.frombuffer(x.buffers()[1], dtype, len(x)) for x in filled]
     # Its memory pool has pages at hand from the parsing, where numpy would ask the system.
     room = pa.allocate_buffer(len(column) * np.dtype(dtype).itemsize)
     return np.concatenate(chunks, out=np.frombuffer(room, dtype))

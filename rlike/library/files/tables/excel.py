@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from rlike.display.wording import listed
 from rlike.library.base.text.naming import repaired_names
 from rlike.library.files.access import user_path
-from rlike.library.files.connections import spelled
 from rlike.library.files.missing import hint_for
 from rlike.library.files.tables.cells import Notation
 from rlike.library.files.tables.fields import Row
@@ -121,7 +120,7 @@ def read_excel(
     kept = [j for j, kind in enumerate(types) if kind != "skip"]
     names = [_as_text(header[j]) or "" for j in kept]
     if isinstance(col_names, Character):
-        names = _given_names(spelled(col_names), kept, len(header))
+        names = _given_names(col_names.spelled(), kept, len(header))
     frame = make_frame(
         (name, _read_column(name, [row[j] for row in rows], types[j], guess_max, Notation(na)))
         for name, j in zip(repaired_names(names), kept, strict=True)

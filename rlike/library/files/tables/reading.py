@@ -6,7 +6,7 @@ import re
 from itertools import accumulate
 from typing import NamedTuple
 
-from rlike.library.files.connections import Connection, Stream, input_of, skip_lines, spelled
+from rlike.library.files.connections import Connection, Stream, input_of, skip_lines
 from rlike.library.files.tables.cells import Cells, Notation
 from rlike.library.files.tables.columns import Columns, build_frame
 from rlike.library.files.tables.fields import Dialect
@@ -85,7 +85,7 @@ def read_table(
     """
     said = context.supplied
     dialect = Dialect(sep, quote or "", comment_char, strip_white, blank_lines_skip).checked()
-    notation = Notation(spelled(na_strings), dec).checked()
+    notation = Notation(na_strings.spelled(), dec).checked()
     shape = Shape(
         header=header if header or said("header") else None,
         fill=fill if said("fill") or not (fill and blank_lines_skip) else None,

@@ -7,7 +7,7 @@ from io import BytesIO
 from itertools import islice, takewhile
 
 from rlike.display.text import count_of
-from rlike.library.files.connections import input_of, skip_lines, spelled
+from rlike.library.files.connections import input_of, skip_lines
 from rlike.library.files.tables.cells import Cells, Notation
 from rlike.library.files.tables.fields import Dialect, Row, split_rows
 from rlike.runtime import builtin, current
@@ -66,7 +66,7 @@ def scan(
     """
     quote = "" if sep == "\n" else quote or ""
     dialect = Dialect(sep, quote, comment_char, strip_white, blank_lines_skip).checked()
-    notation = Notation(spelled(na_strings), dec).checked()
+    notation = Notation(na_strings.spelled(), dec).checked()
     if what is NULL or isinstance(what, List) and len(what) == 0:
         raise RError("invalid 'what' specified")
     width = len(what) if isinstance(what, List) else 1
@@ -149,7 +149,7 @@ def type_convert(x: Vector, na_strings: Character, as_is: bool | None, dec: str)
     """
     if as_is is None:
         warn("'as.is' should be specified by the caller; using TRUE")
-    return _converted(x, Notation(spelled(na_strings), dec).checked(), as_is is not False)
+    return _converted(x, Notation(na_strings.spelled(), dec).checked(), as_is is not False)
 
 
 def _converted(x: Vector, notation: Notation, as_is: bool) -> Vector:

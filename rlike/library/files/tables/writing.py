@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from rlike.library.base.text.strings import as_text
-from rlike.library.files.connections import spelled, write_text
+from rlike.library.files.connections import write_text
 from rlike.runtime import Context, builtin, call, note
 from rlike.values import (
     Atomic,
@@ -22,6 +22,7 @@ from rlike.values import (
     as_character,
     is_frame,
     is_text,
+    option,
     row_count,
     row_labels,
     warn,
@@ -42,11 +43,11 @@ class _Style(NamedTuple):
         return ['"' + text.replace('"', self.inner_quote) + '"' for text in texts]
 
     def cells(self, column: Vector, quote: bool) -> list[str]:
-        cells = spelled(as_text(column))
+        cells = as_text(column).spelled()
         if quote:
             cells = self.quoted(cells)
-        elif self.dec != "." and isinstance(column, Double):
-            cells = [cell.replace(".", self.dec) for cell in cells]
+        elif isinstance(column, Double) and (mark := option("OutDec", ".")) != self.dec:
+            cells = [cell.replace(mark, self.dec) for cell in cells]
         for row in column.is_na().nonzero()[0].tolist():
             cells[row] = self.na
         return cells
@@ -99,7 +100,7 @@ def write_table(
             warn("appending column names to file")
         if rows is not None and not corner:
             _note_shifted_header(file, sep)
-        lines.insert(0, sep.join(label([""] * corner + spelled(header))))
+        lines.insert(0, sep.join(label([""] * corner + header.spelled())))
     write_text(eol.join([*lines, ""]), file, append, file_encoding)
 
 
@@ -162,7 +163,7 @@ def _as_table(x: Value) -> _Table:
         count, width = x.array.shape
         names = x.axis_labels(1) or Character([f"V{i + 1}" for i in range(width)])
         rows = x.axis_labels(0) or Character([str(i + 1) for i in range(count)])
-        return _Table(spelled(names), [x.like(column) for column in x.array.T], rows)
+        return _Table(names.spelled(), [x.like(column) for column in x.array.T], rows)
     frame = x if is_frame(x) else call("data.frame", Promise.kept(Symbol("x"), x))
     pairs = list(_flattened(frame))
     return _Table([name for name, _ in pairs], [column for _, column in pairs], row_labels(frame))
@@ -170,7 +171,7 @@ def _as_table(x: Value) -> _Table:
 
 def _flattened(frame: Value) -> Iterator[tuple[str, Vector]]:
     """The columns, with each matrix among them spread out."""
-    names = spelled(as_character(frame.attr("names") or Character([])))
+    names = as_character(frame.attr("names") or Character([])).spelled()
     for name, column in zip(names, columns_of(frame), strict=True):
         if is_frame(column) or column.is_matrix:
             inner = _as_table(column)
