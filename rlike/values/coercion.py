@@ -18,7 +18,6 @@ from rlike.values.numerals import number_text, parse_number, parse_plain_numbers
 from rlike.values.vectors import (
     MAX_INTEGER,
     NA_REAL,
-    NULL,
     Array,
     Atomic,
     Character,
@@ -44,18 +43,16 @@ LOGICAL_WORDS = {
 def coerce(value: Value, kind: type[T]) -> T:
     if type(value) is kind or kind is Null or isinstance(value, Vector) and value.kind is kind:
         return cast(T, value)
+    if kind in _CONVERTERS and isinstance(value, Atomic):
+        converted = _CONVERTERS[kind](value)
+        return cast(T, converted.with_attrs(value.attrs) if value.attrs else converted)
     if issubclass(kind, List):
         return cast(T, _as_list(value, kind))
     if isinstance(value, Symbol | Call) and kind is Character:
         value = List([value]) if isinstance(value, Symbol) else value.to_list().bare()
     if not isinstance(value, Vector):
         raise RError(f"cannot coerce type '{value.type_name}' to vector of type '{kind.type_name}'")
-    if value is NULL:
-        return kind([])
-    if isinstance(value, List):
-        return kind([_sole_element(item, kind) for item in value.data], value.attrs)
-    converted = _CONVERTERS[kind](value)
-    return cast(T, converted.with_attrs(value.attrs) if value.attrs else converted)
+    return kind([_sole_element(item, kind) for item in value.data], value.attrs)
 
 
 def as_logical(value: Value) -> Logical:

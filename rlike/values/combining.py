@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from rlike.values.base import Value
+from rlike.values.base import NO_ATTRIBUTES, Value
 from rlike.values.coercion import coerce, common_kind
 from rlike.values.environment import Raw
-from rlike.values.vectors import NULL, SCALAR_KINDS, List, Names, Null, Vector
+from rlike.values.vectors import NULL, SCALAR_KINDS, Character, List, Names, Null, Vector
 
 
 def combine(
@@ -27,13 +27,13 @@ def combine(
         kind = common_kind(pieces)
     if kind is Null:
         return NULL
-    joined = kind(np.concatenate([(x if type(x) is kind else _as(kind, x)).data for x in pieces]))
+    data = np.concatenate([(x if type(x) is kind else _as(kind, x)).data for x in pieces])
     if not use_names or not (tags and any(tags) or _any_names(values, recursive)):
-        return joined
+        return kind(data)
     names: list[str] = []
     for tag, value in zip(tags or [None] * len(values), values, strict=True):
         names += _tagged(tag, value, recursive)
-    return joined.with_names(names) if names else joined
+    return kind(data, {"names": Character(names)} if names else NO_ATTRIBUTES)
 
 
 def scalars_as_vector(results: Sequence[Raw]) -> Vector | None:

@@ -165,7 +165,8 @@ class Vector(Value):
 
     def axis_labels(self, axis: int) -> Character | None:
         """A matrix's row names (axis 0) or column names (axis 1)."""
-        labels = None if self.dimnames is None else self.dimnames.data[axis]
+        dimnames = self.attrs.get("dimnames")
+        labels = dimnames.data[axis] if isinstance(dimnames, List) else None
         return labels if isinstance(labels, Character) else None
 
     @property

@@ -52,7 +52,8 @@ def _operand(x: Value) -> Double:
 
 def _conforming(x: Array, y: Array) -> tuple[Array, Array]:
     """The two as matrices. A vector is a row or a column, whichever lets them be multiplied."""
-    left, right = np.atleast_2d(x), y if y.ndim == 2 else y[:, None]
+    left = x if x.ndim == 2 else x[None, :]
+    right = y if y.ndim == 2 else y[:, None]
     if left.shape[1] == len(right):
         return left, right
     if y.ndim == 1 and left.shape[1] == 1:

@@ -109,7 +109,8 @@ def matrix(
         columns = math.ceil(len(cells) / max(rows, 1))
     _check_fit(len(cells), rows, columns)
     grid = _filled(cells, rows * columns).reshape((rows, columns), order="C" if byrow else "F")
-    return set_attribute(cells.from_array(grid), "dimnames", dimnames)
+    result = cells.from_array(grid)
+    return result if dimnames is NULL else set_attribute(result, "dimnames", dimnames)
 
 
 @builtin("array(data = NA, dim = length(data), dimnames = NULL)")

@@ -50,7 +50,10 @@ def _unit_steps(start: float, stop: float) -> Vector:
 def _short_range(start: Raw, stop: Raw) -> Vector | None:
     if not isinstance(start, int | float) or not isinstance(stop, int | float):
         return None
-    return _unit_steps(start, stop) if 1 <= abs(stop - start) < 1e6 else None
+    if not 1 <= abs(stop - start) < 1e6:
+        return None
+    is_usual = start % 1 == stop % 1 == 0 and -MAX_INTEGER <= start < stop <= MAX_INTEGER
+    return Integer(np.arange(int(start), int(stop) + 1)) if is_usual else _unit_steps(start, stop)
 
 
 @builtin("`:`(from, to)", pair_shortcut=_short_range)
