@@ -29,16 +29,21 @@ _INLINED: set[Callable[..., object]] = set()
 _COMPILING = Lock()
 
 
-def kernel(*, reorder_sums: bool = False, exact: bool = False) -> Callable[[F], F]:
+def kernel(
+    *, reorder_sums: bool = False, exact: bool = False, allocates: bool = True
+) -> Callable[[F], F]:
     """Compile on first use, and keep the machine code in the user's cache folder.
 
     Applying this loads numba, so import a module of kernels inside the function that needs it.
     Ctrl-C cannot stop a kernel, so give each call a fraction of a second's work.
     `reorder_sums` lets a loop that adds up use SIMD, at the price of the last bit.
     `exact` forbids even a fused multiply-add, which can break a tie otherwise than R does.
+    `allocates=False` promises that it makes no array, which spares counting references to slices.
     """
     liberties = {"contract", "reassoc"} if reorder_sums else {"contract"}
-    return lambda function: _cached(function, fastmath=False if exact else liberties)
+    return lambda function: _cached(
+        function, fastmath=False if exact else liberties, _nrt=allocates
+    )
 
 
 class Loop(Generic[P, T]):
@@ -133,17 +138,17 @@ def _compiled_helper(helper: FunctionType) -> FunctionType:
     return _jit(linked, _nrt=False, no_cpython_wrapper=True, inline=inline)
 
 
-def _cached(function: F, **options: object) -> F:
+def _cached(function: F, **options: Any) -> F:
     try:
         return _jit(function, cache=True, nogil=True, **options)
     except RuntimeError:  # no folder can be written to
         return _jit(function, nogil=True, **options)
 
 
-def _jit(function: F, **options: object) -> F:
+def _jit(function: F, **options: Any) -> F:
     import numba
 
     config: Any = numba.config  # its settings are made at run time
     config.CACHE_DIR = config.CACHE_DIR or str(cache_folder() / "kernels")
-    usual: dict[str, Any] = {"error_model": "numpy", "forceinline": True, "no_cfunc_wrapper": True}
-    return cast(F, numba.njit(**usual | options)(function))
+    options |= {"error_model": "numpy", "forceinline": True, "no_cfunc_wrapper": True}
+    return cast(F, numba.njit(**options)(function))

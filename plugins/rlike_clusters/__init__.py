@@ -13,7 +13,8 @@ R_PACKAGE = "stats"
 
 _MODULES = """
     kmeans hclust dendrogram dissimilarity twins silhouette pam gap kcca components tree_plots
-    cluster_plots component_plots factoextra factoextra_ggplots kinds teaching
+    cluster_plots component_plots kinds teaching factoextra.curves factoextra.distances
+    factoextra.ggplots factoextra.partitions
 """
 
 

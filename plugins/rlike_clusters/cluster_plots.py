@@ -204,7 +204,7 @@ def plot_silhouette(x: Double, nmax_lab: int, col: Value | None, dots: Dots) -> 
     look = Look.of(dots).otherwise(main="Silhouette plot", xlab="Silhouette width", bty="n")
     look = look.otherwise(sub=f"Average silhouette width: {widths.mean():.2f}")
     axes = new_panel(look, xlim=limits[0], ylim=limits[1])
-    inks = colours(col or PALETTE)
+    inks = colours(col if col and len(col) else PALETTE)
     inks = inks[order] if len(inks) == len(own) else inks[own % len(inks)]
     for cluster, name in enumerate(names):
         rows = own == cluster

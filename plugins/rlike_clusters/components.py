@@ -174,8 +174,8 @@ def importance(model: List) -> Array:
 @builtin("summary.prcomp(object, ...)")
 def summarise_prcomp(object_: List) -> Value:
     """The share of the variance that each component holds."""
-    names = weights_of(object_).axis_labels(1)
-    table = importance(object_)[:, : weights_of(object_).array.shape[1]]
+    table = importance(object_)
+    names = [f"PC{number + 1}" for number in range(table.shape[1])]
     table[1:] = table[1:].round(5)
     added = {"importance": Double.from_array(table, _IMPORTANCE, names)}
     return object_.updated(added).with_class("summary.prcomp")
@@ -186,7 +186,9 @@ def print_prcomp_summary(x: List, digits: int, dots: Dots) -> Invisible:
     """Show the share of the variance that each component holds."""
     kept, total = weights_of(x).array.shape[1], len(numbers(x, "sdev"))
     which = f"first k={kept} (out of {total}) " if kept < total else ""
-    print_under(f"Importance of {which}components:\n", x.get("importance"), dots, digits=digits)
+    table = x.field("importance", Double)
+    shown = Double.from_array(table.array[:, :kept], _IMPORTANCE, weights_of(x).axis_labels(1))
+    print_under(f"Importance of {which}components:\n", shown, dots, digits=digits)
     return Invisible(x)
 
 
@@ -285,6 +287,8 @@ def _show_loadings(x: Double, digits: int, cutoff: float, dots: Dots) -> None:
 @builtin("print.loadings(x, digits = 3L, cutoff = 0.1, sort = FALSE, ...)")
 def print_loadings(x: Double, digits: int, cutoff: float, dots: Dots) -> Invisible:
     """Show weights, with the small ones left blank."""
+    if not x.is_matrix or len(x) == 0:
+        raise RError("'x' must be a matrix of loadings")
     _show_loadings(x, digits, cutoff, dots)
     squares = (x.array**2).sum(axis=0)
     shares = squares / len(x.array)

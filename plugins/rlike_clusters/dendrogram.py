@@ -28,6 +28,8 @@ from rlike.plugin.api import (
 )
 from rlike_clusters.tree import Tree
 
+_NOT_BINARY = "a dendrogram with two branches at each node is needed"
+
 
 def height_of(node: Value) -> float:
     return _number(node, "height")
@@ -43,7 +45,7 @@ def _members(node: Value) -> int:
 
 
 def _label(leaf: Value) -> str:
-    return str(as_character(leaf.attr("label") or leaf).data[0])
+    return " ".join(as_character(leaf.attr("label") or leaf).spelled())
 
 
 def _branches(node: Value) -> list[Value]:
@@ -77,8 +79,10 @@ def _rebuilt(
     for node in reversed(list(_walk(root, lambda node: id(node) in tips))):
         if id(node) in tips or not _branches(node):
             done.append(tips.get(id(node), node))
-        else:
+        elif len(node) == 2:
             done.append(_fork(*arrange(done.pop(), done.pop()), height_of(node)))
+        else:
+            raise RError(_NOT_BINARY)
     return done[0].with_class("dendrogram")
 
 
@@ -113,9 +117,9 @@ def tree_of(root: Value) -> Tree:
     nodes = list(_walk(root))
     forks = [node for node in reversed(nodes) if _branches(node)]
     if not forks or any(len(node) != 2 for node in forks):
-        raise RError("a dendrogram with two branches at each node is needed")
+        raise RError(_NOT_BINARY)
     leaves = leaves_of(root)
-    if (np.array([max(map(height_of, _branches(f))) <= height_of(f) for f in forks])).all():
+    if all(height_of(branch) <= height_of(fork) for fork in forks for branch in _branches(fork)):
         forks.sort(key=height_of)
     codes = {id(leaf): -place for place, leaf in enumerate(leaves, 1)}
     codes |= {id(fork): step for step, fork in enumerate(forks, 1)}
@@ -184,21 +188,16 @@ def cut(x: Value, h: float) -> Value:
         return node is not x and (height_of(node) <= h or not _branches(node))
 
     lower = [node for node in _walk(x, is_below) if is_below(node)]
-    stump = {"members": box(1), "leaf": box(True)}
-    tips: dict[int, Value] = {
-        id(node): Double(
-            [number],
-            {
-                **node.keeping("height", "midpoint"),
-                "x.member": box(_members(node)),
-                "label": box(f"Branch {number}"),
-                **stump,
-            },
-        )
-        for number, node in enumerate(lower, 1)
-    }
+    tips = {id(node): _stump(node, number) for number, node in enumerate(lower, 1)}
     upper = _rebuilt(x, tips, lambda left, right: (left, right))
     return List.named({"upper": upper, "lower": List([n.with_class("dendrogram") for n in lower])})
+
+
+def _stump(node: Value, number: int) -> Value:
+    """The leaf that is left where a branch was cut off."""
+    facts = {"x.member": _members(node), "label": f"Branch {number}", "members": 1, "leaf": True}
+    boxed = {name: box(fact) for name, fact in facts.items()}
+    return Double([number], {**node.keeping("height", "midpoint"), **boxed})
 
 
 @builtin("print.dendrogram(x, digits = NULL, ...)")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -39,7 +40,14 @@ from rlike.plugin.api import (
     write,
 )
 from rlike_clusters.hclust import labels_of
-from rlike_clusters.inputs import as_matrix, column_names, with_factor_codes
+from rlike_clusters.inputs import (
+    as_matrix,
+    column_names,
+    columns_of_triangle,
+    full_name,
+    rows_of,
+    with_factor_codes,
+)
 
 R_PACKAGE = "cluster"
 
@@ -53,6 +61,7 @@ _TYPE_CODES = {
     "numeric": "I",
     "integer": "I",
 }
+_NO_OVERLAP = "Some rows have no finite column in common. Drop them first with na.omit()."
 
 
 class Dissimilarities(NamedTuple):
@@ -69,8 +78,9 @@ class Dissimilarities(NamedTuple):
             name = as_character(given.attr("Metric") or box("unspecified")).data[0]
             boxed = _boxed(as_double(given).data, dist_size(given), labels_of(given), name)
             return cls(boxed.with_attr("Types", given.attr("Types")), None)
-        table = table_of(with_factor_codes(x), "x is not a numeric dataframe or matrix.")
+        table = rows_of(with_factor_codes(x), "x is not a numeric dataframe or matrix.")
         data = _standardised(table) if stand else as_matrix(table)
+        metric = full_name(metric, ("euclidean", "manhattan"), f"invalid metric '{metric}'")
         distances = _distances(data.array, metric)
         if not np.isfinite(distances).all():
             problem = "No clustering performed, NA-values in the dissimilarity matrix."
@@ -82,15 +92,17 @@ class Dissimilarities(NamedTuple):
         return dist_size(self.value)
 
     @property
+    def is_small(self) -> bool:
+        """Whether a result keeps them unasked."""
+        return self.size < 100
+
+    @property
     def labels(self) -> Character | None:
         return labels_of(self.value)
 
     def square(self) -> Array:
-        require_room(self.size, copies=7)
+        require_room(self.size, copies=5)
         return square_form(self.value).T
-
-
-_NO_OVERLAP = "Some rows have no finite column in common. Drop them first with na.omit()."
 
 
 def _boxed(distances: Array, size: int, labels: Character | None, metric: str) -> Double:
@@ -99,8 +111,6 @@ def _boxed(distances: Array, size: int, labels: Character | None, metric: str) -
 
 
 def _distances(data: Array, metric: str) -> Array:
-    if metric not in ("euclidean", "manhattan"):
-        raise RError(f"invalid metric '{metric}'", hint='Use "euclidean" or "manhattan".')
     require_room(len(data))
     return row_distances(data, metric)
 
@@ -143,16 +153,16 @@ def daisy(
     data = table.data.copy()
     types = [_type_of(column) for column in columns] or ["I"] * data.shape[1]
     declared = _apply_types(type_, column_names(table), data, types)
-    logical = [str(i + 1) for i, code in enumerate(types) if code == "A" and i not in declared]
+    logical = [i for i, code in enumerate(types) if code == "A" and i not in declared]
     if logical and warn_asym:
         plural = "s" * (len(logical) > 1)
-        warn(f"setting 'logical' variable{plural} {', '.join(logical)} to type 'asymm'")
+        warn(f"setting 'logical' variable{plural} {_numbered(logical)} to type 'asymm'")
     if metric != "gower" and set(types) <= {"I"}:
         data = _standardised(table._replace(data=data)).array if stand else data
         return _boxed(_distances(data, metric), len(data), table.rows, metric)
-    binary = [str(i + 1) for i, t in enumerate(types) if t == "I" and _is_binary(data[:, i])]
+    binary = [i for i, code in enumerate(types) if code == "I" and _is_binary(data[:, i])]
     if binary and warn_bin and len(data) > 9:
-        warn(f"binary variable(s) {', '.join(binary)} treated as interval scaled")
+        warn(f"binary variable(s) {_numbered(binary)} treated as interval scaled")
     shares = np.ones(1) if weights is None else weights.data
     if len(shares) not in (1, len(types)):
         raise RError("'weights' must be of length p (or 1)")
@@ -160,12 +170,16 @@ def daisy(
     return _boxed(found, len(data), table.rows, "mixed").with_attr("Types", Character(types))
 
 
+def _numbered(columns: Iterable[int]) -> str:
+    return ", ".join(str(column + 1) for column in columns)
+
+
 def _refuse_text(x: Value) -> None:
-    columns = enumerate(x.items() if isinstance(x, List) else [], 1)
-    text = {str(i): f"'{name}'" for i, (name, column) in columns if isinstance(column, Character)}
+    columns = enumerate(x.items() if isinstance(x, List) else [])
+    text = {i: f"'{name}'" for i, (name, column) in columns if isinstance(column, Character)}
     if text:
         raise RError(
-            f"invalid type character for column numbers {', '.join(text)}",
+            f"invalid type character for column numbers {_numbered(text)}",
             hint=f"Turn {listed(text.values())} into categories with factor(), or leave it out.",
         )
 
@@ -192,26 +206,30 @@ def _apply_types(declared: List, names: list[str], data: Array, types: list[str]
                 raise RError(f"type${kind} has invalid column names", hint=f"There is no {item}.")
             column = list(known).index(item)
             touched.add(column)
-            types[column], values = _TYPE_CODES[kind], data[:, column]
-            present = ~np.isnan(values)
-            if kind == "logratio":
-                values[:] = np.log10(values)
-            elif kind in ("ordratio", "ordered"):
-                values[present] = np.unique(values[present], return_inverse=True)[1]
-            elif kind in ("asymm", "symm") and len(np.unique(values[present])) > 2:
-                raise RError("at least one binary variable has more than 2 levels.")
+            types[column] = _TYPE_CODES[kind]
+            _recode(data[:, column], kind)
     return touched
+
+
+def _recode(values: Array, kind: str) -> None:
+    present = ~np.isnan(values)
+    if kind == "logratio":
+        values[:] = np.log10(values)
+    elif kind in ("ordratio", "ordered"):
+        values[present] = np.unique(values[present], return_inverse=True)[1]
+    elif kind in ("asymm", "symm") and len(np.unique(values[present])) > 2:
+        raise RError("at least one binary variable has more than 2 levels.")
 
 
 def _gower(data: Array, types: Array, weights: Array) -> Array:
     """Gower (1971). A column does not count for a pair if it is missing, or is asymmetric and 0."""
-    require_room(len(data), copies=2)
+    require_room(len(data))
     low, high = np.fmin.reduce(data), np.fmax.reduce(data)
     scaled = np.ascontiguousarray(((data - low) / np.where(high > low, high - low, 1)).T)
     is_category, is_asymmetric = types == "N", types == "A"
     scaled[is_asymmetric] = np.where(high > low, scaled.T, np.sign(data)).T[is_asymmetric]
-    parts = [np.empty(0)]
-    for row in range(len(data) - 1):
+    distances = np.empty(len(data) * (len(data) - 1) // 2)
+    for row, later in columns_of_triangle(distances, len(data)):
         one, others = scaled[:, row, None], scaled[:, row + 1 :]
         gaps = np.abs(others - one)
         gaps[is_category] = np.ceil(gaps[is_category])
@@ -220,8 +238,8 @@ def _gower(data: Array, types: Array, weights: Array) -> Array:
         shares = weights[:, None] * counted
         total = shares.sum(axis=0)
         found = (shares * np.where(counted, gaps, 0)).sum(axis=0) / total
-        parts.append(np.where(total > 0, found, NA_REAL))
-    return np.concatenate(parts)
+        later[:] = np.where(total > 0, found, NA_REAL)
+    return distances
 
 
 def _describe(metric: Value | None, types: Value | None, size: Value | None) -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import islice
 from typing import Literal
 
 import numpy as np
@@ -22,6 +24,7 @@ from rlike.plugin.api import (
     call,
     format_number,
     print_under,
+    require_memory,
     require_room,
     row_count,
     row_distances,
@@ -39,9 +42,8 @@ Rule = Literal["firstSEmax", "Tibs2001SEmax", "globalSEmax", "firstmax", "global
 
 def clusters_in(result: Value) -> Array:
     """The cluster numbers in what kmeans(), pam() or a user's function returned."""
-    found = (
-        (result.get("cluster") or result.get("clustering")) if isinstance(result, List) else None
-    )
+    parts = result if isinstance(result, List) else List([])
+    found = parts.get("cluster") or parts.get("clustering")
     if found is None:
         raise RError("the clustering function must return a list with a 'cluster' component")
     return as_double(found).data
@@ -58,6 +60,16 @@ def dispersion(data: Array, clusters: Array, power: float) -> float:
         return sum(float(np.square(part - part.mean(axis=0)).sum()) for part in parts)
     require_room(len(data), copies=2)
     return sum(float((row_distances(part) ** power).sum()) / len(part) for part in parts)
+
+
+def _uniform_samples(data: Array, turn: bool) -> Iterator[Array]:
+    """From the box around the rows, which `turn` lines up with their principal components."""
+    centre, stream = data.mean(axis=0), session_stream()
+    axes = np.linalg.svd(data - centre, full_matrices=False)[2] if turn else np.eye(len(centre))
+    turned = (data - centre) @ axes.T
+    while True:
+        draws = stream.uniform(turned.size).reshape(turned.shape, order="F")
+        yield (turned.min(axis=0) + np.ptp(turned, axis=0) * draws) @ axes + centre
 
 
 @builtin(
@@ -83,6 +95,7 @@ def gap_statistic(
     """
     if k_max < 2 or b < 1:
         raise RError("K.max >= 2 is not TRUE" if k_max < 2 else "'B' has to be a positive integer")
+    require_memory(b * k_max)
     table = finite_table(x, "'x' must be numeric, without missing values")
 
     def log_dispersions(data: Array) -> Array:
@@ -90,16 +103,9 @@ def gap_statistic(
         partitions = (clusters_by(funcluster, rows, k, dots) for k in range(1, k_max + 1))
         return np.log([dispersion(data, clusters, d_power) / 2 for clusters in partitions])
 
-    observed, centre = log_dispersions(table.data), table.data.mean(axis=0)
-    axes = np.eye(len(centre))
-    if space_h0 == "scaledPCA":
-        axes = np.linalg.svd(table.data - centre, full_matrices=False)[2]
-    turned, stream = (table.data - centre) @ axes.T, session_stream()
-    draws = (stream.uniform(turned.size).reshape(turned.shape, order="F") for _ in range(b))
-    boxes = (turned.min(axis=0) + np.ptp(turned, axis=0) * draw for draw in draws)
-    noise = np.array(
-        [log_dispersions(box @ axes + centre) for box in with_progress(boxes, b, "samples")]
-    )
+    observed = log_dispersions(table.data)
+    samples = islice(_uniform_samples(table.data, turn=space_h0 == "scaledPCA"), b)
+    noise = np.array([log_dispersions(sample) for sample in with_progress(samples, b, "samples")])
     expected = noise.mean(axis=0)
     error = np.sqrt((1 + 1 / b) * np.square(noise - expected).sum(axis=0) / np.float64(b - 1))
     columns = np.column_stack([observed, expected, expected - observed, error])
@@ -134,11 +140,6 @@ def best_count(f: Double, se_f: Double, method: Rule, se_factor: float) -> int:
     return peak + 1
 
 
-def suggested_count(gap: List, method: Rule = "firstSEmax", se_factor: float = 1) -> int:
-    _, _, gaps, errors = numbers(gap, "Tab").T
-    return best_count(Double(gaps), Double(errors), method, se_factor)
-
-
 @builtin('print.clusGap(x, method = "firstSEmax", SE.factor = 1, ...)')
 def print_gap(x: List, method: Rule, se_factor: float, dots: Dots) -> Invisible:
     """Show a gap statistic, and the number of clusters that it suggests."""
@@ -147,7 +148,8 @@ def print_gap(x: List, method: Rule, se_factor: float, dots: Dots) -> Invisible:
     write(f'Clustering Gap statistic ["clusGap"] from call:\n{call_text(x.get("call"), "")}\n')
     write(f"B={numbers(x, 'B').item():.0f} simulated reference sets,")
     write(f' k = 1..{len(numbers(x, "Tab"))}; spaceH0="{space}"\n')
-    count = suggested_count(x, method, se_factor)
+    _, _, gaps, errors = numbers(x, "Tab").T
+    count = best_count(Double(gaps), Double(errors), method, se_factor)
     print_under(
         f" --> Number of clusters (method '{method}'{factor}): {count}\n", x.get("Tab"), dots
     )

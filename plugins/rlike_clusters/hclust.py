@@ -27,6 +27,7 @@ from rlike.plugin.api import (
     write,
 )
 from rlike_clusters import linkage
+from rlike_clusters.inputs import columns_of_triangle, full_name
 from rlike_clusters.printing import call_text
 from rlike_clusters.tree import Tree, leaf_order, merge_matrix, singles_first
 
@@ -91,11 +92,7 @@ def _method(given: str) -> str:
     if given == "ward":
         message('The "ward" method has been renamed to "ward.D"; note new "ward.D2"\n')
         return "ward.D"
-    fits = [given] if given in _METHODS else [name for name in _METHODS if name.startswith(given)]
-    if len(fits) != 1:
-        hint = f"The methods are {', '.join(_METHODS)}."
-        raise RError(f"invalid clustering method {given}", hint=hint)
-    return fits[0]
+    return full_name(given, _METHODS, f"invalid clustering method {given}")
 
 
 @builtin("print.hclust(x, ...)")
@@ -149,13 +146,14 @@ def cophenetic(x: Value) -> Value:
 
 def _join_heights(tree: Tree, steps: Array, places: Array) -> Array:
     """Two leaves are joined by the latest of the steps that lie between them."""
-    require_room(tree.size, copies=2)
-    parts = []
-    for row, place in enumerate(places[:-1].tolist()):
+    require_room(tree.size)
+    heights = np.empty(tree.size * (tree.size - 1) // 2)
+    for row, later in columns_of_triangle(heights, tree.size):
+        place = places[row]
         leftward = np.maximum.accumulate(steps[:place][::-1])[::-1]
         latest = np.concatenate([leftward, [0], np.maximum.accumulate(steps[place:])])
-        parts.append(tree.heights[latest[places[row + 1 :]]])
-    return np.concatenate(parts)
+        later[:] = tree.heights[latest[places[row + 1 :]]]
+    return heights
 
 
 @builtin("as.hclust(x, ...)", generic=True)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Iterator
+
 import numpy as np
 
 from rlike.plugin.api import (
@@ -14,36 +16,40 @@ from rlike.plugin.api import (
     Value,
     Vector,
     as_double,
+    call,
     is_factor,
     is_frame,
     listed,
     missing_column,
     note,
+    require_finite,
     table_of,
 )
 
 
+def rows_of(x: Value, complaint: str) -> Table:
+    """A table of numbers. As in R, a `dist` is taken for its square matrix."""
+    if x.inherits("dist"):
+        note("Each row's distances are being treated as its columns. Did you mean the data itself?")
+        x = call("as.matrix", x)
+    return table_of(x, complaint)
+
+
 def finite_table(x: Value, complaint: str, *, if_text: str | None = None) -> Table:
     """A table of finite numbers. Anything else gets R's complaint."""
-    table = table_of(x, if_text or complaint)
+    table = rows_of(x, if_text or complaint)
     if not table.data.size:
         raise RError("a dimension is zero", hint="This has no rows, or no columns.")
-    _require_finite(table, complaint)
+    require_finite(table.data, quoted_columns(table), complaint, table.rows)
     return table
 
 
-def _require_finite(table: Table, complaint: str) -> None:
-    faulty = ~np.isfinite(table.data).all(axis=0)
-    if not faulty.any():
-        return
-    names = listed(np.array(quoted_columns(table))[faulty])
-    if np.isnan(table.data[:, faulty]).all():
-        hint = f"There are no numbers in {names}. scale() turns a constant column into NaN."
-    elif np.isnan(table.data).any():
-        hint = f"There are missing values in {names}. Drop those rows first with na.omit()."
-    else:
-        hint = f"There are infinite values in {names}, perhaps from log(0) or a division by 0."
-    raise RError(complaint, hint=hint)
+def full_name(given: str, names: Collection[str], complaint: str) -> str:
+    """The one method that a name, or its first letters, stands for."""
+    fits = [given] if given in names else [name for name in names if name.startswith(given)]
+    if len(fits) != 1:
+        raise RError(complaint, hint=f"The choices are {', '.join(names)}.")
+    return fits[0]
 
 
 def with_factor_codes(x: Value) -> Value:
@@ -115,6 +121,14 @@ def by_first_appearance(groups: Array) -> Array:
     """Renumber from 0, so that the first row is in the first cluster."""
     _, first, codes = np.unique(groups, return_index=True, return_inverse=True)
     return np.argsort(np.argsort(first))[codes]
+
+
+def columns_of_triangle(distances: Array, size: int) -> Iterator[tuple[int, Array]]:
+    """Each row, with a view of its distances to the rows after it."""
+    start = 0
+    for row in range(size - 1):
+        yield row, distances[start : start + size - row - 1]
+        start += size - row - 1
 
 
 def numbers(model: List, name: str) -> Array:

@@ -31,6 +31,7 @@ from rlike.plugin.api import (
     builtin,
     call,
     make_frame,
+    number,
     print_under,
     session_stream,
     warn,
@@ -45,7 +46,7 @@ from rlike_clusters.inputs import (
     numbers,
     with_factor_codes,
 )
-from rlike_clusters.kmeans import cluster_labels
+from rlike_clusters.printing import cluster_labels
 
 R_PACKAGE = "flexclust"
 
@@ -80,7 +81,7 @@ def _with_slots(slots: Mapping[str, object], *classes: str) -> List:
 
 
 def family_of(x: Value) -> Family:
-    name = as_character(x if isinstance(x, Character) else slot(x, "name")).data[0]
+    name = " ".join(as_character(x if isinstance(x, Character) else slot(x, "name")).spelled())
     if name not in _FAMILIES:
         raise Unsupported(f'rlike has the families "kmeans" and "kmedians", but not "{name}".')
     return _FAMILIES[name]
@@ -132,11 +133,11 @@ def kcca(
     return _result(table, kind, Double.from_array(centres, None, table.columns), facts, simple)
 
 
-def _iteration_limit(control: List | None) -> int:
-    limit = 200
+def _iteration_limit(control: List | None) -> float:
+    limit = 200.0
     for name, value in control.items() if control else []:
         if name and "iter.max".startswith(name):
-            limit = int(as_double(value).data[0])
+            limit = number(value)
         elif not name or not "verbose".startswith(name):
             raise Unsupported(f"rlike's kcca() has no control setting '{name}'.")
     return limit

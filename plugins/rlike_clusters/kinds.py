@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
@@ -42,17 +42,21 @@ from rlike_clusters.kmeans import KMeans
 
 R_PACKAGE = "broom"
 
+_Scores = Literal["u", "samples", "scores", "x"]
+_Weights = Literal["v", "rotation", "loadings", "variables"]
+_Variances = Literal["d", "eigenvalues", "pcs"]
+
 
 def table_in(x: Value) -> Table:
     return table_of(x, "this model's data are not numeric")
 
 
-def columns_of(table: Table) -> dict[str, Value]:
+def _columns_of(table: Table) -> dict[str, Value]:
     return dict(zip(column_names(table), map(Double, table.data.T), strict=True))
 
 
 def _training(task: Task, table: Table) -> Training:
-    return Training(task, make_frame(columns_of(table), table.rows), column_names(table))
+    return Training(task, make_frame(_columns_of(table), table.rows), column_names(table))
 
 
 def _kmeans_training(model: List) -> Training:
@@ -142,7 +146,7 @@ def tidy_kmeans(x: List) -> Value:
     centres = table_in(x.field("centers", Vector))
     facts = {name: x.field(name, Vector) for name in ("size", "withinss")}
     return broom_table(
-        columns_of(centres) | facts | {"cluster": _cluster_column(len(centres.data))}
+        _columns_of(centres) | facts | {"cluster": _cluster_column(len(centres.data))}
     )
 
 
@@ -168,7 +172,7 @@ def tidy_kcca(x: Value) -> Value:
     """Each cluster's centre, size and spread."""
     centres, facts = table_in(slot(x, "centers")), dict(as_list(slot(x, "clusinfo")).items())
     return broom_table(
-        columns_of(centres) | facts | {"cluster": _cluster_column(len(centres.data))}
+        _columns_of(centres) | facts | {"cluster": _cluster_column(len(centres.data))}
     )
 
 
@@ -182,15 +186,13 @@ def glance_kcca(x: Value) -> Value:
 @builtin("tidy.pam(x, ...)")
 def tidy_pam(x: List) -> Value:
     """Each cluster's size, spread, silhouette width and medoid."""
-    names, facts = (
-        ["size", "max.diss", "avg.diss", "diameter", "separation"],
-        numbers(x, "clusinfo"),
-    )
+    names = ["size", "max.diss", "avg.diss", "diameter", "separation"]
+    facts = numbers(x, "clusinfo")
     columns: dict[str, Value] = dict(zip(names, map(Double, facts.T), strict=True))
     columns["avg.width"] = _silhouette_part(x, "clus.avg.widths")
     columns["cluster"] = _cluster_column(len(facts))
     medoids = x.field("medoids", Vector)
-    return broom_table(columns | (columns_of(table_in(medoids)) if medoids.dim else {}))
+    return broom_table(columns | (_columns_of(table_in(medoids)) if medoids.dim else {}))
 
 
 @builtin("glance.pam(x, ...)")
@@ -205,29 +207,14 @@ def _silhouette_part(x: List, name: str) -> Value:
 
 @builtin('tidy.princomp(x, matrix = "u", ...)')
 @builtin('tidy.prcomp(x, matrix = "u", ...)')
-def tidy_components(
-    x: List,
-    matrix: Literal[
-        "u",
-        "samples",
-        "scores",
-        "x",
-        "v",
-        "rotation",
-        "loadings",
-        "variables",
-        "d",
-        "eigenvalues",
-        "pcs",
-    ],
-) -> Value:
+def tidy_components(x: List, matrix: Literal[_Scores, _Weights, _Variances]) -> Value:
     """The "scores", the "rotation" or the "eigenvalues", in long form."""
-    if matrix in ("d", "eigenvalues", "pcs"):
+    if matrix in get_args(_Variances):
         sdev, shares, running = importance(x)
         figures = {"PC": np.arange(1, len(sdev) + 1), "std.dev": sdev}
         figures |= {"percent": shares.round(5), "cumulative": running.round(5)}
         return broom_table({name: Double(column) for name, column in figures.items()})
-    of_rows = matrix in ("u", "samples", "scores", "x")
+    of_rows = matrix in get_args(_Scores)
     wide = scores_of(x) if of_rows else weights_of(x)
     rows, components = np.indices(wide.array.shape).reshape(2, -1)
     names = Character(np.array(row_texts(wide), object)[rows])
@@ -252,6 +239,6 @@ def glance_components(x: List) -> Value:
 def augment_prcomp(x: List, data: Value | None, newdata: Value | None) -> Value:
     """The rows with their scores."""
     scores = table_in(call("predict", x, newdata) if newdata else scores_of(x))
-    added = {f".fitted{name}": as_double(column) for name, column in columns_of(scores).items()}
+    added = {f".fitted{name}": as_double(column) for name, column in _columns_of(scores).items()}
     rows = newdata or data or _components_training(x).data
     return augmented(as_list(call("as.data.frame", rows)), added)

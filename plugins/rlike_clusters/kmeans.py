@@ -11,7 +11,6 @@ import numpy as np
 from rlike.plugin.api import (
     NULL,
     Array,
-    Character,
     Dots,
     Double,
     Integer,
@@ -23,6 +22,7 @@ from rlike.plugin.api import (
     Vector,
     builtin,
     print_under,
+    require_memory,
     session_stream,
     take_rows,
     warn,
@@ -31,7 +31,7 @@ from rlike.plugin.api import (
 )
 from rlike.plugin.kernels import Loop, in_parallel
 from rlike_clusters.inputs import distinct_rows, finite_table, numbers
-from rlike_clusters.printing import show_components
+from rlike_clusters.printing import cluster_labels, show_components
 from rlike_clusters.transfers import QUICK_SWEEPS, Fault, Solution, hartigan_wong, lloyd, macqueen
 
 Algorithm = Callable[[Array, Array, int], Solution]
@@ -115,6 +115,7 @@ def _starts(data: Array, count: float, nstart: int) -> list[Array]:
             "more cluster centers than distinct data points.",
             hint=f"You asked for {k} clusters, but only {len(distinct)} rows are different.",
         )
+    require_memory(nstart * max(k, 1) * data.shape[1])
     return [distinct[stream.sample(len(distinct), k)] for _ in range(max(nstart, 1))]
 
 
@@ -166,10 +167,6 @@ def _result(table: Table, best: Solution, method: Algorithm) -> Value:
     result = KMeans(fields.data, fields.attrs)
     result.table = table
     return result
-
-
-def cluster_labels(k: int) -> Character:
-    return Character([str(number + 1) for number in range(k)])
 
 
 @builtin("print.kmeans(x, ...)")

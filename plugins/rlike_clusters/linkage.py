@@ -192,9 +192,13 @@ def _line_of(d: _Distances, rule: Rule, i: int, others: Array) -> int:
         return int(d.lines[i])
     line, own = d.table[d.in_use[0]], d.offsets[i]
     for k in others:  # in so bare a loop, the waits for memory overlap
-        if k != i:
-            given = d.triangle[np.uint64(own + k if k > i else d.offsets[k] + i)]
-            line[k] = given * given if rule.squared else given
+        if k > i:
+            given = d.triangle[np.uint64(own + k)]
+        elif k < i:
+            given = d.triangle[np.uint64(d.offsets[k] + i)]
+        else:
+            continue
+        line[k] = given * given if rule.squared else given
     for joined in range(d.in_use[0]):
         if d.owners[joined] >= others[0]:
             line[d.owners[joined]] = d.table[joined, i]

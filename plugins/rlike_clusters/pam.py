@@ -25,15 +25,15 @@ from rlike.plugin.api import (
     codes_of,
     make_factor,
     print_under,
+    require_memory,
     session_stream,
     take_rows,
     write,
 )
 from rlike_clusters.dissimilarity import Dissimilarities, show_kept_dissimilarities
 from rlike_clusters.inputs import by_first_appearance
-from rlike_clusters.kmeans import cluster_labels
-from rlike_clusters.printing import show_components
-from rlike_clusters.silhouette import cluster_averages, in_order, silhouette_widths
+from rlike_clusters.printing import cluster_labels, show_components
+from rlike_clusters.silhouette import silhouette_info
 
 R_PACKAGE = "cluster"
 
@@ -79,6 +79,7 @@ def pam(
             hint=f"You asked for {k} clusters of {given.size} rows.",
         )
     square = given.square()
+    require_memory(nstart * k)
     starts = _starts(square, k, medoids, int(nstart) if nstart > 1 else 1)
     tries = [(start, _swap(square, start) if do_swap else np.sort(start)) for start in starts]
     start, chosen = min(tries, key=lambda pair: _cost(square, pair[1]))
@@ -90,7 +91,7 @@ def pam(
     if cluster_only:
         return clustering
     facts, isolation = zip(*(_describe(square, own == own[m], m) for m in chosen), strict=True)
-    keep_diss = not diss and given.size < 100 if keep_diss is None else keep_diss
+    keep_diss = not diss and given.is_small if keep_diss is None else keep_diss
     fields = {
         "medoids": _medoids(x, given, chosen),
         "id.med": Integer(chosen + 1),
@@ -98,7 +99,7 @@ def pam(
         "objective": Double.named({"build": _cost(square, start), "swap": _cost(square, chosen)}),
         "isolation": make_factor(np.array(isolation), _ISOLATION).with_names(cluster_labels(k)),
         "clusinfo": Double.from_array(np.array(facts), None, _FACTS),
-        "silinfo": _silhouette(given, own) if k > 1 else None,
+        "silinfo": silhouette_info(given.value.data, own + 1, given.labels) if k > 1 else None,
         "diss": given.value if keep_diss else None,
         "call": context.matched_call(),
         **({"data": given.data} if keep_data and given.data else {}),
@@ -129,8 +130,9 @@ def _build(square: Array, k: int) -> Array:
     nearest = np.full(len(square), 1.1 * square.max() + 1)
     chosen: list[int] = []
     for _ in range(k):
-        gains = nearest[:, None] - square
-        totals = gains.clip(min=0, out=gains).sum(axis=0)
+        totals = np.zeros(len(square))
+        for distances, gap in zip(square, nearest, strict=True):
+            totals += np.maximum(gap - distances, 0)
         totals[chosen] = -1
         chosen.append(len(square) - 1 - int(totals[::-1].argmax()))
         nearest = np.minimum(nearest, square[chosen[-1]])
@@ -141,22 +143,27 @@ def _swap(square: Array, medoids: Array) -> Array:
     """Make the best exchange of a medoid for another row, until none helps."""
     while True:
         medoids = np.sort(medoids)
-        ranked = np.sort(np.vstack([square[medoids], np.full(len(square), np.inf)]), axis=0)
-        nearest, second = ranked[:2, :, None]
-        changes = np.minimum(square, nearest)
-        changes -= nearest
-        totals = np.empty((len(square), len(medoids)))
-        for place, medoid in enumerate(medoids):
-            orphans = square[medoid] == nearest[:, 0]
-            if_kept = changes[orphans]
-            changes[orphans] = np.minimum(square[orphans], second[orphans]) - nearest[orphans]
-            totals[:, place] = changes.sum(axis=0)
-            changes[orphans] = if_kept
+        totals, cost = _swap_costs(square, medoids)
         totals[medoids] = np.inf
         row, place = divmod(int(totals.argmin()), len(medoids))
-        if totals[row, place] >= -_NOISE * nearest.sum():
+        if totals[row, place] >= -_NOISE * cost:
             return medoids
         medoids[place] = row
+
+
+def _swap_costs(square: Array, medoids: Array) -> tuple[Array, float]:
+    """What putting each row in each medoid's place adds to the total distance, and that total.
+
+    The sums run in row order, since their last bit decides ties.
+    """
+    to_medoids = square[medoids]
+    ranked = np.sort(np.vstack([to_medoids, np.full(len(square), np.inf)]), axis=0)
+    nearest, second = ranked[0], ranked[1]
+    without_each = np.where(to_medoids == nearest, second, nearest)
+    totals = np.zeros(to_medoids.shape)
+    for distances, others, gap in zip(square, without_each.T[:, :, None], nearest, strict=True):
+        totals += np.minimum(distances, others) - gap
+    return totals.T, float(nearest.sum())
 
 
 def _describe(square: Array, inside: Array, medoid: int) -> tuple[list[float], int]:
@@ -176,23 +183,9 @@ def _medoids(x: Value, given: Dissimilarities, chosen: Array) -> Value:
     return Character(given.labels.data[chosen]) if given.labels else Integer(chosen + 1)
 
 
-def _silhouette(given: Dissimilarities, own: Array) -> Value:
-    widths = silhouette_widths(given.value.data, own + 1)
-    return List.named(
-        {
-            "widths": in_order(widths, given.labels),
-            "clus.avg.widths": Double(cluster_averages(widths)),
-            "avg.width": float(widths[:, 2].mean()),
-        }
-    )
-
-
 def _show_partition(x: List, dots: Dots) -> None:
-    print_under(
-        "Medoids:\n",
-        call("cbind", Dots([x.field("id.med", Vector)], ("ID",)), x.get("medoids")),
-        dots,
-    )
+    medoids = call("cbind", Dots([x.field("id.med", Vector)], ("ID",)), x.get("medoids"))
+    print_under("Medoids:\n", medoids, dots)
     print_under("Clustering vector:\n", x.get("clustering"), dots)
     print_under("Objective function:\n", x.get("objective"), dots)
 

@@ -29,23 +29,21 @@ from rlike.plugin.api import (
     print_under,
     write,
 )
-from rlike_clusters.inputs import numbers
+from rlike_clusters.inputs import columns_of_triangle, numbers
 
 R_PACKAGE = "cluster"
 
-COLUMNS = ["cluster", "neighbor", "sil_width"]
+_COLUMNS = ["cluster", "neighbor", "sil_width"]
 
 
 def silhouette_widths(distances: Array, clusters: Array) -> Array:
     """From a lower triangle: each row's cluster, its neighbouring cluster, and its width."""
     names, own, sizes = np.unique(clusters, return_inverse=True, return_counts=True)
-    size, start = len(own), 0
+    size = len(own)
     totals = np.zeros((len(names), size))
-    for row in range(size - 1):
-        later = distances[start : start + size - row - 1]
+    for row, later in columns_of_triangle(distances, size):
         totals[own[row], row + 1 :] += later
         np.add.at(totals[:, row], own[row + 1 :], later)  # in order, so equal rows tie exactly
-        start += len(later)
     rows = np.arange(size)
     within = totals[own, rows] / np.maximum(sizes[own] - 1, 1)
     means = totals / sizes[:, None]
@@ -61,14 +59,26 @@ def plotting_order(widths: Array) -> Array:
     return np.lexsort((-widths[:, 2], widths[:, 0]))
 
 
-def in_order(widths: Array, labels: Character | None) -> Double:
+def _in_order(widths: Array, labels: Character | None) -> Double:
     order = plotting_order(widths)
     names = Character(labels.data[order]) if labels else as_character(Integer(order + 1))
-    return Double.from_array(widths[order], names, COLUMNS)
+    return Double.from_array(widths[order], names, _COLUMNS)
 
 
 def cluster_averages(widths: Array) -> Array:
     return np.array([widths[widths[:, 0] == name, 2].mean() for name in np.unique(widths[:, 0])])
+
+
+def silhouette_info(distances: Array, clusters: Array, labels: Character | None) -> List:
+    """The `silinfo` component of a clustering."""
+    widths = silhouette_widths(distances, clusters)
+    return List.named(
+        {
+            "widths": _in_order(widths, labels),
+            "clus.avg.widths": Double(cluster_averages(widths)),
+            "avg.width": float(widths[:, 2].mean()),
+        }
+    )
 
 
 @builtin("silhouette(x, dist, dmatrix, ...)", generic=True)
@@ -107,7 +117,7 @@ def silhouette(x: Value, dist: Value | None, dmatrix: Value | None, context: Con
         )
     if as_double(given).has_na():
         raise RError("NA/NaN/Inf in foreign function call (arg 1)", hint="Some distances are NA.")
-    widths = Double.from_array(silhouette_widths(as_double(given).data, clusters), None, COLUMNS)
+    widths = Double.from_array(silhouette_widths(as_double(given).data, clusters), None, _COLUMNS)
     return _boxed(widths, False, context.matched_call("silhouette.default"))
 
 
@@ -134,7 +144,7 @@ def sort_silhouette(object_: Double) -> Value:
         widths <- silhouette(pam(scale(USArrests), 2))
         head(sortSilhouette(widths), 3)
     """
-    ordered = in_order(widths_of(object_), object_.axis_labels(0))
+    ordered = _in_order(widths_of(object_), object_.axis_labels(0))
     order = Integer(plotting_order(object_.array) + 1)
     facts = {**object_.keeping("call", "class"), "iOrd": order, "Ordered": box(True)}
     return ordered.with_attrs({**ordered.attrs, **facts})

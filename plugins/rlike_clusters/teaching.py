@@ -126,11 +126,8 @@ def explain_tree(model: Value) -> Value:
 @builtin("explain.prcomp(model, ...)")
 def explain_components(model: List) -> Value:
     """Read principal components in plain words."""
-    fitted, weights, (_, shares, running) = (
-        fitted_model(model),
-        weights_of(model),
-        importance(model),
-    )
+    fitted, weights = fitted_model(model), weights_of(model)
+    _, shares, running = importance(model)
     names, needed = row_texts(weights), int((running < 0.8).sum()) + 1
     readings = [
         f"- Component {i + 1} holds {percent(shares[i])}. A row scores high on it when it is"

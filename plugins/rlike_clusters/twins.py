@@ -33,7 +33,7 @@ from rlike.plugin.api import (
 )
 from rlike_clusters import linkage
 from rlike_clusters.dissimilarity import Dissimilarities, show_kept_dissimilarities
-from rlike_clusters.inputs import numbers
+from rlike_clusters.inputs import full_name, numbers
 from rlike_clusters.printing import call_text, show_components
 from rlike_clusters.tree import Tree, merge_matrix
 
@@ -76,18 +76,16 @@ def agnes(
     """
     if method == "gaverage":
         raise Unsupported('rlike cannot run agnes(method = "gaverage").')
-    fits = [name for name in _METHODS if name.startswith(method)]
-    if len(fits) != 1:
-        raise RError("invalid clustering method", hint=f"The methods are {', '.join(_METHODS)}.")
+    method = full_name(method, _METHODS, "invalid clustering method")
     given = _at_least_two(Dissimilarities.of(x, diss, metric, stand))
     require_room(given.size, copies=2)
-    coefficients = _flexible(par_method if fits == ["flexible"] else [0.0])
-    rule = linkage.Rule(_METHODS[fits[0]], last_wins=True, coefficients=coefficients)
+    coefficients = _flexible(par_method if method == "flexible" else [0.0])
+    rule = linkage.Rule(_METHODS[method], last_wins=True, coefficients=coefficients)
     joins = linkage.agglomerate(given.value.data, given.size, rule)
     merge = merge_matrix(joins.kept, joins.absorbed)
     order, steps = Tree(merge, joins.heights, np.arange(given.size), None).seams()
     fields = _banner(given, order, joins.heights[steps], merge, "ac", keep_diss)
-    fields |= {"call": context.matched_call(), "method": fits[0]}
+    fields |= {"call": context.matched_call(), "method": method}
     return _result(fields, given, order, keep_data).with_class("agnes", "twins")
 
 
@@ -179,7 +177,7 @@ def _banner(
         "height": Double(heights),
         coefficient: float(np.mean(1 - first_joined / heights.max())),
         "merge": Integer.from_array(merge),
-        "diss": given.value if (given.size < 100 if keep_diss is None else keep_diss) else None,
+        "diss": given.value if (given.is_small if keep_diss is None else keep_diss) else None,
     }
 
 

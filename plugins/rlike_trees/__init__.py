@@ -12,9 +12,9 @@ from types import ModuleType
 from rlike.plugin.api import FittedModel, ModelKind, NumberQuestion, hookimpl, submodules
 
 _MODULES = """
-    cart.fitting cart.labels cart.prediction cart.printing cart.settings forest.fitting
-    forest.prediction forest.inspection forest.preparation plots.diagram plots.forests plots.rules
-    plots.skeleton teaching
+    cart.fitting cart.labels cart.prediction cart.printing cart.pruning cart.settings
+    forest.fitting forest.prediction forest.inspection forest.preparation plots.diagram
+    plots.forests plots.rules plots.skeleton teaching
 """
 
 

@@ -24,6 +24,8 @@ LEFT: Final = -1
 NEITHER: Final = 0
 RIGHT: Final = 1
 
+STEPS_A_DESCENT = 50
+"""For `Loop.expect`: the work of sending one row down one tree."""
 _STEPS_A_CELL = 200
 
 
@@ -79,9 +81,14 @@ class Predictors(NamedTuple):
             raise RError("the model has no predictors", hint="Name at least one after the ~.")
         flat = {name: part for item in columns.items() for name, part in _parts(*item)}
         x = np.array([as_double(column.bare()).data for column in flat.values()])
-        x[np.isinf(x)] = np.nan
         labels = {name: levels_of(column) for name, column in flat.items() if is_factor(column)}
         return cls(list(flat), x, labels, [column.inherits("ordered") for column in flat.values()])
+
+    def as_trained(self, names: list[str]) -> Array:
+        """New rows' values. Compiled loops check no index, so each predictor must be there."""
+        if len(self.names) != len(names):
+            raise RError("number of variables in newdata does not match that in the training data")
+        return self.x
 
     @property
     def levels(self) -> Array:

@@ -115,7 +115,7 @@ def _gather(problem: Problem, j: int, rows: Array, s: Scratch) -> tuple[int, flo
             else:
                 mean += y * weight
                 total += weight
-    if not len(class_weight):
+    if n and not len(class_weight):
         mean /= total
         for i in range(n):
             s.y[i] -= mean
@@ -245,7 +245,7 @@ def _best_grouping(criterion: Criterion, s: Scratch, n: int, total: float, sides
     exhaustive = len(left) > 2 and present <= criterion.most_levels
     whole = _impurity(criterion, left, right, 0.0, total)[0] if len(left) > 1 else 0.0
     best, on_left, on_right, rows_left = whole, 0.0, total, 0.0
-    for step in range(1, 1 << present - 1 if exhaustive else present):
+    for step in range(1, 1 << (present - 1) if exhaustive else present):
         level = _gray_level(trial, step) if exhaustive else _lowest_on_right(table, trial)
         sign, trial[level] = trial[level], -trial[level]
         for k in range(len(left)):

@@ -49,9 +49,8 @@ from rlike_trees.cart.labels import node_labels
 from rlike_trees.cart.model import Tree, tree_of
 from rlike_trees.cart.nodes import Node
 from rlike_trees.forest.inputs import columns_in
-from rlike_trees.forest.model import classes_of
-from rlike_trees.plots.rules import merged
-from rlike_trees.plots.wording import Condition, Wording
+from rlike_trees.forest.model import classes_of, out_of_bag_error
+from rlike_trees.plots.wording import Condition, Rule, Wording
 
 R_PACKAGE = "broom"
 
@@ -160,7 +159,7 @@ def tidy_forest(x: List) -> List:
 
 def _out_of_bag(model: List) -> dict[str, float]:
     if classes_of(model):
-        return {"oob.error": model.field("err.rate", Double).array[-1, 0]}
+        return {"oob.error": out_of_bag_error(model)}
     return {name: model.field(name, Double).data[-1] for name in ("mse", "rsq")}
 
 
@@ -179,16 +178,16 @@ def explain_tree(model: List) -> Value:
     tree, fitted = tree_of(model), fitted_model(model)
     title = f"{'classification' if tree.classes else 'regression'} tree"
     wording = Wording.of(model, tree, roundint=True)
-    paths = sorted(wording.paths(tree.root), key=lambda pair: -pair[0].count)
+    leaves = sorted(wording.rules(), key=lambda pair: -pair[0].count)
     rules = "It made no split, so it predicts the same for everyone. Lower cp or minsplit."
     if tree.root.children:
-        which = "The rules that cover most rows" if len(paths) > _RULES_SHOWN else "They are"
-        lines = [_rule(tree, leaf, merged(path)) for leaf, path in paths[:_RULES_SHOWN]]
-        rules = "\n".join([f"It has {len(paths)} leaves, and each is a rule. {which}:", *lines])
+        which = "The rules that cover most rows" if len(leaves) > _RULES_SHOWN else "They are"
+        lines = [_rule(tree, leaf, rule) for leaf, rule in leaves[:_RULES_SHOWN]]
+        rules = "\n".join([f"It has {len(leaves)} leaves, and each is a rule. {which}:", *lines])
     return explanation(overview(fitted, title), rules, performance(fitted), _pruning_advice(model))
 
 
-def _rule(tree: Tree, leaf: Node, conditions: dict[str, Condition]) -> str:
+def _rule(tree: Tree, leaf: Node, conditions: Rule) -> str:
     def worded(name: str, c: Condition) -> str:
         ends = (("at least", c.low), ("under", c.high))
         bounds = " but ".join(f"{words} {plain(end)}" for words, end in ends if math.isfinite(end))
@@ -220,11 +219,8 @@ def _pruning_advice(model: List) -> str | None:
 @builtin("explain.randomForest(model, ...)", package="rlike")
 def explain_forest(model: List) -> Value:
     """Read a forest in plain words: how it was grown, its honest error, and what matters."""
-    fitted, errors, table = (
-        fitted_model(model),
-        _out_of_bag(model),
-        model.field("importance", Double),
-    )
+    fitted, errors = fitted_model(model), _out_of_bag(model)
+    table = model.field("importance", Double)
     names = as_character(table.axis_labels(0) or NULL).data[np.argsort(-table.array[:, -1])]
     if fitted.task == "classification":
         counts = model.field("confusion", Double).array[:, :-1].sum(axis=1)

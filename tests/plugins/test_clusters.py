@@ -72,9 +72,9 @@ def test_a_chain_of_thousands_needs_no_recursion(r):
     "code, cause",
     [
         ("kmeans(iris, 3)", "'Species'"),
-        ("kmeans(airquality, 3)", "'Ozone' and 'Solar.R'"),
+        ("kmeans(airquality, 3)", "'Ozone' is NA in row 5"),
         ("kmeans(scale(cbind(a = 1:5, b = 1)), 2)", "constant column"),
-        ("kmeans(data.frame(a = 1:5, b = log(0:4)), 2)", "infinite values in 'b'"),
+        ("kmeans(data.frame(a = 1:5, b = log(0:4)), 2)", "'b' is -Inf in row 1"),
         ("kmeans(mtcars, 40)", "only 32 rows"),
         ("kmeans(c(1, 1, 1, 2), 3)", "only 2 rows are different"),
         ("hclust(mtcars)", "hclust(dist(x))"),

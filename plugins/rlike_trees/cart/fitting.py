@@ -1,4 +1,4 @@
-"""`rpart()` and `prune()`: from a formula to a fitted tree, and from that to a smaller one."""
+"""`rpart()`: from a formula to a fitted tree."""
 
 from __future__ import annotations
 
@@ -27,18 +27,19 @@ from rlike.plugin.api import (
     builtin,
     call,
     codes_of,
-    generic,
     is_frame,
     is_text,
     levels_of,
     model_frame,
+    require_finite,
+    require_rows,
+    require_weights,
     row_count,
     row_labels,
     take_rows,
-    warn,
 )
 from rlike_trees.cart.growing import grow
-from rlike_trees.cart.model import Tree, scales_of, tree_of
+from rlike_trees.cart.model import Tree, scales_of
 from rlike_trees.cart.nodes import Node, Split, positions_of
 from rlike_trees.cart.settings import ClassOutcome, Control, Outcome, chosen_limits
 from rlike_trees.cart.validation import cp_table
@@ -98,11 +99,10 @@ def rpart(
     criterion = Criterion.of(
         outcome.split_weight, weight, outcome.entropy, settings.minbucket, _MOST_LEVELS
     )
+    predictors.x[np.isinf(predictors.x)] = np.nan  # R learns nothing from Inf
     problem = Problem(predictors.x, predictors.levels, response, weight, criterion)
     root, reached, table = _fit(problem, outcome, settings, folds)
-    tree = Tree(root, predictors.names, predictors.labels, classes)
-    if isinstance(outcome, ClassOutcome):
-        tree.prior = outcome.prior
+    tree = Tree(root, predictors.names, predictors.labels, classes, outcome.prior)
     _name_ordered_levels(tree)
 
     observed = Integer(response + 1) if classes else frame.response.with_names(frame.rows)
@@ -117,7 +117,7 @@ def rpart(
         "control": limits,
         "functions": List([]),
         "numresp": Integer([outcome.classes + 2 if classes else 1]),
-        **tree.split_tables(),
+        **(tree.split_tables() if root.children else {}),
         "variable.importance": Double.named(tree.importance()) if root.children else None,
         "model": frame.to_r() if model else None,
         "y": observed if y else None,
@@ -126,12 +126,17 @@ def rpart(
         "ordered": Logical(predictors.ordered).with_names(predictors.names),
         "na.action": frame.na_action,
     }
-    levels = {name: Character(labels) for name, labels in predictors.labels.items()}
     fitted = List.named({name: part for name, part in parts.items() if part is not None})
-    fitted = fitted.with_attr("xlevels", List.named(levels)).with_attr(
-        "scales", scales_of(predictors)
+    return _with_labels(fitted, predictors, classes).with_class("rpart")
+
+
+def _with_labels(fitted: List, predictors: Predictors, classes: list[str]) -> List:
+    levels = {name: Character(labels) for name, labels in predictors.labels.items()}
+    return (
+        fitted.with_attr("xlevels", List.named(levels))
+        .with_attr("scales", scales_of(predictors))
+        .with_attr("ylevels", Character(classes) if classes else None)
     )
-    return fitted.with_attr("ylevels", Character(classes) if classes else None).with_class("rpart")
 
 
 def _fit(
@@ -140,11 +145,12 @@ def _fit(
     trees = 1 if folds is None else 1 + len(np.unique(folds))
     problem.expect_growth(trees)
     order = problem.sorted_rows()
-    root, reached = grow(problem, outcome, control, order.copy())
+    grown = grow(problem, outcome, control, order.copy())
+    root = grown.linked()
     table = cp_table(root, problem, outcome, control, order, folds)
     for node in root.walk():
         node.complexity *= 1 / root.risk if root.risk else np.nan
-    return root, reached, table
+    return root, grown.reached, table
 
 
 def _method(given: str | None, response: Vector) -> str:
@@ -160,11 +166,11 @@ def _method(given: str | None, response: Vector) -> str:
 
 
 def _weights(frame: ModelFrame) -> Array:
-    if frame.size == 0:
-        raise RError("No observations in the data set", hint="Every row is missing or left out.")
+    require_rows(frame, "No observations in the data set")
+    require_weights(frame.weights, frame.size, "negative weights not allowed")
     weight = np.ones(frame.size) if frame.weights is None else frame.weights.copy()
-    if not (weight >= 0).all() or not weight.any():
-        raise RError("negative weights not allowed", hint="Give each row a weight above 0.")
+    if not weight.any():
+        raise RError("all the weights are 0")
     return weight
 
 
@@ -178,8 +184,7 @@ def _response(
         if isinstance(response, Character):
             raise RError(f"the response {name} is text", hint='Use method = "class".')
         numbers = as_double(response.bare()).data - (0.0 if frame.offset is None else frame.offset)
-        if not np.isfinite(numbers).all():
-            raise RError(f"the response {name} has infinite values")
+        require_finite(numbers, [name], f"the response {name} has infinite values", frame.rows)
         return numbers, [], Outcome()
     factor = as_factor(response)
     codes, classes = codes_of(factor), levels_of(factor)
@@ -261,55 +266,3 @@ def na_rpart(x: List) -> Value:
     record = Integer(np.flatnonzero(dropped) + 1).with_names(row_labels(x).data[dropped])
     kept = take_rows(x, np.flatnonzero(~dropped))
     return kept.with_attr("na.action", record.with_class("na.rpart", "omit"))
-
-
-@generic("prune(tree, ...)")
-def prune() -> None:
-    """Cut a tree back to the splits that lower the relative error by more than `cp`.
-
-    Example:
-        deep <- rpart(survived ~ gender + age + pclass, titanic, method = "class", cp = 0.001)
-        prune(deep, cp = deep$cptable[which.min(deep$cptable[, "xerror"]), "CP"])
-    """
-
-
-@builtin("prune.rpart(tree, cp, ...)")
-def prune_rpart(tree: List, cp: float) -> List:
-    """Cut a tree back to the splits that lower the relative error by more than `cp`."""
-    weak = [node.number for node in tree_of(tree).nodes if node.children and node.complexity <= cp]
-    if not weak:
-        return tree
-    table = tree.field("cptable", Double)
-    kept = table.array[: np.count_nonzero(table.array[:, 0] > cp) + 1].copy()
-    kept[-1, 0] = cp
-    rows = [str(i + 1) for i in range(len(kept))]
-    pruned = snip_rpart(tree, weak)
-    changes: dict[str, Value] = {"cptable": Double.from_array(kept, rows, table.axis_labels(1))}
-    if importance := tree_of(pruned).importance():
-        changes["variable.importance"] = Double.named(importance)
-    return pruned.updated(changes)
-
-
-@builtin("snip.rpart(x, toss)")
-def snip_rpart(x: List, toss: list[int]) -> List:
-    """Make leaves of the nodes with these numbers.
-
-    Example:
-        snip.rpart(rpart(Species ~ ., iris), toss = 3)
-    """
-    tree = tree_of(x)
-    nodes = {node.number: node for node in tree.nodes}
-    for node in nodes_numbered(tree, toss):
-        node.snip()
-    where = x.field("where", Integer)
-    moved = positions_of(np.array(list(nodes))[where.data - 1], tree.nodes) + 1
-    return x.updated(
-        {"frame": tree.frame(), "where": Integer(moved, where.attrs), **tree.split_tables()}
-    )
-
-
-def nodes_numbered(tree: Tree, numbers: list[int]) -> list[Node]:
-    nodes = {node.number: node for node in tree.nodes}
-    if absent := [str(number) for number in numbers if number not in nodes]:
-        warn(f"supplied nodes {','.join(absent)} are not in this tree")
-    return [nodes[number] for number in numbers if number in nodes]

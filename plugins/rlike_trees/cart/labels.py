@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from string import ascii_letters
 
 from rlike.plugin.api import (
@@ -9,6 +10,8 @@ from rlike.plugin.api import (
     Context,
     Invisible,
     List,
+    Logical,
+    RError,
     Value,
     as_character,
     builtin,
@@ -16,7 +19,6 @@ from rlike.plugin.api import (
     number,
     write,
 )
-from rlike_trees.cart.fitting import nodes_numbered
 from rlike_trees.cart.model import LEAF, Tree, tree_of
 from rlike_trees.cart.nodes import Split
 from rlike_trees.problem import LEFT, RIGHT
@@ -59,7 +61,10 @@ def level_length(minlength: int, pretty: Value | None) -> int:
     """`pretty` is the older way to give `minlength`."""
     if pretty is None:
         return minlength
-    return (4 if number(pretty) else 0) if pretty.type_name == "logical" else int(number(pretty))
+    length = number(pretty)
+    if not 0 <= length < math.inf:
+        raise RError("invalid 'pretty' argument", hint="Give TRUE, FALSE or a number of letters.")
+    return int(4 * length if isinstance(pretty, Logical) else length)
 
 
 @builtin("labels.rpart(object, digits = 4, minlength = 1L, pretty, collapse = TRUE, ...)")
@@ -94,7 +99,7 @@ def path_rpart(tree: Value, nodes: list[int], pretty: Value | None, print_it: bo
     """
     fitted = tree_of(tree)
     labels, paths = node_labels(fitted, 4, level_length(1, pretty)), {}
-    for node in nodes_numbered(fitted, nodes):
+    for node in fitted.numbered(nodes):
         path = [labels[node.number >> up] for up in range(node.depth, -1, -1)]
         paths[str(node.number)] = Character(path)
         if print_it:

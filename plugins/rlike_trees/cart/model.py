@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import islice
 
 import numpy as np
 
@@ -20,15 +18,19 @@ from rlike.plugin.api import (
     RError,
     Terms,
     Value,
+    Vector,
     as_character,
     as_double,
     as_integer,
     as_list,
     make_frame,
-    number,
+    row_count,
+    row_names,
+    warn,
 )
-from rlike_trees.cart.nodes import Node, Split, heavier_side
-from rlike_trees.problem import LEFT, Predictors
+from rlike_trees.cart.nodes import Node, Split
+from rlike_trees.cart.routing import NODE, SPLIT, Routes
+from rlike_trees.problem import LEFT, RIGHT, Predictors
 
 LEAF = "<leaf>"
 _SPLIT_COLUMNS = ["count", "ncat", "improve", "index", "adj"]
@@ -38,7 +40,12 @@ class Tree:
     """A fitted tree. Complexities are shares of the root's risk, as `cp` is."""
 
     def __init__(
-        self, root: Node, names: list[str], labels: dict[str, list[str]], classes: list[str]
+        self,
+        root: Node,
+        names: list[str],
+        labels: dict[str, list[str]],
+        classes: list[str],
+        prior: Array,
     ) -> None:
         self.root = root
         self.names = names
@@ -46,25 +53,36 @@ class Tree:
         self.labels = labels
         self.classes = classes
         """Empty for a regression tree."""
-        self.prior = np.empty(0)
+        self.prior = prior
 
     @property
     def nodes(self) -> list[Node]:
         return list(self.root.walk())
 
+    @property
+    def splits(self) -> list[Split]:
+        """Those that are used, their competitors and their surrogates."""
+        return [split for node in self.nodes for split in node.splits + node.surrogates]
+
     def name_of(self, split: Split) -> str:
         return self.names[split.variable]
 
-    def _mass(self, node: Node) -> Array:
+    def numbered(self, numbers: list[int]) -> list[Node]:
+        nodes = {node.number: node for node in self.nodes}
+        if absent := [str(number) for number in numbers if number not in nodes]:
+            warn(f"supplied nodes {','.join(absent)} are not in this tree")
+        return [nodes[number] for number in numbers if number in nodes]
+
+    def _mass(self, tallies: Array) -> Array:
         totals = self.root.tallies
-        return np.asarray(node.tallies * (self.prior / np.where(totals > 0, totals, 1)))
+        return np.asarray(tallies * (self.prior / np.where(totals > 0, totals, 1)))
 
     def probabilities(self, node: Node) -> Array:
-        mass = self._mass(node)
+        mass = self._mass(node.tallies)
         return np.asarray(mass / mass.sum())
 
     def chance_of_reaching(self, node: Node) -> float:
-        return float(self._mass(node).sum())
+        return float(self._mass(node.tallies).sum())
 
     def importance(self) -> dict[str, float]:
         """What each predictor gained as a split, with a share of each split that it mimics."""
@@ -91,17 +109,17 @@ class Tree:
             "nsurrogate": Integer([len(node.surrogates) for node in nodes]),
         }
         if self.classes:
-            rows = [
-                [n.value + 1, *n.tallies, *self.probabilities(n), self.chance_of_reaching(n)]
-                for n in nodes
-            ]
-            headings = [""] * (len(rows[0]) - 1) + ["nodeprob"]
-            columns["yval2"] = Double.from_array(np.array(rows), None, headings)
+            tallies, predicted = np.array([n.tallies for n in nodes]), [n.value + 1 for n in nodes]
+            mass = self._mass(tallies)
+            chances = mass.sum(axis=1, keepdims=True)
+            details = np.column_stack([predicted, tallies, mass / chances, chances])
+            headings = [""] * (details.shape[1] - 1) + ["nodeprob"]
+            columns["yval2"] = Double.from_array(details, None, headings)
         return make_frame(columns, Integer([node.number for node in nodes]))
 
     def split_tables(self) -> dict[str, Value]:
         """`splits`, and if there are factors `csplit`, in which 1 is left and 3 is right."""
-        splits = [split for node in self.nodes for split in node.splits + node.surrogates]
+        splits = self.splits
         groupings: list[Array] = []
         rows = []
         for split in splits:
@@ -120,36 +138,64 @@ class Tree:
         return tables
 
 
-def tree_of(model: Value) -> Tree:
+def require_tree(model: Value) -> List:
     if not isinstance(model, List) or not model.inherits("rpart"):
         raise RError('Not a legitimate "rpart" object', hint="Give a tree made by rpart().")
-    frame, names = model.field("frame", List), model.field("ordered", Logical).names or []
-    numbers = as_integer(frame.attr("row.names") or NULL).tolist()
-    columns = ("n", "wt", "dev", "yval", "complexity", "ncompete", "nsurrogate")
-    rows = zip(*(as_double(frame.get(name) or NULL).tolist() for name in columns), strict=True)
-    variables = as_character(frame.get("var") or NULL).tolist()
-    details = as_double(frame.get("yval2") or NULL).array
-    classes = details.shape[1] // 2 - 1 if details.ndim == 2 else 0
-    splits, nodes = _read_splits(model, names), {}
-    for i, (count, weight, risk, value, complexity, competitors, surrogates) in enumerate(rows):
-        node = nodes[numbers[i]] = Node(numbers[i], int(count), weight, risk, value - bool(classes))
-        node.complexity = complexity
-        if classes:
-            node.tallies = details[i, 1 : classes + 1]
-        if variables[i] != LEAF:
-            node.splits = list(islice(splits, 1 + int(competitors)))
-            node.surrogates = list(islice(splits, int(surrogates)))
-        if node.number > 1:
-            nodes[node.number // 2].children.append(node)
-    for node in nodes.values():
-        if node.children:
-            node.majority = heavier_side(*(child.count for child in node.children))
-    tree = Tree(
-        nodes[1], names, _labels(model), as_character(model.attr("ylevels") or NULL).tolist()
+    return model
+
+
+def classes_of(model: List) -> list[str]:
+    """Empty for a regression tree."""
+    return as_character(model.attr("ylevels") or NULL).tolist()
+
+
+def tree_of(given: Value) -> Tree:
+    model = require_tree(given)
+    frame, classes, routes = model.field("frame", List), classes_of(model), routes_of(model)
+    tallies = _column(frame, "yval2").reshape(row_count(frame), -1, order="F")[:, 1:]
+    columns = ("n", "wt", "dev", "yval", "complexity")
+    rows = zip(*(_column(frame, name).tolist() for name in columns), strict=True)
+    places = routes.nodes[["number", "first", "primaries", "surrogates"]].tolist()
+    splits, nodes = routes.listed_splits(), {}
+    for i, (count, weight, risk, value, complexity) in enumerate(rows):
+        number, first, primaries, surrogates = places[i]
+        node = nodes[number] = Node(number, int(count), weight, risk, value - bool(classes))
+        node.tallies, node.complexity = tallies[i, : len(classes)], complexity
+        node.splits = splits[first : first + primaries]
+        node.surrogates = splits[first + primaries : first + primaries + surrogates]
+        if number > 1:
+            nodes[number // 2].children.append(node)
+    prior = model.field("parms", List).get("prior") if classes else None
+    return Tree(
+        nodes[1], predictor_names(model), _labels(model), classes, as_double(prior or NULL).data
     )
-    if classes:
-        tree.prior = as_double(model.field("parms", List).get("prior") or NULL).data
-    return tree
+
+
+def routes_of(model: List) -> Routes:
+    """Only what is needed to send rows down the tree."""
+    frame = model.field("frame", List)
+    numbers, counts = as_integer(row_names(frame)).data, _column(frame, "n")
+    inner = np.flatnonzero(as_character(frame.field("var", Vector)).data != LEAF)
+    nodes, by_number = np.zeros(len(numbers), NODE), np.argsort(numbers)
+    right = by_number[np.searchsorted(numbers, 2 * numbers[inner] + 1, sorter=by_number)]
+    nodes["number"], nodes["left"][inner], nodes["right"][inner] = numbers, inner + 1, right
+    nodes["majority"][inner] = RIGHT * np.sign(counts[right] - counts[inner + 1])
+    nodes["primaries"][inner] = 1 + _column(frame, "ncompete")[inner]
+    nodes["surrogates"][inner] = _column(frame, "nsurrogate")[inner]
+    sizes = nodes["primaries"] + nodes["surrogates"]
+    nodes["first"] = sizes.cumsum() - sizes
+    splits, sides = _read_splits(model)
+    if len(splits) != sizes.sum():
+        raise RError('Not a legitimate "rpart" object', hint="Its $splits do not fit its $frame.")
+    return Routes(nodes, splits, sides)
+
+
+def _column(frame: List, name: str) -> Array:
+    return as_double(frame.get(name) or NULL).data
+
+
+def predictor_names(model: List) -> list[str]:
+    return model.field("ordered", Logical).names or []
 
 
 def _labels(model: List) -> dict[str, list[str]]:
@@ -157,15 +203,24 @@ def _labels(model: List) -> dict[str, list[str]]:
     return {name: as_character(labels).tolist() for name, labels in levels.items()}
 
 
-def _read_splits(model: List, names: list[str]) -> Iterator[Split]:
-    table, groupings = model.field("splits", Double), as_integer(model.get("csplit") or NULL).array
-    variables, position = table.axis_labels(0) or NULL, {name: j for j, name in enumerate(names)}
-    factors = _labels(model)
-    for name, row in zip(variables.tolist(), table.array.tolist(), strict=True):
-        count, kind, merit, index, adjusted = row
-        levels = groupings[int(index) - 1, : int(kind)] - 2 if name in factors else None
-        below = LEFT if name in factors else int(kind)
-        yield Split(position[name], index, below, levels, merit, int(count), adjusted)
+def _read_splits(model: List) -> tuple[Array, Array]:
+    table, names, labels = (
+        as_double(model.get("splits") or NULL),
+        predictor_names(model),
+        _labels(model),
+    )
+    count, kind, merit, index, adjusted = table.data.reshape(len(_SPLIT_COLUMNS), -1)
+    position = {name: j for j, name in enumerate(names)}
+    splits = np.zeros(len(count), SPLIT)
+    splits["variable"] = [position[name] for name in (table.axis_labels(0) or NULL).tolist()]
+    splits["levels"] = np.array([len(labels.get(name, ())) for name in names])[splits["variable"]]
+    grouped = splits["levels"] > 0
+    splits["below"], splits["cut"] = np.where(grouped, LEFT, kind), index
+    splits["rows"], splits["merit"], splits["adjusted"] = count, merit, adjusted
+    sides = np.zeros((len(splits), max(map(len, labels.values()), default=1)), np.int8)
+    if grouped.any():
+        sides[grouped] = model.field("csplit", Integer).array[index[grouped].astype(int) - 1] - 2
+    return splits, sides
 
 
 def scales_of(predictors: Predictors) -> Character:
@@ -182,9 +237,3 @@ def scales_of(predictors: Predictors) -> Character:
 
 def encoding_of(model: List) -> Encoding:
     return Encoding(Terms.from_r(model.get("terms") or NULL), _labels(model), {})
-
-
-def reached_by(model: List, tree: Tree, predictors: Predictors) -> Array:
-    """The number of the node at which each new row comes to rest."""
-    use_surrogate = int(number(model.field("control", List).get("usesurrogate")))
-    return tree.root.descend(predictors.x, np.arange(predictors.x.shape[1]), use_surrogate)

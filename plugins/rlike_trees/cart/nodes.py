@@ -1,4 +1,4 @@
-"""A tree as linked nodes, and the way that rows travel down it."""
+"""A tree as linked nodes."""
 
 from __future__ import annotations
 
@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from rlike.plugin.api import Array
-from rlike_trees.problem import LEFT, NEITHER, RIGHT
+
+_NO_CLASSES = np.empty(0)
 
 
 class Split(NamedTuple):
@@ -24,14 +25,6 @@ class Split(NamedTuple):
     """The rows that a primary split could judge, or that a surrogate had to place."""
     adjusted: float = 0.0
     """How far a surrogate gets from going with the majority to perfect agreement."""
-
-    def sides(self, x: Array, rows: Array) -> Array:
-        values = x[self.variable].take(rows)
-        if self.levels is not None:
-            codes = np.nan_to_num(values).astype(np.intp)
-            return np.where(codes > 0, self.levels[codes - 1], NEITHER)
-        sides: Array = (values < self.cut).view(np.int8) - (values >= self.cut).view(np.int8)
-        return sides if self.below == RIGHT else -sides
 
 
 class Node:
@@ -51,7 +44,6 @@ class Node:
         self.splits: list[Split] = []
         """The split that is used, then its competitors."""
         self.surrogates: list[Split] = []
-        self.majority = NEITHER
         self.children: list[Node] = []
 
     @property
@@ -71,33 +63,6 @@ class Node:
 
     def snip(self) -> None:
         self.children, self.splits, self.surrogates = [], [], []
-
-    def _route(self, x: Array, rows: Array, use_surrogate: int) -> Array:
-        sides = self.splits[0].sides(x, rows)
-        if use_surrogate and not sides.all():
-            for surrogate in self.surrogates:
-                unplaced = np.flatnonzero(sides == NEITHER)
-                sides[unplaced] = surrogate.sides(x, rows[unplaced])
-            if use_surrogate == 2:
-                sides[sides == NEITHER] = self.majority
-        return sides
-
-    def descend(self, x: Array, rows: Array, use_surrogate: int) -> Array:
-        """The number of the node at which each of these rows comes to rest."""
-        reached = np.full(len(rows), self.number)
-        if self.children and len(rows):
-            sides = self._route(x, rows, use_surrogate)
-            for child, side in zip(self.children, (LEFT, RIGHT), strict=True):
-                sent = np.flatnonzero(sides == side)
-                reached[sent] = child.descend(x, rows[sent], use_surrogate)
-        return reached
-
-
-_NO_CLASSES = np.empty(0)
-
-
-def heavier_side(left: float, right: float) -> int:
-    return LEFT if left > right else RIGHT if right > left else NEITHER
 
 
 def positions_of(numbers: Array, nodes: list[Node]) -> Array:

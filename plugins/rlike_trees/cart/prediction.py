@@ -20,10 +20,10 @@ from rlike.plugin.api import (
     as_double,
     builtin,
     make_factor,
+    number,
     padded,
 )
-from rlike_trees.cart.model import encoding_of, reached_by, tree_of
-from rlike_trees.cart.nodes import positions_of
+from rlike_trees.cart.model import classes_of, encoding_of, predictor_names, require_tree, routes_of
 from rlike_trees.problem import Predictors
 
 
@@ -44,19 +44,21 @@ def predict_rpart(
         tree <- rpart(Ownership ~ ., RidingMowers)
         predict(tree, data.frame(Income = 60, Lot_Size = 20), type = "class")
     """
-    tree = tree_of(object_)
-    kind = "prob" if tree.classes and not context.supplied("type") else type_
-    if kind in ("prob", "class") and not tree.classes:
+    classes = classes_of(require_tree(object_))
+    kind = "prob" if classes and not context.supplied("type") else type_
+    if kind in ("prob", "class") and not classes:
         hint = 'This is a regression tree. For classes, fit it with method = "class".'
         raise RError('Invalid prediction for "rpart" object', hint=hint)
     if newdata is None:
         where = object_.field("where", Integer)
-        found = _predictions(object_, tree.classes, kind, where.data - 1, where.names_vector)
+        found = _predictions(object_, classes, kind, where.data - 1, where.names_vector)
         return padded(found, object_.get("na.action"))
-    frame = encoding_of(object_).frame(newdata, na_action=na_action)
-    reached = reached_by(object_, tree, Predictors.of(frame.predictors))
-    rows = frame.rows if tree.root.children else None
-    return _predictions(object_, tree.classes, kind, positions_of(reached, tree.nodes), rows)
+    frame, routes = encoding_of(object_).frame(newdata, na_action=na_action), routes_of(object_)
+    x = Predictors.of(frame.predictors).as_trained(predictor_names(object_))
+    use_surrogate = int(number(object_.field("control", List).get("usesurrogate")))
+    reached = routes.descend(x, np.arange(x.shape[1]), use_surrogate)
+    rows = frame.rows if len(routes.splits) else None  # R leaves a bare root's predictions unnamed
+    return _predictions(object_, classes, kind, reached, rows)
 
 
 def _predictions(
@@ -78,7 +80,7 @@ def _predictions(
 @builtin('residuals.rpart(object, type = c("usual", "pearson", "deviance"), ...)')
 def residuals_rpart(object_: List, type_: Literal["usual", "pearson", "deviance"]) -> Vector:
     """The response less its prediction. For classes, the loss from each row's prediction."""
-    classes, where = tree_of(object_).classes, object_.field("where", Integer)
+    classes, where = classes_of(require_tree(object_)), object_.field("where", Integer)
     y = as_double(object_.get("y") or NULL)
     if len(y) == 0:
         raise RError("the tree did not keep its response", hint="Fit it again without y = FALSE.")

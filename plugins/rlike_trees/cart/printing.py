@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -25,20 +25,23 @@ from rlike.plugin.api import (
     note,
     write_lines,
 )
-from rlike_trees.cart.fitting import prune_rpart
 from rlike_trees.cart.labels import node_labels
 from rlike_trees.cart.model import Tree, tree_of
 from rlike_trees.cart.nodes import Node, Split
-from rlike_trees.problem import LEFT
+from rlike_trees.cart.pruning import prune_rpart
+from rlike_trees.problem import LEFT, NEITHER, RIGHT
+
+_SIDE_LETTERS = {LEFT: "L", NEITHER: "-", RIGHT: "R"}
+_LONGEST_ALIGNED = 25
 
 
-def rounded(numbers: Iterable[float], digits: int) -> list[str]:
+def _signif(numbers: Iterable[float], digits: int) -> Array:
+    return as_double(call("signif", Double(list(numbers)), digits)).data
+
+
+def _rounded(numbers: Iterable[float], digits: int) -> list[str]:
     """As `format(signif(x, digits))`."""
-    return format_numbers(as_double(call("signif", Double(list(numbers)), digits)).data)
-
-
-def _one(number: float, digits: int) -> str:
-    return rounded([number], digits)[0]
+    return format_numbers(_signif(numbers, digits))
 
 
 def _size(model: List, tree: Tree) -> str:
@@ -57,9 +60,9 @@ def print_rpart(
     tree = tree_of(x if cp is None else prune_rpart(x, cp))
     nodes, labels = tree.nodes, node_labels(tree, digits, minlength)
     numbers = align([str(node.number) for node in nodes], "right")
-    risks = rounded((node.risk for node in nodes), digits)
+    risks = _rounded((node.risk for node in nodes), digits)
     values = _class_texts(tree, digits, nsmall) if tree.classes else None
-    values = values or rounded((node.value for node in nodes), digits)
+    values = values or _rounded((node.value for node in nodes), digits)
     columns = "loss, yval, (yprob)" if tree.classes else "deviance, yval"
     write_lines([_size(x, tree), "", f"node), split, n, {columns}"])
     write_lines(["      * denotes terminal node", ""])
@@ -128,78 +131,88 @@ def summary_rpart(object_: List, cp: float, digits: int) -> Invisible:
         names = as_character(importance.names_vector or NULL).data[shares > 0]
         write_lines(["", "Variable importance"])
         call("print", Double(shares[shares > 0]).with_names(Character(names)))
-    nodes = {node.number: node for node in tree.nodes}
-    splits = [split for node in tree.nodes for split in node.splits + node.surrogates]
-    cuts = {split.cut for split in splits if split.levels is None}
-    cut_width = max((len(_one(cut, digits)) for cut in cuts), default=0)
+    nodes, details = {node.number: node for node in tree.nodes}, _Details(tree, digits)
     for number in sorted(nodes):
         if number == 1 or nodes[number // 2].complexity > cp:
-            write_lines(_node_lines(tree, nodes[number], cp, digits, cut_width))
+            write_lines(["", *details.node_lines(nodes[number], cp)])
     write_lines([""])
     return Invisible(object_)
 
 
-def _node_lines(tree: Tree, node: Node, cp: float, digits: int, cut_width: int) -> list[str]:
-    heading = f"Node number {node.number}: {node.count} observations"
-    if not node.children or node.complexity < cp:
-        return ["", heading, *_estimate_lines(tree, node, digits)]
+class _Details:
+    """Words the nodes of a summary, which line up across the whole tree."""
+
+    def __init__(self, tree: Tree, digits: int) -> None:
+        self.tree, self.digits = tree, digits
+        cuts = list({split.cut for split in tree.splits if split.levels is None})
+        texts = [format_number(cut) for cut in _signif(cuts, digits)]
+        self.cuts = dict(zip(cuts, align(texts, "left"), strict=True))
+        predicted = [tree.classes[int(node.value)] for node in tree.nodes if tree.classes]
+        self.class_width = max(map(len, predicted), default=0)
+
+    def node_lines(self, node: Node, cp: float) -> list[str]:
+        heading = f"Node number {node.number}: {node.count} observations"
+        if not node.children or node.complexity < cp:
+            return [heading, *self._estimate_lines(node)]
+        return [
+            f"{heading},    complexity param={_rounded([node.complexity], self.digits)[0]}",
+            *self._estimate_lines(node),
+            _sons_line(node),
+            *self._primary_lines(node),
+            *(self._surrogate_lines(node.surrogates) if node.surrogates else []),
+        ]
+
+    def _estimate_lines(self, node: Node) -> list[str]:
+        tree, shape = self.tree, f".{self.digits}g"
+        if not tree.classes:
+            return [f"  mean={node.value:{shape}}, MSE={node.risk / node.weight:{shape}} "]
+        chance = tree.chance_of_reaching(node)
+        label = tree.classes[int(node.value)].ljust(self.class_width)
+        loss = node.risk / (tree.root.weight * chance)
+        return [
+            f"  predicted class={label}  expected loss={loss:{shape}}  P(node) ={chance:{shape}}",
+            "    class counts: " + " ".join(f"{tally:5g}" for tally in node.tallies),
+            "   probabilities: " + "".join(f"{share:5.3f} " for share in tree.probabilities(node)),
+        ]
+
+    def _primary_lines(self, node: Node) -> Iterator[str]:
+        yield "  Primary splits:"
+        merits = _rounded((split.merit for split in node.splits), self.digits)
+        for split, text, merit in zip(node.splits, self._texts(node.splits), merits, strict=True):
+            yield f"{text} improve={merit}, ({node.count - split.rows} missing)"
+
+    def _surrogate_lines(self, splits: list[Split]) -> Iterator[str]:
+        yield "  Surrogate splits:"
+        agreements = _three_places([split.merit for split in splits])
+        adjusted = _three_places([split.adjusted for split in splits])
+        rows = zip(splits, self._texts(splits), agreements, adjusted, strict=True)
+        for split, text, agree, adj in rows:
+            yield f"{text} agree={agree}, adj={adj}, ({split.rows} split)"
+
+    def _texts(self, splits: list[Split]) -> list[str]:
+        """Each split's predictor and rule, in columns."""
+        rules = list(map(self._rule, splits))
+        if max(map(len, rules)) < _LONGEST_ALIGNED:
+            rules = align(rules, "left")
+        names = align([self.tree.name_of(split) for split in splits], "left")
+        return [f"      {name} {rule}" for name, rule in zip(names, rules, strict=True)]
+
+    def _rule(self, split: Split) -> str:
+        if split.levels is None:
+            side = "left, " if split.below == LEFT else "right,"
+            return f"< {self.cuts[split.cut]} to the {side}"
+        return f"splits as  {''.join(_SIDE_LETTERS[side] for side in split.levels.tolist())},"
+
+
+def _sons_line(node: Node) -> str:
     left, right = node.children
-    sons = (
+    line = (
         f"  left son={left.number} ({left.count} obs) right son={right.number} ({right.count} obs)"
     )
     if stranded := node.count - left.count - right.count:
-        sons += f", {stranded} observation{'s remain' if stranded > 1 else ' remains'}"
-    merits = rounded((split.merit for split in node.splits), digits)
-    lines = ["", f"{heading},    complexity param={_one(node.complexity, digits)}"]
-    lines += [*_estimate_lines(tree, node, digits), sons, "  Primary splits:"]
-    lines += [
-        f"{text} improve={merit}, ({node.count - split.rows} missing)"
-        for split, text, merit in zip(
-            node.splits, _split_texts(tree, node.splits, digits, cut_width), merits, strict=True
-        )
-    ]
-    if surrogates := node.surrogates:
-        texts = _split_texts(tree, surrogates, digits, cut_width)
-        agreements = _three_places([split.merit for split in surrogates])
-        adjusted = _three_places([split.adjusted for split in surrogates])
-        lines.append("  Surrogate splits:")
-        lines += [
-            f"{text} agree={agree}, adj={adj}, ({split.rows} split)"
-            for split, text, agree, adj in zip(surrogates, texts, agreements, adjusted, strict=True)
-        ]
-    return lines
+        line += f", {stranded} observation{'s remain' if stranded > 1 else ' remains'}"
+    return line
 
 
-def _three_places(numbers: list[float] | Array) -> list[str]:
+def _three_places(numbers: list[float]) -> list[str]:
     return format_numbers(as_double(call("round", Double(numbers), 3)).data)
-
-
-def _estimate_lines(tree: Tree, node: Node, digits: int) -> list[str]:
-    if not tree.classes:
-        return [f"  mean={node.value:.{digits}g}, MSE={node.risk / node.weight:.{digits}g} "]
-    chance = tree.chance_of_reaching(node)
-    predicted = {tree.classes[int(other.value)] for other in tree.nodes}
-    label = tree.classes[int(node.value)].ljust(max(map(len, predicted)))
-    loss = node.risk / (tree.root.weight * chance)
-    return [
-        f"  predicted class={label}  expected loss={loss:.{digits}g}  P(node) ={chance:.{digits}g}",
-        "    class counts: " + " ".join(f"{tally:5g}" for tally in node.tallies),
-        "   probabilities: "
-        + " ".join(f"{share:5.3f}" for share in tree.probabilities(node))
-        + " ",
-    ]
-
-
-def _split_texts(tree: Tree, splits: list[Split], digits: int, cut_width: int) -> list[str]:
-    """Each split's predictor and rule, in columns."""
-    rules = []
-    for split in splits:
-        if split.levels is None:
-            cut = _one(split.cut, digits).ljust(cut_width)
-            rules.append(f"< {cut} to the {'left, ' if split.below == LEFT else 'right,'}")
-        else:
-            rules.append(f"splits as  {''.join('L-R'[side + 1] for side in split.levels)},")
-    if max(map(len, rules)) < 25:
-        rules = align(rules, "left")
-    names = align([tree.name_of(split) for split in splits], "left")
-    return [f"      {name} {rule}" for name, rule in zip(names, rules, strict=True)]

@@ -21,6 +21,8 @@ from rlike.plugin.api import (
     builtin,
     call,
     closest,
+    listed,
+    note,
     number,
     warn,
 )
@@ -30,6 +32,10 @@ _LIMITS = [
     *("usesurrogate", "surrogatestyle", "maxdepth", "xval"),
 ]
 _DEEPEST = 30
+_LARGEST = 2**31 - 1
+_OUT_OF_RANGE = (
+    "The value of '{}' supplied was out of range, the default value of {} is used instead."
+)
 
 
 @builtin(
@@ -80,25 +86,21 @@ def rpart_control(
     return List.of([*given, maxdepth, xval], _LIMITS)
 
 
-_OUT_OF_RANGE = (
-    "The value of '{}' supplied was out of range, the default value of {} is used instead."
-)
-
-
 def chosen_limits(control: List | None, dots: Dots) -> List:
-    """The limits given to `rpart` one by one, overridden by those in its `control`."""
+    """The limits in `rpart`'s `control` or, if there is none, those given to it one by one."""
     for name in filter(None, dots.names):
         if name not in _LIMITS:
             near = closest(name, [*_LIMITS, "method", "parms", "control", "weights"])
             hint = f"Did you mean '{near}'?" if near else f"The limits are {', '.join(_LIMITS)}."
             raise RError(f"Argument {name} not matched", hint=hint)
-    limits = as_list(call("rpart.control", dots))
     if control is None:
-        return limits
-    if not set(control.names or [""]) <= set(_LIMITS) and len(control):
+        return as_list(call("rpart.control", dots))
+    if not all(name in _LIMITS for name, _ in control.items()):
         hint = f"The limits are {', '.join(_LIMITS)}."
         raise RError("unkown named elements in 'control'", hint=hint)
-    return limits.updated(dict(control.items()))
+    if overruled := list(filter(None, dots.names)):
+        note(f"As in R, 'control' overrules {listed(overruled)}. Put all the limits inside it.")
+    return as_list(call("rpart.control", Dots(control.tolist(), tuple(control.names or ()))))
 
 
 class Control(NamedTuple):
@@ -118,7 +120,7 @@ class Control(NamedTuple):
         for name, value in numbers.items():
             if not np.isfinite(value):
                 raise RError(f"'{name}' must be a number")
-        whole = {name: max(int(value), 0) for name, value in numbers.items()}
+        whole = {name: int(min(max(value, 0), _LARGEST)) for name, value in numbers.items()}
         return cls(
             whole["minsplit"],
             max(whole["minbucket"], 1),
@@ -137,6 +139,7 @@ class Outcome:
 
     classes = 0
     entropy = False
+    prior: Array = np.empty(0)
     split_weight: Array = np.empty(0)
     row_loss: Array = np.empty((0, 0))
     """The risk from one row of each class, by the class predicted."""
@@ -220,7 +223,7 @@ def _loss(value: Value | None, classes: int) -> Array:
 
 
 def _is_entropy(value: Value | None) -> bool:
-    name = "gini" if value is None else str(as_character(value).data[0])
+    name = "gini" if value is None else " ".join(as_character(value).spelled())
     if not "gini".startswith(name) and not "information".startswith(name):
         raise RError("Invalid splitting rule", hint='Use "gini", or "information" for entropy.')
     return not "gini".startswith(name)

@@ -7,11 +7,13 @@ import numpy as np
 from rlike.plugin.api import Array, Double, with_progress
 from rlike.plugin.kernels import in_parallel
 from rlike_trees.cart.growing import grow
-from rlike_trees.cart.nodes import Node, positions_of
+from rlike_trees.cart.nodes import Node
+from rlike_trees.cart.routing import Routes
 from rlike_trees.cart.settings import Control, Outcome
-from rlike_trees.problem import RIGHT, Problem
+from rlike_trees.problem import NEITHER, RIGHT, Problem
 
 _COLUMNS = ["CP", "nsplit", "rel error", "xerror", "xstd"]
+_ROUNDING = 1e-14
 
 
 def cp_table(
@@ -26,13 +28,11 @@ def cp_table(
     prices = np.unique([alpha, *(max(n.complexity, alpha) for n in nodes if n.children)])[::-1]
     if not root.children:
         prices = np.array([root.complexity])
-    splits, risk = np.zeros(len(prices)), np.full(len(prices), root.risk)
-    for node in nodes:
-        if node.children:
-            kept = prices < node.complexity
-            splits += kept
-            risk -= kept * (node.risk - sum(child.risk for child in node.children))
-    risk[risk < root.risk * 1e-14] = 0
+    inner = sorted((node for node in nodes if node.children), key=lambda node: -node.complexity)
+    splits = np.searchsorted([-node.complexity for node in inner], -prices)
+    savings = [node.risk - sum(child.risk for child in node.children) for node in inner]
+    risk = root.risk - np.cumsum([0.0, *savings])[splits]
+    risk[risk < root.risk * _ROUNDING] = 0
     scale = 1 / root.risk if root.risk else np.nan
     columns = [prices * scale, splits, risk * scale]
     if folds is not None:
@@ -65,8 +65,8 @@ def _cross_validate(
         kept = folds != fold
         share = problem.weight[kept].sum() / total
         training = order.compress(kept.take(order).ravel()).reshape(len(order), -1)
-        root = grow(problem, outcome, lean, training, alpha * share)[0]
-        return _errors(root, problem, outcome, lean, np.flatnonzero(~kept), typical * share)
+        tree = grow(problem, outcome, lean, training, alpha * share).tree
+        return _errors(tree, problem, outcome, lean, np.flatnonzero(~kept), typical * share)
 
     names = np.unique(folds)
     errors = with_progress(in_parallel(held_out_errors, names, order.size), len(names), "folds")
@@ -75,22 +75,27 @@ def _cross_validate(
 
 
 def _errors(
-    root: Node, problem: Problem, outcome: Outcome, control: Control, rows: Array, prices: Array
+    tree: Routes, problem: Problem, outcome: Outcome, control: Control, rows: Array, prices: Array
 ) -> Array:
-    """The sums of these rows' errors, and of their squares, with the tree pruned at each price."""
-    nodes = list(root.walk())
-    for node in nodes:
-        node.majority = node.majority or RIGHT
-    values = np.array([node.value for node in nodes])
-    complexities = np.array([node.complexity for node in nodes])
-    y, weight = problem.y[rows], problem.weight[rows]
-    numbers = root.descend(problem.x, rows, control.usesurrogate)
-    at = positions_of(numbers, nodes)
-    parents = positions_of(np.array([max(node.number // 2, 1) for node in nodes]), nodes)
-    answering, sums = np.arange(len(nodes)), np.empty((2, len(prices)))
-    for i in reversed(range(len(prices))):
-        while (cut_off := (complexities[parents[answering]] <= prices[i]) & (answering > 0)).any():
-            answering[cut_off] = parents[answering[cut_off]]
-        errors = outcome.errors(y, values[answering[at]])
-        sums[:, i] = (errors * weight).sum(), (errors * errors * weight).sum()
-    return sums
+    """The sums of these rows' errors, and of their squares, with the tree pruned at each price.
+
+    Each row climbs from its leaf to the root. What a step up adds to its error counts at every
+    price that prunes the node stepped to, and prices fall, so those are the first so many.
+    """
+    nodes, y, weight = tree.nodes, problem.y[rows], problem.weight[rows]
+    nodes["majority"][nodes["majority"] == NEITHER] = RIGHT
+    pruning_prices = np.searchsorted(-prices, -nodes["complexity"], side="right")
+
+    def errors_at(at: Array) -> Array:
+        errors = outcome.errors(y, nodes["value"][at])
+        return np.array([errors * weight, errors * errors * weight])
+
+    at = tree.descend(problem.x, rows, control.usesurrogate)
+    errors, changes = errors_at(at), np.zeros((2, len(prices) + 1))
+    changes[:, -1] = errors.sum(axis=1)
+    while at.any():
+        at = np.maximum(nodes["parent"][at], 0)
+        before, errors = errors, errors_at(at)
+        for total, change in zip(changes, errors - before, strict=True):
+            total += np.bincount(pruning_prices[at], change, len(total))
+    return changes[:, :0:-1].cumsum(axis=1)[:, ::-1]

@@ -22,24 +22,20 @@ from rlike.plugin.api import (
     Unsupported,
     Value,
     Vector,
-    as_double,
     as_list,
     builtin,
     call,
-    codes_of,
-    is_factor,
     make_frame,
     model_frame,
     number,
     require_memory,
     row_labels,
     warn,
-    with_levels,
     with_progress,
     write_lines,
 )
-from rlike_trees.forest import inputs
 from rlike_trees.forest.growing import Limits, leaves_reached
+from rlike_trees.forest.inputs import TestData, TrainingData, as_table
 from rlike_trees.forest.model import Ballot, Forest, checked_cutoff, in_class_order, proximities
 from rlike_trees.forest.sampling import Sampler
 from rlike_trees.forest.scoring import Score, importance_tables
@@ -47,6 +43,8 @@ from rlike_trees.forest.training import Grown, grow_trees
 from rlike_trees.problem import Criterion, Problem
 
 _MOST_LEVELS_IN_FULL = 10
+"""Beyond this, a factor's levels are ranked, rather than divided in every way."""
+_LEAST_BYTES_A_TREE = 1000
 
 
 @builtin(
@@ -102,87 +100,82 @@ def random_forest(
     """
     if y is None:
         raise Unsupported("rlike cannot grow a forest without a response, 'y'.")
-    table = inputs.as_table(x)
-    predictors, levels = inputs.training_predictors(inputs.columns_in(table))
-    (width, size), rows = predictors.x.shape, row_labels(table)
-    y, response, classes = inputs.training_response(y, size)
+    data = TrainingData.of(x, y)
+    test = None if xtest is None else TestData.of(xtest, ytest, data)
     if min(ntree, n_perm, 1 if maxnodes is None else maxnodes) < 1:
         raise RError("ntree, maxnodes and nPerm must be at least 1")
-    require_memory(ntree, bytes_each=1000)
-    sampler = _sampler(y, sampsize, strata, weights, replace)
-    shares = np.ones(len(classes)) / max(len(classes), 1)
-    shares = checked_cutoff(cutoff, classes) if cutoff and classes else shares
-    criterion = Criterion.of(
-        _class_weights(classwt, response, classes), np.ones(size), False, 1, _MOST_LEVELS_IN_FULL
-    )
-    problem = Problem(predictors.x, levels, response, np.ones(size), criterion)
-    cases = (
-        None if xtest is None else _test_cases(xtest, ytest, predictors.names, predictors.labels)
-    )
+    require_memory(ntree * n_perm, bytes_each=_LEAST_BYTES_A_TREE)
+    classes, names, rows = data.classes, data.predictors.names, row_labels(data.table)
+    sampler = Sampler.of(data.y, sampsize, strata, weights, replace)
+    limits, shares = _limits(data, mtry, nodesize, maxnodes), _cutoff(cutoff, classes)
 
-    least = (1 if classes else 5) if nodesize is None else nodesize
-    limits = Limits(_tried(mtry, width, bool(classes)), least, min(maxnodes or size, size))
     seed = int(number(call("sample.int", 2**31 - 1, 1)))
-    score = Score(Ballot(size, classes, shares), response, rows, "OOB")
-    growing = grow_trees(problem, sampler, limits, seed, ntree, n_perm * importance)
-    grown = _followed(
-        with_progress(growing, ntree, "trees"), score, do_trace, keep_inbag or proximity
-    )
-    forest = Forest(
-        [one.tree for one in grown], predictors.names, levels, predictors.labels, shares
-    )
+    trees = grow_trees(_problem(data, classwt), sampler, limits, seed, ntree, n_perm * importance)
+    score = Score(Ballot(data.size, classes, shares), data.response, rows, "OOB")
+    keep_draws = keep_inbag or proximity
+    grown = _followed(with_progress(trees, ntree, "trees"), score, do_trace, keep_draws)
+    forest = Forest([one.tree for one in grown], names, data.levels, data.predictors.labels, shares)
 
-    nearness = _nearness(forest, grown, predictors.x.T, rows, oob_prox) if proximity else None
-    test = None
-    if xtest is not None and cases is not None:
-        truth = None if ytest is None else _test_response(ytest, classes)
-        labels = row_labels(inputs.as_table(xtest))
-        tested = Score(Ballot(len(cases), classes, shares), truth, labels, "Test")
-        for tree in forest.trees:
-            tested.add(np.arange(len(cases)), tree.prediction[leaves_reached(tree, cases, levels)])
-        test = List.named({**tested.components(norm_votes), "proximity": None})
-    purity = np.mean([one.purity for one in grown], axis=0)
-    damage = [one.damage for one in grown if one.damage is not None]
-    drawn = np.array([one.drawn for one in grown]).T
     parts = {
         "call": context.matched_call("randomForest"),
         "type": "classification" if classes else "regression",
         **score.components(norm_votes),
         "oob.times": (Double if classes else Integer)(score.ballot.times),
         **({"classes": Character(classes)} if classes else {}),
-        **importance_tables(purity, damage, predictors.names, classes),
+        **importance_tables(grown, names, classes),
         "localImportance": None,
-        "proximity": nearness,
+        "proximity": _nearness(forest, grown, data, oob_prox) if proximity else None,
         "ntree": float(ntree),
         "mtry": float(limits.mtry),
         "forest": forest.to_r() if keep_forest else None,
         **({} if classes else {"coefs": None}),
-        "y": y,
-        "test": test,
-        "inbag": Integer.from_array(drawn, rows, None) if keep_inbag else None,
+        "y": data.y,
+        "test": None if test is None else _tested(forest, test, classes, norm_votes),
+        "inbag": Integer.from_array(_draws(grown).T, rows, None) if keep_inbag else None,
     }
-    return List.named(parts).with_attr("predictors", table).with_class("randomForest")
+    return List.named(parts).with_attr("predictors", data.table).with_class("randomForest")
 
 
-def _sampler(
-    y: Vector, sampsize: Double | None, strata: Vector | None, weights: Double | None, replace: bool
-) -> Sampler:
-    size = len(y)
-    for name, given in (("weights", weights), ("strata", strata)):
-        if given is not None and len(given) != size:
-            raise RError(f"{name} must have one element for each of the {size} rows")
-    if sampsize is not None and len(sampsize) > 1 and not is_factor(y):
-        raise RError("sampsize should be of length one")
-    sampsize = sampsize or Double([size if replace else math.ceil(0.632 * size)])
-    return Sampler.of(sampsize, strata or y, weights.data if weights else None, replace)
+def _limits(
+    data: TrainingData, mtry: float | None, nodesize: int | None, maxnodes: int | None
+) -> Limits:
+    if nodesize is None:
+        nodesize = 1 if data.classes else 5
+    tried = _tried(mtry, len(data.levels), bool(data.classes))
+    return Limits(tried, min(nodesize, data.size), min(maxnodes or data.size, data.size))
 
 
-def _nearness(
-    forest: Forest, grown: list[Grown], cases: Array, rows: Character, out_of_bag: bool
-) -> Value:
+def _cutoff(cutoff: Double | None, classes: list[str]) -> Array:
+    if cutoff is None or not classes:
+        return np.ones(len(classes)) / max(len(classes), 1)
+    return checked_cutoff(cutoff, classes)
+
+
+def _problem(data: TrainingData, classwt: Double | None) -> Problem:
+    class_weight, weight = _class_weights(classwt, data.response, data.classes), np.ones(data.size)
+    criterion = Criterion.of(
+        class_weight, weight, entropy=False, min_bucket=1, most_levels=_MOST_LEVELS_IN_FULL
+    )
+    return Problem(data.predictors.x, data.levels, data.response, weight, criterion)
+
+
+def _draws(grown: list[Grown]) -> Array:
+    return np.array([one.drawn for one in grown])
+
+
+def _nearness(forest: Forest, grown: list[Grown], data: TrainingData, out_of_bag: bool) -> Value:
+    cases = np.ascontiguousarray(data.predictors.x.T)
     leaves = np.array([leaves_reached(tree, cases, forest.levels) for tree in forest.trees])
-    seen = np.array([one.drawn > 0 for one in grown]) & out_of_bag
-    return proximities(np.where(seen, -1, leaves), rows)
+    left_out = (_draws(grown) > 0) & out_of_bag
+    return proximities(np.where(left_out, -1, leaves), row_labels(data.table))
+
+
+def _tested(forest: Forest, test: TestData, classes: list[str], norm_votes: bool) -> List:
+    everyone = np.arange(len(test.cases))
+    score = Score(Ballot(len(everyone), classes, forest.cutoff), test.response, test.rows, "Test")
+    for tree in forest.trees:
+        score.add(everyone, tree.prediction[leaves_reached(tree, test.cases, forest.levels)])
+    return List.named({**score.components(norm_votes), "proximity": None})
 
 
 def _followed(growing: Iterable[Grown], score: Score, trace: int, keep_draws: bool) -> list[Grown]:
@@ -218,25 +211,6 @@ def _class_weights(classwt: Double | None, response: Array, classes: list[str]) 
     return np.asarray(priors / priors.sum() * len(response) / np.bincount(response.astype(np.intp)))
 
 
-def _test_cases(
-    xtest: Value, ytest: Vector | None, names: list[str], labels: dict[str, list[str]]
-) -> Array:
-    cases = np.ascontiguousarray(inputs.new_cases(xtest, names, labels))
-    if np.isnan(cases).any():
-        raise RError("NA not permitted in xtest", hint=inputs.FILL_OR_DROP)
-    if ytest is not None and len(ytest) != len(cases):
-        raise RError("length of ytest must be the same as the rows of xtest")
-    return cases
-
-
-def _test_response(ytest: Vector, classes: list[str]) -> Array:
-    if ytest.has_na():
-        raise RError("NA not permitted in ytest")
-    if classes:
-        return codes_of(with_levels("ytest", ytest, classes)).astype(float)
-    return as_double(ytest).data
-
-
 @builtin("randomForest.formula(formula, data = NULL, ..., subset, na.action = na.fail)")
 def random_forest_formula(
     formula: Value,
@@ -249,6 +223,8 @@ def random_forest_formula(
     """Grow a random forest from a formula. `?randomForest` describes the arguments."""
     must_be_complete = isinstance(na_action, Builtin) and na_action.name == "na.fail"
     action = "na.pass" if must_be_complete else na_action
+    if isinstance(data, Vector) and data.is_matrix:
+        data = as_table(data)
     frame = model_frame(formula, data, subset=subset, na_action=action, drop_unused=False)
     if must_be_complete:
         _require_complete(frame)

@@ -9,12 +9,11 @@ import numpy as np
 from rlike.plugin.api import Array
 from rlike.plugin.kernels import Loop, inlined
 from rlike_trees.forest.model import Sapling
-from rlike_trees.problem import LEFT, RIGHT, Problem
+from rlike_trees.problem import LEFT, RIGHT, STEPS_A_DESCENT, Problem
 from rlike_trees.splitting import Candidates, Scratch, keep_rows, partition, search, side_of
 
 _MODULUS, _MULTIPLIER = 2**31 - 1, 48271  # Park and Miller's generator
 _NOISE = 1e-12
-_STEPS_A_DESCENT = 50
 
 
 class Limits(NamedTuple):
@@ -128,7 +127,7 @@ def _choose_split(g: _Growth, at: int, start: int, stop: int) -> bool:
 def leaves_reached(tree: Sapling, rows: Array, levels: Array) -> Array:
     """The position of the leaf for each row of this matrix, which has a column a predictor."""
     reached = np.zeros(len(rows), np.int64)
-    Loop.expect(_STEPS_A_DESCENT * len(rows))
+    Loop.expect(STEPS_A_DESCENT * len(rows))
     _descend(tree, np.ascontiguousarray(rows), levels, reached)
     return reached
 
@@ -139,6 +138,7 @@ def _descend(tree: Sapling, rows: Array, levels: Array, reached: Array) -> None:
         at = 0
         while tree.left[at]:
             j, point = tree.variable[at] - 1, tree.point[at]
-            goes_left = int(point) >> int(rows[i, j]) - 1 & 1 if levels[j] else rows[i, j] <= point
+            value = rows[i, j]
+            goes_left = (int(point) >> (int(value) - 1)) & 1 if levels[j] else value <= point
             at = tree.left[at] - goes_left
         reached[i] = at

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,17 +22,21 @@ from rlike.plugin.api import (
     is_factor,
     is_frame,
     is_text,
+    level_counts,
     levels_of,
     missing_column,
     note,
+    require_finite,
     row_count,
+    row_labels,
     warn,
     with_levels,
 )
 from rlike_trees.forest.model import MOST_LEVELS
 from rlike_trees.problem import Predictors
 
-FILL_OR_DROP = "Drop those rows with na.omit(), or fill the gaps with na.roughfix()."
+_NOT_FINITE = "NA/NaN/Inf in foreign function call (arg {})"
+_FILL_OR_DROP = "Drop those rows with na.omit(), or fill the gaps with na.roughfix()."
 
 
 def as_table(x: Value) -> List:
@@ -45,34 +50,80 @@ def columns_in(table: List) -> dict[str, Vector]:
     return {name: column for name, column in table.items() if isinstance(column, Vector)}
 
 
-def training_predictors(columns: Mapping[str, Vector]) -> tuple[Predictors, Array]:
-    """The predictors, and how many levels of each are divided freely."""
-    for name, column in columns.items():
-        if row_count(column) == 0:
+class TrainingData(NamedTuple):
+    table: List
+    predictors: Predictors
+    levels: Array
+    """How many levels of each predictor are divided freely; 0 if its values are in order."""
+    y: Vector
+    """The response as the forest keeps it."""
+    response: Array
+    """The same as numbers, or as classes counted from 0."""
+    classes: list[str]
+
+    @classmethod
+    def of(cls, x: Value, y: Vector) -> TrainingData:
+        table = as_table(x)
+        if row_count(table) == 0:
             raise RError("data (x) has 0 rows")
+        columns = columns_in(table)
+        predictors = _complete_predictors(columns, row_labels(table))
+        levels = _free_levels(predictors, columns)
+        return cls(table, predictors, levels, *_response(y, row_count(table)))
+
+    @property
+    def size(self) -> int:
+        return len(self.response)
+
+
+class TestData(NamedTuple):
+    cases: Array
+    response: Array | None
+    rows: Character
+
+    @classmethod
+    def of(cls, xtest: Value, ytest: Vector | None, training: TrainingData) -> TestData:
+        cases = new_cases(xtest, training.predictors.names, training.predictors.labels)
+        if np.isnan(cases).any():
+            raise RError("NA not permitted in xtest", hint=_FILL_OR_DROP)
+        response = None if ytest is None else _test_response(ytest, len(cases), training.classes)
+        return cls(np.ascontiguousarray(cases), response, row_labels(as_table(xtest)))
+
+
+def _test_response(ytest: Vector, size: int, classes: list[str]) -> Array:
+    if len(ytest) != size:
+        raise RError("length of ytest must be the same as the rows of xtest")
+    if ytest.has_na():
+        raise RError("NA not permitted in ytest")
+    if classes:
+        return codes_of(with_levels("ytest", ytest, classes)).astype(float)
+    return as_double(ytest).data
+
+
+def _complete_predictors(columns: Mapping[str, Vector], rows: Character) -> Predictors:
+    for name, column in columns.items():
         if column.has_na():
-            hint = f"{name} has missing values. {FILL_OR_DROP}"
+            hint = f"{name} has missing values. {_FILL_OR_DROP}"
             raise RError("NA not permitted in predictors", hint=hint)
     predictors = Predictors.of(columns)
+    require_finite(predictors.x.T, predictors.names, _NOT_FINITE.format(1), rows)
+    return predictors
+
+
+def _free_levels(predictors: Predictors, columns: Mapping[str, Vector]) -> Array:
     levels = predictors.levels
-    for j, name in enumerate(predictors.names):
-        if np.isnan(predictors.x[j]).any():
-            raise RError("NA/NaN/Inf in foreign function call (arg 1)", hint=f"{name} has Inf.")
-        if levels[j] > MOST_LEVELS and is_factor(columns[name]):
+    for j in np.flatnonzero(levels > MOST_LEVELS):
+        name = predictors.names[j]
+        if is_factor(columns[name]):
             raise RError(
                 f"Can not handle categorical predictors with more than {MOST_LEVELS} categories.",
                 hint=f"{name} has {levels[j]} levels. Leave it out, or merge some.",
             )
-        if levels[j] > MOST_LEVELS:
-            note(
-                f"{name} has {levels[j]} different texts, which are split alphabetically.",
-                about=name,
-            )
-    return predictors, np.where((levels > MOST_LEVELS) | (levels == 1), 0, levels)
+        note(f"{name} has {levels[j]} different texts, which are split alphabetically.", about=name)
+    return np.where((levels > MOST_LEVELS) | (levels == 1), 0, levels)
 
 
-def training_response(y: Vector, size: int) -> tuple[Vector, Array, list[str]]:
-    """The response as it is kept, as numbers, and its classes if it has any."""
+def _response(y: Vector, size: int) -> tuple[Vector, Array, list[str]]:
     if len(y) != size:
         hint = f"There are {size} rows of predictors, and {len(y)} responses."
         raise RError("length of response must be the same as predictors", hint=hint)
@@ -89,7 +140,7 @@ def training_response(y: Vector, size: int) -> tuple[Vector, Array, list[str]]:
     if len(classes) < 2:
         hint = f"Every row's response is {classes[0]}."
         raise RError("Need at least two classes to do classification.", hint=hint)
-    for name, count in zip(classes, np.bincount(codes, minlength=len(classes)), strict=True):
+    for name, count in zip(classes, level_counts(y), strict=True):
         if count == 0:
             hint = f"No row is {name}. Remove unused levels with droplevels()."
             raise RError("Can't have empty classes in y.", hint=hint)
@@ -98,8 +149,7 @@ def training_response(y: Vector, size: int) -> tuple[Vector, Array, list[str]]:
 
 def _numeric_response(y: Vector) -> Array:
     numbers = as_double(y.bare()).data
-    if np.isinf(numbers).any():
-        raise RError("NA/NaN/Inf in foreign function call (arg 2)", hint="The response has Inf.")
+    require_finite(numbers, ["the response"], _NOT_FINITE.format(2))
     if len(np.unique(numbers)) <= 5:
         warn(
             "The response has five or fewer unique values.  Are you sure you want to do regression?"
@@ -127,4 +177,4 @@ def new_cases(newdata: Value, names: list[str], labels: Mapping[str, Sequence[st
                 hint=f"{name} was a number in training.",
             )
         chosen[name] = with_levels(name, column, labels[name]) if name in labels else column
-    return Predictors.of(chosen).x.T
+    return Predictors.of(chosen).as_trained(names).T

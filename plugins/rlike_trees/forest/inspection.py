@@ -92,14 +92,12 @@ def forest_importance(x: Value, type_: int | None, class_: str | None, scale: bo
         raise RError("Wrong type specified", hint="Use 1 for accuracy, or 2 for impurity.")
     if type_ == 1 and not len(errors):
         raise RError("That measure has not been computed", hint="Fit with importance = TRUE.")
-    chosen = list(range(len(headings))) if type_ is None else [len(headings) - 3 + type_]
+    chosen = list(range(len(headings))) if type_ is None else [-2 if type_ == 1 else -1]
     if class_ is not None and type_ is not None:
-        if type_ == 2 or class_ not in classes_of(model):
-            raise RError(
-                "No class-specific measure for that type"
-                if type_ == 2
-                else f"Class {class_} not found."
-            )
+        if type_ == 2:
+            raise RError("No class-specific measure for that type")
+        if class_ not in classes_of(model):
+            raise RError(f"Class {class_} not found.")
         chosen = [headings.index(class_)]
     return Double.from_array(table[:, chosen], kept.axis_labels(0), [headings[i] for i in chosen])
 

@@ -93,6 +93,13 @@ def classes_of(model: List) -> list[str]:
     return as_character(model.get("classes") or NULL).tolist()
 
 
+def out_of_bag_error(model: List) -> float:
+    """The share misclassified, or the mean squared error."""
+    if classes_of(model):
+        return float(model.field("err.rate", Double).array[-1, 0])
+    return float(model.field("mse", Double).data[-1])
+
+
 def checked_cutoff(cutoff: Double, classes: list[str]) -> Array:
     shares = cutoff.data
     if len(shares) != len(classes) or not (shares > 0).all() or shares.sum() > 1 + 1e-8:

@@ -109,7 +109,7 @@ def _cases(model: List, forest: Forest, newdata: Value) -> tuple[Array, Characte
     if "dim" in newdata.attrs:
         newdata = inputs.as_table(newdata)
     frame = Encoding(Terms.from_r(model.get("terms") or NULL), forest.labels, {}).frame(newdata)
-    return Predictors.of(frame.predictors).x.T, frame.rows
+    return Predictors.of(frame.predictors).as_trained(forest.names).T, frame.rows
 
 
 def _poll(forest: Forest, cases: Array, ballot: Ballot, keep_leaves: bool) -> Array:

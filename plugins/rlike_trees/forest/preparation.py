@@ -32,7 +32,7 @@ from rlike.plugin.api import (
     write,
 )
 from rlike_trees.forest.inputs import as_table
-from rlike_trees.forest.model import classes_of
+from rlike_trees.forest.model import classes_of, out_of_bag_error
 
 
 @builtin("na.roughfix(object, ...)")
@@ -85,18 +85,18 @@ def tune_forest(
     Example:
         tuneRF(mtcars[-1], mtcars$mpg)
     """
-    if improve < 0 or not step_factor > 0:
+    if improve < 0 or not 0 < step_factor < math.inf:
         raise RError("improve must be non-negative, and stepFactor positive.")
     errors: dict[int, float] = {}
     say = write if trace else lambda _text: None
 
     def attempt(mtry: int | None, gap: str) -> int:
         forest = as_list(call("randomForest", x, y, dots, mtry=mtry, ntree=ntree_try))
-        used, classifies = int(number(forest.get("mtry"))), bool(classes_of(forest))
-        error = errors[used] = np.ravel(
-            forest.field("err.rate" if classifies else "mse", Double).array[-1]
-        )[0]
-        shown = f"{format_number(round(100 * error, 2))}%" if classifies else format_number(error)
+        used = int(number(forest.get("mtry")))
+        errors[used] = error = out_of_bag_error(forest)
+        shown = format_number(error)
+        if classes_of(forest):
+            shown = f"{format_number(round(100 * error, 2))}%"
         say(f"mtry = {used} {gap}OOB error = {shown} \n")
         return used
 
@@ -105,11 +105,9 @@ def tune_forest(
     for direction in ("left", "right"):
         say(f"Searching {direction} ...\n")
         mtry = start
-        while True:
-            step = math.ceil(mtry / step_factor) if direction == "left" else int(mtry * step_factor)
-            if (mtry := min(max(step, 1), width)) in errors:
-                break
-            gain = 1 - errors[attempt(mtry, "\t")] / least if least else math.nan
+        while (mtry := _next_mtry(mtry, step_factor, direction, width)) not in errors:
+            attempt(mtry, "\t")
+            gain = 1 - errors[mtry] / least if least else math.nan
             write(f"{format_number(gain)} {format_number(improve)} \n")
             if not gain > improve:
                 break
@@ -123,3 +121,8 @@ def tune_forest(
         return call("randomForest", x, y, dots, mtry=min(errors, key=errors.__getitem__))
     rows = [f"{mtry}{'.OOB' * is_factor(y)}" for mtry in sorted(errors)]
     return Double.from_array(table, rows, ["mtry", "OOBError"])
+
+
+def _next_mtry(mtry: int, factor: float, direction: str, width: int) -> int:
+    moved = math.ceil(mtry / factor) if direction == "left" else int(mtry * factor)
+    return min(max(moved, 1), width)

@@ -6,6 +6,7 @@ import numpy as np
 
 from rlike.plugin.api import Array, Character, Double, Value
 from rlike_trees.forest.model import Ballot
+from rlike_trees.forest.training import Grown
 
 
 class Score:
@@ -65,9 +66,11 @@ class Score:
 
 
 def importance_tables(
-    purity: Array, damage: list[Array], names: list[str], classes: list[str]
+    grown: list[Grown], names: list[str], classes: list[str]
 ) -> dict[str, Value | None]:
     """The means over the trees, and the standard errors of the damage from shuffling."""
+    purity = np.mean([one.purity for one in grown], axis=0)
+    damage = [one.damage for one in grown if one.damage is not None]
     by_purity = "MeanDecreaseGini" if classes else "IncNodePurity"
     if not damage:
         table = Double.from_array(purity[:, None], names, [by_purity])

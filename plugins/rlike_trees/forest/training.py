@@ -43,11 +43,9 @@ def grow_trees(
         rows = cases.take(unseen, axis=0)
         predictions = tree.prediction[leaves_reached(tree, rows, problem.levels)]
         grown = Grown(tree, drawn, unseen, predictions, purity, None)
-        return (
-            grown._replace(damage=_damage(problem, grown, rows, shuffles, rng))
-            if shuffles
-            else grown
-        )
+        if shuffles:
+            return grown._replace(damage=_damage(problem, grown, rows, shuffles, rng))
+        return grown
 
     return in_parallel(grow_one, np.random.SeedSequence(seed).spawn(count), problem.x.size)
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlike.plugin.api import NULL, Array, Character, Look, RError, as_character, colours
+from rlike.plugin.api import NULL, Array, Look, RError, as_character, colours
 from rlike_trees.cart.labels import shortened
 from rlike_trees.cart.model import Tree
 from rlike_trees.cart.nodes import Node, Split
-from rlike_trees.plots.wording import Wording, number_texts, share_texts
+from rlike_trees.plots.wording import Wording, extra_code, number_texts, share_text, share_texts
 
 _HUES = {
     "Gy": "#9a9a9a", "Gn": "#62b870", "Bu": "#62a6d6", "Bn": "#c9a06a", "Or": "#f79646",
@@ -22,6 +22,8 @@ _PALETTES = {
     "Reds": "Rd", "Purples": "Pu",
 }  # fmt: skip
 _LETTERS_A_LINE = 26
+_WITHOUT_CLASS = (5, 7, 11)
+"""The values of `extra` that show shares in place of the predicted class."""
 
 
 class Captions(NamedTuple):
@@ -67,19 +69,15 @@ class Captions(NamedTuple):
             lines = [f"n={node.count}"]
         if extra >= 100:
             lines.append(f"{100 * node.weight / tree.root.weight:.{max(self.digits - 2, 0)}f}%")
-        if kind in (5, 7, 11):
+        if kind in _WITHOUT_CLASS:
             return lines[0], "\n".join(lines[1:])
-        return tree.classes[int(node.value)] if tree.classes else self._number(
-            node.value
-        ), "\n".join(lines)
+        value = tree.classes[int(node.value)] if tree.classes else self._number(node.value)
+        return value, "\n".join(lines)
 
     def _extra(self) -> int:
         classes = len(self.wording.tree.classes)
-        if isinstance(self.look.get("extra"), Character):
-            return 106 if classes == 2 else 104 if classes else 100
-        extra = int(self.look.number("extra"))
-        if not 0 <= extra < 200 or extra % 100 > 11:
-            raise RError(f"extra={extra} is illegal", hint="Use 0 to 11; add 100 for percentages.")
+        automatic = 106 if classes == 2 else 104 if classes else 100
+        extra = extra_code(self.look.get("extra") or NULL, automatic)
         if extra % 100 > 1 and not classes:
             hint = "For a regression tree, use extra = 0, 1, 100 or 101."
             raise RError(f'extra={extra} is legal only for "class" models', hint=hint)
@@ -94,10 +92,10 @@ class Captions(NamedTuple):
             2: f"{right:.7g} / {node.weight:.7g}",
             3: f"{node.weight - right:.7g} / {node.weight:.7g}",
             **dict.fromkeys((4, 5), "  ".join(share_texts(shares, places))),
-            **dict.fromkeys((6, 7), f"{shares[1]:.{places}f}"),
-            8: f"{shares[int(node.value)]:.{places}f}",
+            **dict.fromkeys((6, 7), share_text(shares[1], places)),
+            8: share_text(shares[int(node.value)], places),
             9: "  ".join(share_texts(overall, places)),
-            **dict.fromkeys((10, 11), f"{overall[1]:.{places}f}"),
+            **dict.fromkeys((10, 11), share_text(overall[1], places)),
         }
         return [texts[kind]] if kind else []
 

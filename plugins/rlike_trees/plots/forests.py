@@ -140,7 +140,7 @@ def partial_plot(
     """
     table, classes = as_table(pred_data), classes_of(require_forest(x))
     is_named = isinstance(x_var.expr, Symbol) and table.get(x_var.expr.name)
-    name = deparse_line(x_var.expr) if is_named else str(as_character(x_var.value()).data[0])
+    name = deparse_line(x_var.expr) if is_named else " ".join(as_character(x_var.value()).spelled())
     column = table.get(name)
     if not isinstance(column, Vector):
         raise missing_column(name, table.names or [])
@@ -174,4 +174,6 @@ def _grid(column: Vector, most: int) -> Vector:
     if is_text(column):
         return Character(levels_of(as_factor(column)))
     values = np.unique(as_double(column).data[~column.is_na()])
+    if len(values) == 0 or most < 1:
+        raise RError("there are no values to plot", hint="Check pred.data and n.pt.")
     return Double(np.linspace(values[0], values[-1], min(len(values), most)))

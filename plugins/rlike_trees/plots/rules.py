@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
+from collections.abc import Iterator
 from typing import Literal
 
 from rlike.plugin.api import (
@@ -16,13 +17,20 @@ from rlike.plugin.api import (
     as_character,
     builtin,
     make_frame,
-    number,
     warn,
     write_lines,
 )
 from rlike_trees.cart.model import Tree, tree_of
 from rlike_trees.cart.nodes import Node
-from rlike_trees.plots.wording import Condition, Wording, number_texts, share_texts
+from rlike_trees.plots.wording import (
+    Condition,
+    Rule,
+    Wording,
+    extra_code,
+    number_texts,
+    share_text,
+    share_texts,
+)
 
 Column = tuple[str, list[str]]
 _COVER = "  cover"
@@ -55,20 +63,13 @@ def rpart_rules(
     """
     tree = tree_of(x)
     wording = Wording.of(x, tree, roundint)
-    paths = sorted(wording.paths(tree.root), key=lambda pair: _rank(tree, pair[0]))
-    leaves, rules = [leaf for leaf, _ in paths], [merged(path) for _, path in paths]
+    ranked = sorted(wording.rules(), key=lambda pair: _rank(tree, pair[0]))
+    leaves, rules = [leaf for leaf, _ in ranked], [rule for _, rule in ranked]
     columns: list[Column] = [("nn", [str(leaf.number) for leaf in leaves])] if nn else []
     columns += _outcome_columns(tree, leaves, response_name or wording.response, extra, digits)
     columns.append(("", ["when" if rule else "null model" for rule in rules]))
-    begun = [False] * len(rules)
-    for name in _in_order([path for _, path in paths], varorder or []):
-        conditions = [rule.get(name) for rule in rules]
-        if any(begun):
-            columns.append(
-                ("", ["&" if c and b else "" for c, b in zip(conditions, begun, strict=True)])
-            )
-        begun = [bool(c) or b for c, b in zip(conditions, begun, strict=True)]
-        columns += [("", cells) for cells in _condition_cells(name, conditions, digits, clip_facs)]
+    names = _in_order(tree, rules, varorder or [])
+    columns += [("", cells) for cells in _condition_columns(rules, names, digits, clip_facs)]
     if cover:
         shares = [f"{100 * leaf.weight / tree.root.weight:.0f}%" for leaf in leaves]
         columns.append((_COVER, align(shares, "right")))
@@ -77,33 +78,32 @@ def rpart_rules(
     return table.with_class("rpart.rules", "data.frame").with_attr("style", Character([style]))
 
 
-def merged(path: list[tuple[str, Condition]]) -> dict[str, Condition]:
-    """One condition for each predictor on a path."""
-    rule: dict[str, Condition] = {}
-    for name, condition in path:
-        rule[name] = rule.get(name, Condition()).within(condition)
-    return rule
-
-
 def _rank(tree: Tree, leaf: Node) -> tuple[float, ...]:
     if len(tree.classes) > 2:
         return leaf.value, tree.probabilities(leaf)[int(leaf.value)]
     return (tree.probabilities(leaf)[1] if tree.classes else leaf.value,)
 
 
-def _in_order(paths: list[list[tuple[str, Condition]]], first: list[str]) -> list[str]:
-    """The predictors in most rules come first, and of those the ones nearest the root."""
-    uses: Counter[str] = Counter()
-    depths: Counter[str] = Counter()
-    for path in paths:
-        for depth, name in enumerate(dict(path)):
-            uses[name] += 1
-            depths[name] += depth
+def _in_order(tree: Tree, rules: list[Rule], first: list[str]) -> list[str]:
+    """The predictors in most rules come first, and of those the earliest in the table of splits."""
+    uses = Counter(name for rule in rules for name in rule)
 
     def wanted(name: str) -> int:
         return next((i for i, start in enumerate(first) if name.startswith(start)), len(first))
 
-    return sorted(uses, key=lambda name: (wanted(name), -uses[name], depths[name]))
+    names = [name for name in dict.fromkeys(map(tree.name_of, tree.splits)) if name in uses]
+    return sorted(names, key=lambda name: (wanted(name), -uses[name]))
+
+
+def _condition_columns(
+    rules: list[Rule], names: list[str], digits: int, clip: bool
+) -> Iterator[list[str]]:
+    begun = [False] * len(rules)
+    for name in names:
+        if any(begun):
+            yield ["&" if name in rule and b else "" for rule, b in zip(rules, begun, strict=True)]
+        begun = [name in rule or b for rule, b in zip(rules, begun, strict=True)]
+        yield from _condition_cells(name, [rule.get(name) for rule in rules], digits, clip)
 
 
 def _outcome_columns(
@@ -111,13 +111,13 @@ def _outcome_columns(
 ) -> list[Column]:
     if not tree.classes:
         return [(response, number_texts((leaf.value for leaf in leaves), digits))]
-    kind = 0 if isinstance(extra, Character) else int(number(extra)) % 100
+    kind = extra_code(extra, automatic=0) % 100
     if kind in (1, 2, 3):
         warn(f"extra={kind} is not supported by rpart.rules (although useable for plots)")
     if kind not in (0, 1, 2, 3, 4, 6, 9):
         raise Unsupported(f"rlike's rpart.rules has no extra = {kind}. It has 4, 6 and 9.")
     if kind == 6 or len(tree.classes) == 2 and kind < 4:
-        return [(response, [f"{tree.probabilities(leaf)[1]:.2f}" for leaf in leaves])]
+        return [(response, [share_text(tree.probabilities(leaf)[1]) for leaf in leaves])]
     shares = [
         share_texts(leaf.tallies / tree.root.weight if kind == 9 else tree.probabilities(leaf))
         for leaf in leaves

@@ -8,7 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlike.plugin.api import NULL, List, Terms, as_character, format_numbers
+from rlike.plugin.api import (
+    NULL,
+    Character,
+    List,
+    RError,
+    Terms,
+    Value,
+    as_character,
+    format_number,
+    format_numbers,
+    number,
+)
 from rlike_trees.cart.labels import levels_sent
 from rlike_trees.cart.model import Tree
 from rlike_trees.cart.nodes import Node, Split
@@ -26,6 +37,10 @@ class Condition(NamedTuple):
         if self.levels is None:
             return Condition(max(self.low, other.low), min(self.high, other.high), other.levels)
         return Condition(levels=tuple(x for x in self.levels if x in (other.levels or ())))
+
+
+Rule = dict[str, Condition]
+"""One condition for each predictor on the way to a leaf."""
 
 
 class Wording(NamedTuple):
@@ -49,13 +64,30 @@ class Wording(NamedTuple):
         cut = math.ceil(split.cut) if scale == "whole" else split.cut
         return Condition(high=cut) if is_under else Condition(low=cut)
 
-    def paths(self, node: Node) -> Iterator[tuple[Node, list[tuple[str, Condition]]]]:
-        """Each leaf under the node, with the conditions on the way to it."""
-        if not node.children:
-            yield node, []
-        for child, side in zip(node.children, (LEFT, RIGHT), strict=False):
-            step = self.tree.name_of(node.splits[0]), self.condition(node.splits[0], side)
-            yield from ((leaf, [step, *path]) for leaf, path in self.paths(child))
+    def rules(self) -> Iterator[tuple[Node, Rule]]:
+        """Each leaf, with the conditions on the way to it."""
+        rules: dict[int, Rule] = {1: {}}
+        for node in self.tree.nodes:
+            rule = rules.pop(node.number)
+            if not node.children:
+                yield node, rule
+                continue
+            split = node.splits[0]
+            name = self.tree.name_of(split)
+            for child, side in zip(node.children, (LEFT, RIGHT), strict=True):
+                narrowed = rule.get(name, Condition()).within(self.condition(split, side))
+                rules[child.number] = rule | {name: narrowed}
+
+
+def extra_code(extra: Value, automatic: int) -> int:
+    """What to say of each node, numbered as in `?rpart.plot`."""
+    if isinstance(extra, Character):
+        return automatic
+    code = number(extra)
+    if not (0 <= code < 200 and code % 100 <= 11):
+        hint = "Use 0 to 11; add 100 for percentages."
+        raise RError(f"extra={format_number(code)} is illegal", hint=hint)
+    return int(code)
 
 
 def number_texts(numbers: Iterable[float], digits: int) -> list[str]:
@@ -64,6 +96,11 @@ def number_texts(numbers: Iterable[float], digits: int) -> list[str]:
     return format_numbers(values, min(abs(digits) or 7, 9), scipen=8)
 
 
+def share_text(share: float, places: int = 2) -> str:
+    """3/8 is "0.38", even if it was worked out as 0.37499999999999994."""
+    return f"{round(share, 12):.{places}f}"
+
+
 def share_texts(shares: Iterable[float], places: int = 2) -> list[str]:
     """Such as ".25" and "1.00"."""
-    return [f"{round(share, 12):.{places}f}".removeprefix("0") for share in shares]
+    return [share_text(share, places).removeprefix("0") for share in shares]

@@ -18,9 +18,7 @@ from rlike.plugin.api import (
     make_frame,
     parse_expression,
 )
-from rlike_clusters.factoextra import cluster_outlines
-
-R_PACKAGE = "factoextra"
+from rlike_clusters.factoextra.partitions import cluster_outlines
 
 _CURVE = """
     ggplot2::ggplot(data, ggplot2::aes(clusters, y, group = 1)) + list(

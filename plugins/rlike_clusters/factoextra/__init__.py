@@ -1,0 +1,3 @@
+"""The factoextra package: pictures of clusters and components."""
+
+R_PACKAGE = "factoextra"
