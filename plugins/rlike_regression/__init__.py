@@ -15,14 +15,15 @@ from rlike.plugin.api import FittedModel, ModelKind, ModelQuestion, hookimpl, su
 R_PACKAGE = "stats"
 
 _MODULES = """
-    generalised intervals linear prediction simulation summaries tidying fitting.family_objects
-    descriptive.commander descriptive.numerical_summary descriptive.psych
+    generalised intervals linear prediction simulation summaries tidying
+    descriptive.commander descriptive.numerical_summary descriptive.psych descriptive.shape
+    descriptive.tidy_tests fitting.family_objects
     diagnostics.assumptions diagnostics.coefficient_tests diagnostics.collinearity
     diagnostics.covariance diagnostics.hypotheses diagnostics.influence diagnostics.nested_models
     diagnostics.serial_correlation diagnostics.spread diagnostics.term_tests
     selection.best_subsets selection.by_aic selection.stepwise
     variance.anova variance.aov variance.full_coefficients variance.means variance.single_terms
-    jmp.report teaching.explanation
+    variance.tukey jmp.report teaching.explanation
 """
 
 

@@ -12,6 +12,11 @@ from rlike_regression.fitting.irls import USUAL_CONTROL, GlmFit, fit_glm
 from rlike_regression.model import GeneralisedRegression, Regression
 
 
+def correlation_of(covariance: Array) -> Array:
+    spreads = np.sqrt(covariance.diagonal())
+    return np.asarray(covariance / np.outer(spreads, spreads))
+
+
 class Estimates(NamedTuple):
     values: Array
     covariance: Array
@@ -38,10 +43,9 @@ class Estimates(NamedTuple):
     def wald(self, chosen: Mask | None = None) -> float:
         """The chi-squared statistic for the chosen coefficients all being zero."""
         chosen = self.known if chosen is None else chosen & self.known
-        errors = self.errors[chosen]
         with np.errstate(all="ignore"):
-            ratios = self.values[chosen] / errors
-            correlation = self.covariance[np.ix_(chosen, chosen)] / np.outer(errors, errors)
+            ratios = self.values[chosen] / self.errors[chosen]
+            correlation = correlation_of(self.covariance[np.ix_(chosen, chosen)])
         if not np.isfinite(correlation).all():
             return math.nan
         return float(ratios @ np.linalg.lstsq(correlation, ratios)[0]) if chosen.any() else 0.0

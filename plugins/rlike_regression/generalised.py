@@ -33,11 +33,12 @@ from rlike.plugin.api import (
     model_frame,
     note,
     number,
+    require_rows,
     warn,
     write,
     write_lines,
 )
-from rlike_regression.fitting.checks import require_finite, require_full_rank, require_rows
+from rlike_regression.fitting.checks import require_finite_data, require_full_rank
 from rlike_regression.fitting.decomposition import Decomposition
 from rlike_regression.fitting.families import Family, Outcome
 from rlike_regression.fitting.family_objects import family_from, family_object
@@ -98,7 +99,7 @@ def glm(
     )
     require_rows(frame)
     outcome, design = outcome_of(frame, chosen), design_matrix(frame, contrasts)
-    require_finite(design, frame, outcome.y)
+    require_finite_data(design, frame, outcome.y)
     if not context.supplied("family") and outcome.is_binary:
         note(
             f"{frame.response_name} is 0 or 1, but without a family glm() fits a straight line."

@@ -43,12 +43,15 @@ def confint_glm(object_: List, parm: Vector | None, level: float) -> Double:
 
     `confint.default` gives the estimate plus or minus 1.96 standard errors instead.
     """
-    model = GeneralisedRegression(object_)
-    chosen, cutoffs = chosen_positions(model.names, parm), tails(level)
     message("Waiting for profiling to be done...\n")
-    limits = np.array([_profile_limits(model, j, level) for j in chosen]).reshape(-1, len(cutoffs))
-    table = interval_table(limits, [model.names[j] for j in chosen], level)
-    return table if len(chosen) != 1 else Double(table.data).with_names(table.axis_labels(1))
+    table = profile_intervals(GeneralisedRegression(object_), parm, level)
+    return table if len(table.array) != 1 else Double(table.data).with_names(table.axis_labels(1))
+
+
+def profile_intervals(model: GeneralisedRegression, parm: Vector | None, level: float) -> Double:
+    chosen = chosen_positions(model.names, parm)
+    limits = np.array([_profile_limits(model, j, level) for j in chosen]).reshape(-1, 2)
+    return interval_table(limits, [model.names[j] for j in chosen], level)
 
 
 def _profile_limits(model: GeneralisedRegression, column: int, level: float) -> Array:
@@ -93,6 +96,7 @@ def _spline(x: Array, y: Array, at: Array) -> Array:
     """Forsythe, Malcolm and Moler's cubic spline through evenly spaced points.
 
     At each end its third derivative is that of the cubic through the last four points.
+    `spline` draws the same curve, but waits a third of a second for scipy.
     """
     n, gap = len(x), x[1] - x[0]
     system = 4 * np.eye(n) + np.eye(n, k=1) + np.eye(n, k=-1)

@@ -15,8 +15,12 @@ from rlike.plugin.api import (
     List,
     Logical,
     Style,
+    Value,
     as_character,
+    as_double,
+    call,
     coefficient_lines,
+    deparse,
     dropped_rows_text,
     format_number,
     format_numbers,
@@ -32,9 +36,13 @@ def present(parts: Mapping[str, object]) -> List:
     return List.named({name: part for name, part in parts.items() if part is not None})
 
 
+def formula_lines(formula: Value) -> list[str]:
+    return deparse(formula.with_attrs({}))
+
+
 def significant(number: float, digits: int) -> str:
     """As `format(signif(number, digits))`."""
-    return format_number(float(f"{number:.{digits}g}") if np.isfinite(number) else number)
+    return format_number(as_double(call("signif", number, digits)).data[0])
 
 
 def estimate_lines(model: List, digits: int, heading: str = "Coefficients:") -> list[str]:

@@ -32,11 +32,14 @@ from rlike.plugin.api import (
     model_frame,
     note,
     padded,
+    require_finite,
+    require_rows,
+    require_weights,
     take_rows,
     warn,
     write_lines,
 )
-from rlike_regression.fitting.checks import require_finite, require_full_rank, require_rows
+from rlike_regression.fitting.checks import require_finite_data, require_full_rank
 from rlike_regression.fitting.decomposition import Decomposition
 from rlike_regression.fitting.families import normal_log_likelihood
 from rlike_regression.fitting.responses import numeric_response
@@ -103,10 +106,9 @@ def fit_linear(
     """An `lm` object. `extras` says which of "model", "x" and "y" it keeps."""
     require_rows(frame)
     y, weights, offset = numeric_response(frame), frame.weights, frame.offset
-    if weights is not None and not (np.isfinite(weights) & (weights >= 0)).all():
-        raise RError("missing or negative weights not allowed")
+    require_weights(weights, frame.size, "missing or negative weights not allowed")
     design = design_matrix(frame, contrasts)
-    require_finite(design, frame, y)
+    require_finite_data(design, frame, y)
     target = y if offset is None else y - offset
     solution = least_squares(design.x, target, weights, tolerance)
     if not singular_ok:
@@ -177,11 +179,9 @@ def log_lik_lm(object_: List, reml: bool) -> Double:
     """The log-likelihood under normal errors, whose variance counts as a parameter."""
     model = regression(object_)
     weights, count = model.working_weights[model.used], model.nobs - model.rank * reml
-    value = normal_log_likelihood(weights, model.deviance)
+    value = normal_log_likelihood(weights, model.deviance, count)
     if reml:  # the likelihood of the residuals alone (Patterson and Thompson, 1971)
-        variance, volume = model.deviance / count, np.abs(model.solution.triangle.diagonal())
-        value = (np.log(weights).sum() - count * (np.log(2 * np.pi * variance) + 1)) / 2
-        value -= np.log(volume).sum()
+        value -= np.log(np.abs(model.solution.triangle.diagonal())).sum()
     result = log_likelihood(value, model.rank + 1.0, count)
     return result.with_attrs({"nall": Integer([model.nobs]), **result.attrs})
 
@@ -266,12 +266,13 @@ def lm_fit(x: Double, y: Double, tol: float) -> List:
         raise RError("'x' must be a matrix")
     if len(y) != len(x.array):
         raise RError("incompatible dimensions")
-    for side, values in (("x", x), ("y", y)):
-        if not np.isfinite(values.data).all():
-            raise RError(f"NA/NaN/Inf in '{side}'")
+    names = x.axis_labels(1) or Character([f"x{j + 1}" for j in range(x.array.shape[1])])
+    if len(y) == 0:
+        raise RError("0 (non-NA) cases")
+    require_finite(x.array, names.tolist())
+    require_finite(y.data, ["y"], "NA/NaN/Inf in 'y'")
     solution = least_squares(x.array, y.data, tolerance=tol)
     fitted = linear_predictor(x.array, solution.coefficients)
-    names = x.axis_labels(1) or [f"x{j + 1}" for j in range(x.array.shape[1])]
     parts = {
         "coefficients": Double(solution.coefficients).with_names(names),
         "residuals": Double(y.data - fitted, y.keeping("names")),

@@ -13,6 +13,8 @@ from rlike.plugin.api import (
     builtin,
     call,
     generic,
+    make_frame,
+    require_memory,
 )
 
 
@@ -33,8 +35,9 @@ def simulate_lm(object_: List, nsim: int, seed: int | None) -> Value:
     if seed is not None:
         call("set.seed", seed)
     means = object_.field("fitted.values", Double)
+    require_memory(nsim * len(means))
     draws = {f"sim_{i + 1}": _draw(object_, means.bare()) for i in range(nsim)}
-    return call("data.frame", List.named(draws), row_names=means.names_vector)
+    return make_frame(draws, means.names_vector)
 
 
 def _draw(model: List, means: Double) -> Value:

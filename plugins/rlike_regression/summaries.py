@@ -32,6 +32,7 @@ from rlike.plugin.api import (
     write_lines,
     zap_small,
 )
+from rlike_regression.estimates import correlation_of
 from rlike_regression.layout import (
     coefficient_test_lines,
     correlation_lines,
@@ -72,8 +73,7 @@ def _square(model: Regression, matrix: Array) -> Double:
 
 
 def _correlation(model: Regression) -> Double:
-    spreads = np.sqrt(model.unscaled_covariance.diagonal())
-    return _square(model, model.unscaled_covariance / np.outer(spreads, spreads))
+    return _square(model, correlation_of(model.unscaled_covariance))
 
 
 def _df(model: Regression) -> Integer:
@@ -143,10 +143,8 @@ def print_summary_lm(x: List, digits: int, signif_stars: bool, signif_legend: bo
 
 
 def _residual_lines(summary: List, df: int, digits: int) -> list[str]:
-    residuals, weights = (
-        summary.field("residuals", Double),
-        as_double(summary.get("weights") or NULL),
-    )
+    residuals = summary.field("residuals", Double)
+    weights = as_double(summary.get("weights") or NULL)
     heading = "Weighted Residuals:" if len(weights) and np.ptp(weights.data) else "Residuals:"
     if df > 5:
         residuals = quartiles(residuals.data)

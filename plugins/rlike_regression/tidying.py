@@ -12,7 +12,9 @@ from rlike.plugin.api import (
     Array,
     Character,
     Double,
+    Integer,
     List,
+    RError,
     Value,
     as_character,
     as_double,
@@ -23,9 +25,11 @@ from rlike.plugin.api import (
     builtin,
     call,
     f_p_value,
+    is_frame,
     number,
     padded,
     row_labels,
+    wald_columns,
 )
 from rlike_regression.diagnostics.influence import Influence
 from rlike_regression.model import GeneralisedRegression, Regression, ResidualType, regression
@@ -70,9 +74,18 @@ def tidy_lm(x: List, conf_int: bool, conf_level: float, exponentiate: bool) -> L
     return broom_table({"term": Character(model.names), **columns})
 
 
+@builtin("tidy.summary.lm(x, conf.int = FALSE, conf.level = 0.95, ...)")
+def tidy_summary(x: List, conf_int: bool, conf_level: float) -> List:
+    """A row for each coefficient that was estimated."""
+    table, df = x.field("coefficients", Double), x.field("df", Integer).data[1]
+    return broom_table(wald_columns(table, conf_level if conf_int else None, df))
+
+
 @builtin("tidy.anova(x, ...)")
 def tidy_anova(x: List) -> List:
     """An analysis of variance as a plain table."""
+    if not is_frame(x):
+        raise RError("'x' must be a table from anova()")
     heading = "\n".join(as_character(x.attr("heading") or NULL).tolist())
     formulas = [" ".join(text.split()) for text in re.split(r"\nModel +\d+: ", heading)[1:]]
     terms = Character(formulas or [label.strip() for label in row_labels(x).tolist()])
@@ -161,9 +174,8 @@ def augment_lm(
     added = {".fitted": fit}
     if interval != "none":
         spread = np.sqrt(errors**2 + model.dispersion * (interval == "prediction"))
-        _, added[".lower"], added[".upper"] = with_limits(
-            fit, spread, conf_level, model.df_residual
-        ).T
+        limits = with_limits(fit, spread, conf_level, model.df_residual)
+        added |= {".lower": limits[:, 1], ".upper": limits[:, 2]}
     if se_fit:
         added[".se.fit"] = errors
     if newdata is None:

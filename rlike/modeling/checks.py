@@ -43,7 +43,7 @@ def require_finite(
     table = values.reshape(len(values), -1)
     faulty = np.flatnonzero(~np.isfinite(table).all(axis=0))
     if len(faulty):
-        first, *others = (names[j] if names else f"column {j + 1}" for j in faulty)
+        first, *others = (names[j] if names else f"column {j + 1}" for j in faulty.tolist())
         hint = _what_is_wrong(first, table[:, faulty[0]], rows)
         raise RError(complaint, hint=hint + (f" Check {listed(others)} too." if others else ""))
 
@@ -62,7 +62,7 @@ def _what_is_wrong(name: str, column: Array, rows: Character | None) -> str:
 
 
 def require_weights(weights: Array | None, size: int, complaint: str) -> None:
-    """Case weights, if there are any: one for each row, and none missing or negative."""
+    """Case weights, if there are any: one for each row, none missing or negative, and not all 0."""
     if weights is None:
         return
     if len(weights) != size:
@@ -70,3 +70,5 @@ def require_weights(weights: Array | None, size: int, complaint: str) -> None:
         raise RError(complaint, hint=hint)
     if not (np.isfinite(weights) & (weights >= 0)).all():
         raise RError(complaint, hint="Weights must be finite, and 0 or more.")
+    if size and not weights.any():
+        raise RError(complaint, hint="Every weight is 0, so no row counts.")

@@ -32,7 +32,11 @@ def contrast_matrix(contrast: Value, levels: list[str]) -> Double:
     if isinstance(contrast, Character | Function):
         contrast = call(as_function(contrast, current().env), Character(levels))
     matrix = as_double(contrast)
-    return matrix if matrix.dim else Double.from_array(matrix.data[:, None])
+    matrix = matrix if matrix.is_matrix else Double.from_array(matrix.data[:, None])
+    if len(matrix.array) != len(levels):
+        hint = f"The factor has {len(levels)} levels, and the matrix {len(matrix.array)} rows."
+        raise RError("wrong number of contrast matrix rows", hint=hint)
+    return matrix
 
 
 def checked_contrast(factor: Vector, contrast: Value, count: int | None = None) -> Value:
@@ -43,9 +47,6 @@ def checked_contrast(factor: Vector, contrast: Value, count: int | None = None) 
         return contrast
     matrix = contrast_matrix(contrast, levels)
     table, labels = matrix.array, matrix.axis_labels(1)
-    if len(table) != len(levels):
-        hint = f"The factor has {len(levels)} levels, and the matrix {len(table)} rows."
-        raise RError("wrong number of contrast matrix rows", hint=hint)
     count = len(levels) - 1 if count is None else count
     given = table.shape[1]
     if given < count:

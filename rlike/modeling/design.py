@@ -15,9 +15,10 @@ from rlike.modeling.contrasts import (
     require_two_levels,
 )
 from rlike.modeling.formulas import code_label, free_names
-from rlike.modeling.frames import ModelFrame, scope_of
+from rlike.modeling.frames import ModelFrame
 from rlike.modeling.new_data import new_frame
 from rlike.modeling.terms import Terms
+from rlike.modeling.variables import scope_of
 from rlike.runtime import evaluate
 from rlike.values import (
     NA_REAL,
@@ -190,19 +191,16 @@ def _term_blocks(
     frame: ModelFrame, factors: Mapping[str, Vector], contrasts: Mapping[str, Value]
 ) -> list[list[_Block]]:
     terms, names = frame.terms, frame.terms.names
-    # Without an intercept the first factor keeps all its levels, which stand in for one.
-    lacks_constant = not terms.intercept
     result: list[list[_Block]] = []
-    for term, flags in zip(terms.terms, terms.contrasted(), strict=True):
+    for term, flags in zip(terms.terms, terms.coding(factors), strict=True):
         blocks = []
         for variable, contrasted in zip(term, flags, strict=True):
             name, label = names[variable], code_label(terms.variables[variable])
             if name not in factors:
                 blocks.append(_numeric_block(label, frame.columns[name]))
                 continue
-            contrast = contrasts[name] if contrasted and not lacks_constant else None
+            contrast = contrasts[name] if contrasted else None
             blocks.append(_factor_block(label, factors[name], contrast))
-            lacks_constant = False
         if term == (0,) and terms.response is not None:
             warn("the response appeared on the right-hand side and was dropped")
             warn(f"problem with term {len(result) + 1} in model.matrix: no columns are assigned")

@@ -14,7 +14,6 @@ from rlike.values import (
     NULL,
     Call,
     Character,
-    Environment,
     List,
     RError,
     Value,
@@ -79,12 +78,7 @@ def frame_for(model: List, formula: Value, data: Value | None = None) -> ModelFr
     request = with_arguments(Call.of(function, formula, **{"drop.unused.levels": True}), given)
     if data is not None:
         request = with_arguments(request, {"data": data})
-    return ModelFrame.from_r(evaluate(request, home_of(model)))
-
-
-def home_of(model: List) -> Environment:
-    """Where the names in a model's call can be found."""
-    return environment_of(model.get("terms") or NULL)
+    return ModelFrame.from_r(evaluate(request, environment_of(model.get("terms") or NULL)))
 
 
 def training_design(model: List) -> Design:

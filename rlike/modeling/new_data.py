@@ -6,16 +6,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from rlike.display.wording import listed
 from rlike.modeling.formulas import code_label, free_names
-from rlike.modeling.frames import (
-    ModelFrame,
-    apply_na_action,
-    as_model_data,
-    data_class,
-    evaluate_columns,
-    scope_of,
-)
+from rlike.modeling.frames import ModelFrame, apply_na_action
 from rlike.modeling.terms import Terms
+from rlike.modeling.variables import as_model_data, data_class, evaluate_columns, scope_of
 from rlike.runtime import note
 from rlike.values import (
     MISSING,
@@ -43,7 +38,6 @@ from rlike.values.identity import identical
 from rlike.values.language import name_of, rewrite
 
 _CATEGORICAL = {"factor", "ordered", "character"}
-_LEVELS_SHOWN = 8
 
 
 def new_frame(
@@ -148,14 +142,15 @@ def with_levels(name: str, column: Vector, levels: Sequence[str]) -> Integer:
     position = {level: i for i, level in enumerate(levels)}
     unseen = [labels[i] for i in np.unique(codes) if i >= 0 and labels[i] not in position]
     if unseen:
-        known = ", ".join(map(str, levels[:_LEVELS_SHOWN])) + ", ..." * (
-            len(levels) > _LEVELS_SHOWN
-        )
         near = closest(unseen[0], filter(None, levels))
         raise RError(
-            f"factor {name} has new level{'s' * (len(unseen) > 1)} {', '.join(unseen)}",
+            f"factor {name} has new level{'s' * (len(unseen) > 1)} {', '.join(map(str, unseen))}",
             hint=f"In training, {name} was never '{unseen[0]}'. "
-            + (f"Did you mean '{near}'?" if near else f"Its levels were {known}."),
+            + (
+                f"Did you mean '{near}'?"
+                if near
+                else f"Its levels were {listed(map(str, levels))}."
+            ),
         )
     recoded = np.array([*(position.get(label, -1) for label in labels), -1])[codes]
     return make_factor(recoded, levels, ordered=is_factor(column) and column.inherits("ordered"))

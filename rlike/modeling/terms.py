@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -97,6 +97,16 @@ class Terms(NamedTuple):
             rests = (whole - {variable} for variable in term)
             flags.append([r in earlier or any(map(r.issubset, earlier)) for r in rests])
             earlier.add(whole)
+        return flags
+
+    def coding(self, factors: Container[str]) -> list[list[bool]]:
+        """As `contrasted`, but with no intercept the first factor keeps its levels, to make one."""
+        flags, names = self.contrasted(), self.names
+        for term, own in zip(self.terms, flags, strict=True) if not self.intercept else ():
+            for place, variable in enumerate(term):
+                if names[variable] in factors:
+                    own[place] = False
+                    return flags
         return flags
 
     def droppable(self) -> list[int]:

@@ -25,18 +25,20 @@ def wald_table(
     return Double.from_array(table, names, headings)
 
 
-def wald_limits(table: Double, level: float) -> Array:
-    """The normal confidence limits of each row of a `wald_table`."""
+def wald_limits(table: Double, level: float, df: float = math.inf) -> Array:
+    """The confidence limits of each row of a `wald_table`."""
     estimates, errors = table.array.T[:2]
-    return np.asarray(estimates[:, None] + np.outer(errors, t_quantile(tails(level))))
+    return np.asarray(estimates[:, None] + np.outer(errors, t_quantile(tails(level), df)))
 
 
-def wald_columns(table: Double, level: float | None = None) -> dict[str, Vector]:
+def wald_columns(
+    table: Double, level: float | None = None, df: float = math.inf
+) -> dict[str, Vector]:
     """A `wald_table` as the columns of `tidy`, with confidence limits if a level is given."""
     names = ["estimate", "std.error", "statistic", "p.value"]
     numbers = list(table.array.T)
     if level is not None:
         names += ["conf.low", "conf.high"]
-        numbers += list(wald_limits(table, level).T)
+        numbers += list(wald_limits(table, level, df).T)
     terms = Character(as_character(table.axis_labels(0) or NULL).data)
     return {"term": terms, **{n: Double(x.copy()) for n, x in zip(names, numbers, strict=True)}}

@@ -10,8 +10,8 @@ import numpy as np
 
 from rlike.modeling import ModelFrame, call_of, training_frame
 from rlike.modeling.formulas import column_name
-from rlike.modeling.frames import as_model_data, scope_of
 from rlike.modeling.new_data import column_of_table
+from rlike.modeling.variables import as_model_data, scope_of
 from rlike.runtime import call, current, evaluate
 from rlike.runtime.packages import Export
 from rlike.values import (

@@ -1,1 +1,1 @@
-"""Summaries of data that precede a regression, from R Commander and psych."""
+"""Summaries of data that precede a regression, from R Commander, psych, e1071 and broom."""

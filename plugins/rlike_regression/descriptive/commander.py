@@ -12,9 +12,9 @@ from rlike.plugin.api import (
     Character,
     Dots,
     Double,
+    Function,
     Invisible,
     List,
-    Numeric,
     Promise,
     RError,
     Unsupported,
@@ -28,10 +28,10 @@ from rlike.plugin.api import (
     deparse_line,
     format_pvals,
     grid_lines,
-    is_factor,
     make_frame,
     model_frame,
     number,
+    require_numbers,
     two_sided_p,
     write,
     write_lines,
@@ -122,9 +122,9 @@ def rcorr_adjust(
     rcorr.adjust(mtcars[, c("mpg", "wt", "qsec")])
     """
     table = as_list(call("as.data.frame", x))
-    for name, column in table.items():
-        if not isinstance(column, Numeric) or is_factor(column):
-            raise RError("'x' must be numeric", hint=f"{name} is not. Leave it out.")
+    require_numbers(table, "'x' must be numeric")
+    if len(table) == 0:
+        raise RError("there are no columns to correlate")
     table = as_list(call("na.omit", table)) if use == "complete.obs" else table
     present = np.column_stack([~as_double(column).is_na() for column in table.tolist()])
     counts = present.T.astype(float) @ present
@@ -169,3 +169,17 @@ def print_rcorr_adjust(x: List) -> Invisible:
     write("\n Adjusted p-values (Holm's method)\n")
     call("print", x.field("P", Character), quote=False)
     return Invisible(x)
+
+
+@builtin("Tapply(formula, fun, data, na.action = na.pass, ...)", package="car")
+def tapply_formula(
+    formula: Value, fun: Function, data: Value | None, na_action: Value, dots: Dots
+) -> Value:
+    """A statistic of the formula's left side, for each combination of the groups on its right.
+
+    Example:
+        Tapply(mpg ~ cyl + am, mean, data = mtcars)
+    """
+    frame = model_frame(formula, data, na_action=na_action, drop_unused=False)
+    groups = List.named(frame.predictors)
+    return call("tapply", frame.response, groups.item(0) if len(groups) == 1 else groups, fun, dots)

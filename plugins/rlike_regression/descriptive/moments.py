@@ -1,4 +1,4 @@
-"""The statistics that `numSummary` and `describe` share. Too few values give NA."""
+"""The statistics that `numSummary`, `describe` and `skewness` share. Too few values give NA."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from rlike.plugin.api import NA_REAL, Array
+from rlike.plugin.api import NA_REAL, Array, quantiles
 
 
 def mean(x: Array) -> float:
@@ -25,12 +25,7 @@ def standard_error(x: Array) -> float:
 
 
 def quantile(x: Array, share: float) -> float:
-    """Weighted as R weights it, so that a tie such as 15.425 rounds the same way."""
-    if len(x) == 0 or np.isnan(x).any():
-        return NA_REAL
-    place = 1 + (len(x) - 1) * share
-    low, high = np.sort(x)[[math.floor(place) - 1, math.ceil(place) - 1]]
-    return float(low if low == high else (1 - place % 1) * low + place % 1 * high)
+    return NA_REAL if np.isnan(x).any() else float(quantiles(x, [share])[0])
 
 
 def interquartile_range(x: Array) -> float:
@@ -39,7 +34,10 @@ def interquartile_range(x: Array) -> float:
 
 def _standardised_moment(x: Array, order: int) -> float:
     deviations = x - x.mean()
-    return float((deviations**order).mean() / (deviations**2).mean() ** (order / 2))
+    squares = deviations * deviations
+    return float(
+        (squares * (deviations if order == 3 else squares)).mean() / squares.mean() ** (order / 2)
+    )
 
 
 def skewness(x: Array, kind: int) -> float:

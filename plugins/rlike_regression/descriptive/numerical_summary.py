@@ -14,7 +14,6 @@ from rlike.plugin.api import (
     Double,
     Invisible,
     List,
-    Numeric,
     RError,
     Value,
     Vector,
@@ -26,9 +25,10 @@ from rlike.plugin.api import (
     call,
     codes_of,
     format_number,
-    is_factor,
     levels_of,
     match_choice,
+    positions_by_group,
+    require_numbers,
     write,
 )
 from rlike_regression.descriptive import moments
@@ -85,11 +85,7 @@ def num_summary(
 def _numeric_columns(data: Vector) -> dict[str, Array]:
     is_table = isinstance(data, List) or data.is_matrix
     items = as_list(call("as.data.frame", data)).items() if is_table else [("data", data)]
-    for name, column in items:
-        if not isinstance(column, Numeric) or is_factor(column):
-            raise RError(
-                "'x' must be numeric", hint=f"{name} is not. Leave it out, or use table()."
-            )
+    require_numbers(dict(items), "'x' must be numeric")
     if not items:
         raise RError("there are no columns to summarise")
     return {name: as_double(column).data for name, column in items}
@@ -101,10 +97,9 @@ def _group_rows(groups: Vector | None, size: int) -> dict[str, Array]:
     if len(groups) != size:
         raise RError("arguments must have same length", hint="Give one group for each row.")
     factor = as_factor(groups)
-    rows = {
-        level: np.flatnonzero(codes_of(factor) == i) for i, level in enumerate(levels_of(factor))
-    }
-    return {level: chosen for level, chosen in rows.items() if len(chosen)}
+    levels = levels_of(factor)
+    rows = positions_by_group(codes_of(factor), len(levels))
+    return {level: chosen for level, chosen in zip(levels, rows, strict=True) if len(chosen)}
 
 
 def _chosen(asked: Sequence[str], kind: int, shares: Sequence[float]) -> Statistics:
@@ -137,10 +132,8 @@ def _chosen(asked: Sequence[str], kind: int, shares: Sequence[float]) -> Statist
 def print_num_summary(x: List) -> Invisible:
     """Show the statistics, with the counts of present and missing values."""
     table = x.field("table", Double)
-    cells, labels = (
-        table.array,
-        [as_character(axis).tolist() for axis in as_list(table.dimnames or NULL).tolist()],
-    )
+    cells = table.array
+    labels = [as_character(axis).tolist() for axis in as_list(table.dimnames or NULL).tolist()]
     counts = {
         name.rstrip("s"): as_double(part).array for name, part in x.items() if name in ("n", "NAs")
     }

@@ -8,7 +8,9 @@ from functools import partial
 import numpy as np
 
 from rlike.plugin.api import (
+    NULL,
     Array,
+    Call,
     Character,
     Dots,
     Double,
@@ -18,15 +20,19 @@ from rlike.plugin.api import (
     RError,
     Value,
     Vector,
+    as_character,
     as_double,
     as_factor,
+    as_formula,
     as_list,
     builtin,
     call,
     format_number,
     is_factor,
-    is_frame,
+    make_formula,
     make_frame,
+    model_frame,
+    number,
     option,
     row_count,
     row_labels,
@@ -36,8 +42,6 @@ from rlike_regression.descriptive import moments
 from rlike_regression.descriptive.moments import quantile
 
 R_PACKAGE = "psych"
-
-_MAD_TO_SD = 1.4826
 
 
 @builtin(
@@ -74,6 +78,8 @@ def describe(
     if not places:
         raise RError("there are no columns to describe")
     samples = [columns[i][1] for i in places]
+    if len(set(map(len, samples))) > 1:
+        raise RError("a column of the table is itself a matrix")
     complete = ~np.isnan(np.column_stack(samples)).any(axis=1)
     samples = [sample[~np.isnan(sample) if na_rm else complete] for sample in samples]
     with np.errstate(all="ignore"):
@@ -101,8 +107,7 @@ def _statistics(
     ranges: bool, robust: bool, shape: bool, trim: float, kind: int
 ) -> dict[str, Callable[[Array], float]]:
     def trimmed(x: Array) -> float:
-        cut = int(len(x) * trim)
-        return moments.mean(np.sort(x)[cut : len(x) - cut]) if trim < 0.5 else quantile(x, 0.5)
+        return number(call("mean", Double(x), trim=trim))
 
     offered: list[tuple[bool, str, Callable[[Array], float]]] = [
         (True, "n", len),
@@ -110,7 +115,7 @@ def _statistics(
         (True, "sd", moments.standard_deviation),
         (ranges, "median", lambda x: quantile(x, 0.5)),
         (robust, "trimmed", trimmed),
-        (robust, "mad", lambda x: _MAD_TO_SD * quantile(np.abs(x - quantile(x, 0.5)), 0.5)),
+        (robust, "mad", lambda x: number(call("mad", Double(x)))),
         (ranges, "min", lambda x: x.min(initial=np.inf)),
         (ranges, "max", lambda x: x.max(initial=-np.inf)),
         (ranges, "range", lambda x: x.max(initial=-np.inf) - x.min(initial=np.inf)),
@@ -129,27 +134,39 @@ def print_describe(x: List, digits: int) -> Invisible:
     return Invisible(x)
 
 
-@builtin("describeBy(x, group, mat = FALSE, ...)")
-def describe_by(x: Vector, group: Vector, dots: Dots) -> List:
-    """`describe`, for each level of `group`.
+@builtin("describeBy(x, group, mat = FALSE, ..., data)")
+def describe_by(x: Value, group: Value | None, data: Value | None, dots: Dots) -> List:
+    """`describe`, for each level of `group`. A formula such as `mpg ~ am` will do for both.
 
     Example:
         describeBy(mtcars$mpg, mtcars$am)
     """
-    if isinstance(group, List) or len(group) != row_count(x):
+    label = "group"
+    if x.inherits("formula"):
+        x, group = (_side(as_formula(x), place, data) for place in (0, -1))
+    if isinstance(group, List) and len(group) == 1:
+        ((label, group),) = group.items()
+    if group is None or isinstance(group, List) or len(group) != row_count(x):
         raise RError("'group' must be one column, with a value for each row")
-    parts = as_list(call("split", x if is_frame(x) or not x.dim else call("data.frame", x), group))
+    parts = as_list(call("split", x if "dim" not in x.attrs else call("data.frame", x), group))
     tables = {level: call("describe", part, dots) for level, part in parts.items()}
-    return List.named(tables).with_class("psych", "describeBy")
+    return List.named(tables).with_attr("by", Character([label])).with_class("psych", "describeBy")
+
+
+def _side(formula: Call, place: int, data: Value | None) -> List:
+    """The columns on one side of a formula such as `mpg + wt ~ am`."""
+    one_sided = make_formula(None, formula.args[place], formula.attr(".Environment"))
+    return make_frame(model_frame(one_sided, data, na_action="na.pass").predictors)
 
 
 @builtin("print.describeBy(x, digits = 2, ...)")
 def print_describe_by(x: List, digits: int) -> Invisible:
     """Show each group's statistics."""
     write("\n Descriptive statistics by group \n")
+    label = "".join(as_character(x.attr("by") or NULL).tolist())
     for position, (level, table) in enumerate(x.items()):
         if position:
             write("-" * int(0.75 * option("width", 80)) + " \n")
-        write(f"group: {level}\n")
+        write(f"{label}: {level}\n")
         print_describe(as_list(table), digits)
     return Invisible(x)

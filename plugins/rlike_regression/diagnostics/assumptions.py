@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import Literal
 
 import numpy as np
@@ -201,7 +200,8 @@ def outlier_test(
     adjusted = len(known) * p_values
     ranked = known[np.argsort(-np.abs(residuals[known]), kind="stable")]
     shown = ranked if order else known
-    shown = shown[adjusted[shown] <= cutoff][: None if n_max == math.inf else int(n_max)]
+    shown = shown[adjusted[shown] <= cutoff]
+    shown = shown[np.arange(1, len(shown) + 1) <= n_max]
     found = len(shown) > 0
     shown = shown if found else ranked[:1]
     names = (influence.rows.data if labels is None else np.array(labels, object))[shown].tolist()

@@ -37,8 +37,9 @@ class LeastSquares(NamedTuple):
         return cls(y - fitted, fitted, solution.rank)
 
     @property
-    def squares(self) -> float:
-        return float(self.residuals @ self.residuals)
+    def squares(self) -> np.float64:
+        """A numpy number, so that dividing by a perfect fit's gives NaN, as in R."""
+        return np.float64(self.residuals @ self.residuals)
 
 
 class Tested(NamedTuple):
@@ -95,6 +96,5 @@ def variance_score(residuals: Array, z: Array, *, studentised: bool) -> tuple[fl
     """Breusch and Pagan's statistic for the variance depending on `z`, and its df."""
     relative = residuals**2 / np.mean(residuals**2) - 1
     side = LeastSquares.of(z, relative)
-    return float(
-        side.fitted @ side.fitted / (np.mean(relative**2) if studentised else 2)
-    ), side.rank - 1
+    variance = np.mean(relative**2) if studentised else 2
+    return float(side.fitted @ side.fitted / variance), side.rank - 1

@@ -1,36 +1,40 @@
-"""lmtest's `coeftest` and `coefci`: tests and intervals under any covariance matrix."""
+"""Tests and intervals for coefficients, under any covariance matrix: `coeftest` and its kin."""
 
 from __future__ import annotations
 
 import math
+from typing import Literal
 
 import numpy as np
 
 from rlike.plugin.api import (
     NA_REAL,
     NULL,
-    Array,
     Dots,
     Double,
     Invisible,
     List,
+    Promise,
     Value,
     Vector,
     as_character,
+    as_list,
     box,
     broom_table,
     builtin,
     call,
     chosen_positions,
+    deparse_line,
     interval_table,
     number,
-    t_quantile,
-    tails,
     wald_columns,
+    wald_limits,
     wald_table,
     write,
 )
-from rlike_regression.diagnostics.covariance import estimates_of
+from rlike_regression.diagnostics.covariance import coefficients_of, estimates_of
+from rlike_regression.intervals import profile_intervals
+from rlike_regression.model import GeneralisedRegression
 
 R_PACKAGE = "lmtest"
 
@@ -84,17 +88,13 @@ def _names(tests: Double) -> list[str]:
     return as_character(tests.axis_labels(0) or NULL).tolist()
 
 
-def _limits(tests: Double, level: float) -> Array:
-    reach = t_quantile(tails(level), number(tests.attr("df")))
-    return np.asarray(tests.array[:, :1] + tests.array[:, 1:2] * reach)
-
-
 @builtin("confint.coeftest(object, parm = NULL, level = 0.95, ...)")
 def confint_coeftest(object_: Double, parm: Vector | None, level: float) -> Double:
     """The confidence intervals that go with the tests."""
     names = _names(object_)
     chosen = chosen_positions(names, parm)
-    return interval_table(_limits(object_, level)[chosen], [names[i] for i in chosen], level)
+    limits = wald_limits(object_, level, number(object_.attr("df")))
+    return interval_table(limits[chosen], [names[i] for i in chosen], level)
 
 
 @builtin("coef.coeftest(object, ...)")
@@ -106,7 +106,41 @@ def coef_coeftest(object_: Double) -> Double:
 @builtin("tidy.coeftest(x, conf.int = FALSE, conf.level = 0.95, ...)", package="broom")
 def tidy_coeftest(x: Double, conf_int: bool, conf_level: float) -> List:
     """The tests as a table."""
-    columns = wald_columns(x)
-    if conf_int:
-        columns["conf.low"], columns["conf.high"] = map(Double, _limits(x, conf_level).T)
-    return broom_table(columns)
+    return broom_table(wald_columns(x, conf_level if conf_int else None, number(x.attr("df"))))
+
+
+@builtin(
+    'Confint(object, estimate = TRUE, parm, level = 0.95, vcov., type = c("LR", "Wald"),'
+    " exponentiate = FALSE, ...)",
+    package="car",
+)
+def estimates_with_limits(
+    object_: Value,
+    estimate: bool,
+    parm: Vector | None,
+    level: float,
+    vcov: Promise | None,
+    type_: Literal["LR", "Wald"],
+    exponentiate: bool,
+) -> Double:
+    """Each coefficient beside its confidence limits. `exponentiate` gives a logit's odds ratios.
+
+    Example:
+        Confint(lm(dist ~ speed, cars), level = 0.9)
+    """
+    values, names = coefficients_of(object_)
+    if vcov is None and type_ == "LR" and object_.inherits("glm"):
+        limits = profile_intervals(GeneralisedRegression(as_list(object_)), parm, level)
+    else:
+        covariance = None if vcov is None else vcov.value()
+        limits = coefci(object_, parm, level, covariance, None, Dots([], ()))
+    if vcov is not None:
+        write(f"Standard errors computed by {deparse_line(vcov.expr)} \n")
+    cells, rows = limits.array, _names(limits)
+    headings = as_character(limits.axis_labels(1) or NULL).tolist()
+    if estimate:
+        cells = np.column_stack([values[[names.index(row) for row in rows]], cells])
+        headings = ["Estimate", *headings]
+    if exponentiate:
+        write("\nExponentiated Coefficients and Confidence Bounds\n")
+    return Double.from_array(np.exp(cells) if exponentiate else cells, rows, headings)

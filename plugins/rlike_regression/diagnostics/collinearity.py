@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 import numpy as np
 
 from rlike.plugin.api import (
@@ -19,7 +21,7 @@ from rlike.plugin.api import (
     as_double,
     builtin,
     call,
-    deparse,
+    make_frame,
     message,
     note,
     training_design,
@@ -27,6 +29,8 @@ from rlike.plugin.api import (
     warn,
     write_lines,
 )
+from rlike_regression.estimates import correlation_of
+from rlike_regression.layout import formula_lines
 from rlike_regression.model import regression
 
 R_PACKAGE = "car"
@@ -34,12 +38,13 @@ R_PACKAGE = "car"
 _HIGH = 10
 
 
-@builtin('vif(mod, ..., type = "terms")', generic=True)
-def vif(mod: List) -> Double:
+@builtin('vif(mod, ..., type = c("terms", "predictor"))', generic=True)
+def vif(mod: List, type_: Literal["terms", "predictor"]) -> Value:
     """How far each predictor's variance is inflated by its correlation with the others.
 
     1 means not at all, and above 10 is commonly taken as a problem. With factors, each term gets a
     generalised VIF, whose last column is comparable with the square root of an ordinary one.
+    With interactions, `type = "predictor"` takes each variable together with those it is in.
 
     Example:
     vif(lm(Price ~ Age_08_04 + KM + HP + Weight, data = ToyotaCorolla))
@@ -49,7 +54,11 @@ def vif(mod: List) -> Double:
     _require_estimable(as_double(call("coef", mod)))
     if len(terms.terms) < 2:
         raise RError("model contains fewer than 2 terms", hint="A VIF needs other predictors.")
-    if any(len(term) > 1 for term in terms.terms):
+    if type_ == "predictor" and mod.inherits("glm"):
+        warn("type = 'predictor' is available only for linear models; type = 'terms' will be used")
+        type_ = "terms"
+    has_interactions = any(len(term) > 1 for term in terms.terms)
+    if type_ == "terms" and has_interactions:
         message(
             "there are higher-order terms (interactions) in this model\n"
             "consider setting type = 'predictor'; see ?vif\n"
@@ -57,10 +66,10 @@ def vif(mod: List) -> Double:
     if not terms.intercept:
         warn("No intercept: vifs may not be sensible.")
     first = int(terms.intercept)
-    covariance = as_double(call("vcov", mod)).array[first:, first:]
-    spreads = np.sqrt(covariance.diagonal())
-    correlation = covariance / np.outer(spreads, spreads)
+    correlation = correlation_of(as_double(call("vcov", mod)).array[first:, first:])
     owners = np.array(design.assign[first:]) - 1
+    if type_ == "predictor" and has_interactions:
+        return _by_predictor(terms, correlation, owners)
     factors = np.array([_inflation(correlation, owners == i) for i in range(len(terms.terms))])
     df = np.bincount(owners)
     _explain(terms, factors ** (1 / df), np.abs(correlation), owners)
@@ -68,6 +77,26 @@ def vif(mod: List) -> Double:
         return Double(factors).with_names(terms.labels)
     table = np.column_stack([factors, df, factors ** (0.5 / df)])
     return Double.from_array(table, terms.labels, ["GVIF", "Df", "GVIF^(1/(2*Df))"])
+
+
+def _by_predictor(terms: Terms, correlation: Array, owners: Array) -> List:
+    message("GVIFs computed for predictors\n")
+    names, factors, df, partners, others = terms.names, [], [], [], []
+    for variable in terms.predictors:
+        linked = {other for term in terms.terms if variable in term for other in term}
+        own = np.array([linked.issuperset(term) for term in terms.terms])[owners]
+        factors.append(_inflation(correlation, own))
+        df.append(own.sum())
+        partners.append(", ".join(names[i] for i in sorted(linked - {variable})))
+        others.append(", ".join(names[i] for i in terms.predictors if i not in linked))
+    columns = {
+        "GVIF": Double(factors),
+        "Df": Double(df),
+        "GVIF^(1/(2*Df))": Double(np.power(factors, 0.5 / np.array(df))),
+        "Interacts With": Character([text or "--  " for text in partners]),
+        "Other Predictors": Character([text or "--  " for text in others]),
+    }
+    return make_frame(columns, Character([names[i] for i in terms.predictors]))
 
 
 def _require_estimable(coefficients: Double) -> None:
@@ -126,7 +155,7 @@ def alias(object_: List) -> List:
 @builtin("print.alias(x, ...)", package="stats")
 def print_alias(x: List) -> Invisible:
     """Show how the aliased columns depend on the others."""
-    lines = ["Model :", *deparse((x.get("Model") or NULL).with_attrs({})), ""]
+    lines = ["Model :", *formula_lines(x.get("Model") or NULL), ""]
     table = x.get("Complete")
     if isinstance(table, Double):
         texts = np.array([_fraction(weight) for weight in table.data.tolist()], object)

@@ -120,6 +120,8 @@ def newey_west(x: Value, lag: int | None, prewhite: bool, adjust: bool) -> Doubl
 
 def _scores(model: Regression) -> Array:
     """Each row's pull on each coefficient."""
+    if model.rank == 0 or model.df_residual == 0:
+        raise RError("the model must have some coefficients, and more rows than that")
     pull = model.working_residuals * model.working_weights
     return np.asarray(model.design.x[:, model.solution.kept] * pull[:, None])
 
@@ -165,7 +167,7 @@ def _automatic_lag(series: Array, prewhitened: bool) -> int:
     lags = np.arange(1, int((3 if prewhitened else 4) * (n / 100) ** (2 / 9)) + 1)
     products = np.array([series[j:] @ series[:-j] for j in lags])
     ratio = 2 * lags @ products / (series @ series + 2 * products.sum())
-    return int(1.1447 * (ratio**2 * n) ** (1 / 3))
+    return int(1.1447 * (np.nan_to_num(ratio**2, posinf=0) * n) ** (1 / 3))
 
 
 @builtin('hccm(model, type = "hc3", singular.ok = TRUE, ...)', package="car")

@@ -27,6 +27,7 @@ from rlike.plugin.api import (
     listed,
     match_choice,
     number_text,
+    require_finite,
 )
 from rlike_regression.diagnostics.covariance import (
     aliasing_error,
@@ -102,6 +103,7 @@ def _restrictions(given: Vector, rhs: Double | None, names: Sequence[str]) -> li
 
 def _departures(estimates: Estimates, restrictions: Sequence[Restriction]) -> Estimates:
     weights = np.array([restriction.weights for restriction in restrictions])
+    require_finite(weights, None, "the hypothesis must be text, or a matrix of numbers")
     if np.linalg.matrix_rank(weights) < len(weights):
         hint = "One restriction repeats, contradicts or follows from the others."
         raise RError("system is computationally singular", hint=hint)

@@ -113,34 +113,50 @@ class Influence:
         return Double(np.where(whole.is_na(), excluded, whole.data), whole.attrs)
 
 
-def _declare_generic(name: str, doc: str) -> None:
-    def help_only() -> None: ...
-
-    help_only.__doc__ = doc
-    generic(f"{name}(model, ...)")(help_only)
+@generic("hatvalues(model, ...)")
+def hatvalues() -> None:
+    """Each row's leverage: how unusual its predictors are, from 0 to 1."""
 
 
-for _name, _doc in {
-    "hatvalues": "Each row's leverage: how unusual its predictors are, from 0 to 1.",
-    "cooks.distance": "How far all the fitted values move when each row is left out.",
-    "rstandard": "The residuals, each divided by its standard error.",
-    "rstudent": "The residuals, each scaled by a fit that leaves its row out.",
-    "dfbeta": "How far each coefficient moves when each row is left out.",
-    "dfbetas": "How far each coefficient moves, in standard errors, when each row is left out.",
-    "influence": "Each row's leverage, and how the fit changes without it.",
-}.items():
-    _declare_generic(_name, _doc)
+@generic("cooks.distance(model, ...)")
+def cooks_distance() -> None:
+    """How far all the fitted values move when each row is left out."""
+
+
+@generic("rstandard(model, ...)")
+def rstandard() -> None:
+    """The residuals, each divided by its standard error."""
+
+
+@generic("rstudent(model, ...)")
+def rstudent() -> None:
+    """The residuals, each scaled by a fit that leaves its row out."""
+
+
+@generic("dfbeta(model, ...)")
+def dfbeta() -> None:
+    """How far each coefficient moves when each row is left out."""
+
+
+@generic("dfbetas(model, ...)")
+def dfbetas() -> None:
+    """How far each coefficient moves, in standard errors, when each row is left out."""
+
+
+@generic("influence(model, ...)")
+def influence_generic() -> None:
+    """Each row's leverage, and how the fit changes without it."""
 
 
 @builtin("hatvalues.lm(model, ...)")
-def hatvalues(model: List) -> Vector:
+def hatvalues_lm(model: List) -> Vector:
     """Each row's leverage."""
     influence = Influence(model)
     return influence.by_row(influence.hat, excluded=0)
 
 
 @builtin("cooks.distance.lm(model, infl, res, sd, hat, ...)")
-def cooks_distance(model: List) -> Vector:
+def cooks_distance_lm(model: List) -> Vector:
     """Cook's distance for each row."""
     influence = Influence(model)
     return influence.by_row(influence.cooks_distance())
@@ -162,10 +178,27 @@ def rstandard_glm(model: List, type_: Literal["deviance", "pearson"]) -> Vector:
 
 
 @builtin("rstudent.lm(model, infl, res, ...)")
-def rstudent(model: List) -> Vector:
+def rstudent_lm(model: List) -> Vector:
     """Studentised residuals."""
     influence = Influence(model)
     return influence.by_row(influence.studentised())
+
+
+@builtin("stdres(object)", package="MASS")
+def stdres(object_: List) -> Value:
+    """Another name for `rstandard`.
+
+    Example:
+        fit <- lm(dist ~ speed, cars)
+        head(cbind(stdres(fit), studres(fit)), 3)
+    """
+    return call("rstandard", object_)
+
+
+@builtin("studres(object)", package="MASS")
+def studres(object_: List) -> Value:
+    """Another name for `rstudent`."""
+    return call("rstudent", object_)
 
 
 @builtin("dffits(model, infl, res)")
@@ -191,14 +224,14 @@ def covratio(model: List) -> Vector:
 
 
 @builtin("dfbeta.lm(model, infl, ...)")
-def dfbeta(model: List) -> Vector:
+def dfbeta_lm(model: List) -> Vector:
     """The change in each coefficient without each row."""
     influence = Influence(model)
     return influence.by_row(influence.dfbeta(), excluded=0)
 
 
 @builtin("dfbetas.lm(model, infl, ...)")
-def dfbetas(model: List) -> Vector:
+def dfbetas_lm(model: List) -> Vector:
     """The change in each coefficient without each row, in standard errors."""
     influence = Influence(model)
     return influence.by_row(influence.dfbetas(), excluded=0)
@@ -231,11 +264,11 @@ def influence_measures(model: List) -> List:
     """The usual measures side by side, with a star on each row that one of them singles out."""
     influence = Influence(model)
     rank, df = influence.model.rank, influence.model.df_residual
-    dfbetas, dffits, ratio = influence.dfbetas(), influence.dffits(), influence.covariance_ratio()
+    shifts, pull, ratio = influence.dfbetas(), influence.dffits(), influence.covariance_ratio()
     distance, hat = influence.cooks_distance(), influence.hat
     flags = [
-        np.abs(dfbetas) > 1,
-        np.abs(dffits) > 3 * np.sqrt(rank / df),
+        np.abs(shifts) > 1,
+        np.abs(pull) > 3 * np.sqrt(rank / df),
         np.abs(1 - ratio) > 3 * rank / df,
         f_p_value(distance, rank, df) < 0.5,
         hat > 3 * rank / (rank + df),
@@ -243,7 +276,7 @@ def influence_measures(model: List) -> List:
     names = ["1_" if name == INTERCEPT else name for name in influence.model.kept_names]
     short = as_character(call("abbreviate", Character(names))).tolist()
     headings = [*(f"dfb.{name}" for name in short), "dffit", "cov.r", "cook.d", "hat"]
-    table = Double.from_array(np.column_stack([dfbetas, dffits, ratio, distance, hat]))
+    table = Double.from_array(np.column_stack([shifts, pull, ratio, distance, hat]))
     parts = {
         "infmat": table.with_dimnames(influence.rows, headings),
         "is.inf": Logical.from_array(np.column_stack(flags)).with_dimnames(

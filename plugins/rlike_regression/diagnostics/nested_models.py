@@ -25,20 +25,21 @@ from rlike.plugin.api import (
     call,
     chi_square_p,
     chosen_positions,
-    deparse,
     f_p_value,
     match_choice,
     number,
     update_formula,
 )
 from rlike_regression.diagnostics.covariance import coefficients_of, estimates_of, residual_df
+from rlike_regression.layout import formula_lines
 from rlike_regression.selection.scope import changed, model_terms, refitted
+from rlike_regression.variance.comparisons import differences, require_same_size
 
 R_PACKAGE = "lmtest"
 
 
 def formula_text(model: Value) -> str:
-    return "\n".join(deparse(call("formula", model).with_attrs({})))
+    return "\n".join(formula_lines(call("formula", model)))
 
 
 def _models(first: Value, others: Sequence[Value], env: Environment) -> list[List]:
@@ -48,13 +49,7 @@ def _models(first: Value, others: Sequence[Value], env: Environment) -> list[Lis
     for given in others or [Character([". ~ 1"])]:
         is_model = isinstance(given, List)
         models.append(as_list(given) if is_model else _derived(models[-1], given, env))
-    sizes = [number(call("nobs", model)) for model in models]
-    if len(set(sizes)) > 1:
-        raise RError(
-            "models were not all fitted to the same size of dataset",
-            hint=f"They used {' and '.join(f'{n:.0f}' for n in sizes)} rows. If missing values are"
-            " the cause, fit them all to the same complete rows: see na.omit().",
-        )
+    require_same_size([int(number(call("nobs", model))) for model in models])
     return models
 
 
@@ -74,10 +69,6 @@ def _table(title: str, models: Sequence[List], columns: dict[str, Array]) -> Lis
     return anova_table(columns, rows, f"{title}\n", "\n".join(lines))
 
 
-def _rises(values: Array) -> Array:
-    return np.append(np.nan, np.diff(values))
-
-
 @builtin("lrtest(object, ..., name = NULL)", generic=True)
 def lrtest(object_: Value, dots: Dots, context: Context) -> List:
     """Compare nested models by their likelihood ratio. One alone is compared with `y ~ 1`.
@@ -89,14 +80,14 @@ def lrtest(object_: Value, dots: Dots, context: Context) -> List:
     models = _models(object_, dots.values, context.env)
     likelihoods = [call("logLik", model) for model in models]
     values, df = np.array([(number(x), number(x.attr("df"))) for x in likelihoods]).T
-    statistics = 2 * np.abs(_rises(values))
-    p_values = chi_square_p(statistics, np.abs(_rises(df)))
+    statistics = 2 * np.abs(differences(values))
+    p_values = chi_square_p(statistics, np.abs(differences(df)))
     columns = {
         "#Df": df,
         "LogLik": values,
-        "Df": _rises(df),
+        "Df": 0 - differences(df),
         "Chisq": statistics,
-        "Pr(>Chisq)": np.where(_rises(df) == 0, statistics == 0, p_values),
+        "Pr(>Chisq)": np.where(differences(df) == 0, statistics == 0, p_values),
     }
     return _table("Likelihood ratio test", models, columns)
 
@@ -114,13 +105,13 @@ def waldtest(
     name = match_choice(test or NULL, ["F", "Chisq"] if object_.inherits("lm") else ["Chisq", "F"])
     df = np.array([residual_df(model) for model in models])
     statistics = np.array([np.nan, *(_wald(a, b, vcov) for a, b in pairwise(models))])
-    count = np.abs(_rises(df))
+    count = np.abs(differences(df))
     if name == "F":
         statistics /= count
         p_values = f_p_value(statistics, count, np.minimum(df, np.roll(df, 1)))
     else:
         p_values = chi_square_p(statistics, count)
-    columns = {"Res.Df": df, "Df": -_rises(df), name: statistics, f"Pr(>{name})": p_values}
+    columns = {"Res.Df": df, "Df": differences(df), name: statistics, f"Pr(>{name})": p_values}
     return _table("Wald test", models, columns)
 
 

@@ -24,6 +24,8 @@ from rlike.plugin.api import (
     chi_square_p,
     f_p_value,
     htest,
+    normal_cdf,
+    require_memory,
     write,
 )
 from rlike_regression.diagnostics.auxiliary import LeastSquares, Tested
@@ -88,7 +90,8 @@ def _normal_tails(statistic: float, basis: Array) -> tuple[float, float]:
     squares = 2 * (3 * n - 4) - 2 * (second**2).sum() + (inner**2).sum()
     df = n - rank
     z = (statistic - total / df) / math.sqrt(2 * (squares - total**2 / df) / (df * (df + 2)))
-    return math.erfc(-z / math.sqrt(2)) / 2, math.erfc(z / math.sqrt(2)) / 2
+    below, above = normal_cdf(np.array([z, -z]))
+    return below, above
 
 
 def _exact_tails(statistic: float, basis: Array) -> tuple[float, float]:
@@ -198,6 +201,7 @@ def durbin_watson_test(
 def _simulated(model: Regression, residuals: Array, lags: range, reps: int, normal: bool) -> Array:
     """The statistics of regressions with independent errors: a row for each lag."""
     n, basis, batches = len(residuals), _basis(model, model.design.x), []
+    require_memory(reps * len(lags), hint="Ask for fewer replicates, such as reps = 10000.")
     width = max(_BATCH_CELLS // n, 1)
     for done in range(0, reps, width):
         size = n * min(width, reps - done)

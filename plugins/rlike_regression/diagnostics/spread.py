@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from typing import Literal
 
+import numpy as np
+
 from rlike.plugin.api import (
+    Dots,
     Double,
     List,
     Promise,
@@ -27,8 +29,10 @@ from rlike_regression.diagnostics.auxiliary import LeastSquares, Tested
 _CLAIMS = {"greater": "increases", "two.sided": "changes", "less": "decreases"}
 
 
-@builtin("leveneTest(y, group, center = median, data = NULL)", package="car")
-def levene_test(y: Value, group: Value | None, center: Promise, data: Value | None) -> List:
+@builtin("leveneTest(y, group, center = median, data = NULL, ...)", package="car")
+def levene_test(
+    y: Value, group: Value | None, center: Promise, data: Value | None, dots: Dots
+) -> List:
     """Levene's test of equal variances. A small p-value means that the groups' spreads differ.
 
     Example:
@@ -42,13 +46,15 @@ def levene_test(y: Value, group: Value | None, center: Promise, data: Value | No
         raise RError('argument "group" is missing, with no default')
     known = call("complete.cases", y, group)
     y, group = as_double(call("[", y, known)), call("factor", call("[", group, known))
-    gaps = Double(abs(y.data - as_double(call("ave", y, group, FUN=center.value())).data))
+    centres = as_double(call("tapply", y, group, center.value(), dots))
+    gaps = Double(abs(y.data - as_double(call("[", centres, group)).data))
     fit = call("lm", call("as.formula", "y ~ g"), List.named({"y": gaps, "g": group}))
     table = as_list(call("anova", fit))
     columns = {
         name: as_double(table.field(name, Value)).data for name in ("Df", "F value", "Pr(>F)")
     }
-    heading = f"Levene's Test for Homogeneity of Variance (center = {deparse_line(center.expr)})"
+    used = ": ".join(map(deparse_line, [center.expr, *dots.values]))
+    heading = f"Levene's Test for Homogeneity of Variance (center = {used})"
     return anova_table(columns, ["group", " "], heading)
 
 
@@ -74,10 +80,11 @@ def goldfeld_quandt(
     tested.refuse_weights()
     n, k = tested.x.shape
     middle, gap = point if point > 1 else point * n, fraction if fraction >= 1 else fraction * n
-    first, last = math.floor(middle - gap / 2), math.ceil(middle + gap / 2 + 0.01) - 1
-    early, late = first - k, n - last - k
-    if min(early, late) < 1:
+    ends = np.floor(middle - gap / 2), np.ceil(middle + gap / 2 + 0.01) - 1
+    if not all(k < end < n - k for end in ends):
         raise RError("inadmissable breakpoint/too many central observations omitted")
+    first, last = map(int, ends)
+    early, late = first - k, n - last - k
     before, after = (
         LeastSquares.of(tested.x[rows], tested.y[rows]).squares
         for rows in (slice(first), slice(last, None))

@@ -138,11 +138,10 @@ FAMILY_VARIANCES = {
 }
 
 
-def normal_log_likelihood(weights: Array, squares: float) -> float:
+def normal_log_likelihood(weights: Array, squares: float, n: int) -> float:
     """At the variance that makes it largest, given the weighted sum of squared residuals."""
-    n = len(weights)
     with np.errstate(divide="ignore"):
-        return float(np.log(weights).sum() - n * (np.log(math.tau * squares / n) + 1)) / 2
+        return float(np.log(weights).sum() - n * (np.log(np.divide(math.tau * squares, n)) + 1)) / 2
 
 
 def _binomial(outcome: Outcome, mu: Array, deviance: float) -> float:
@@ -180,7 +179,7 @@ def is_whole(values: Array, tolerance: float) -> bool:
 
 
 _LOG_LIKELIHOODS: dict[str, Callable[[Outcome, Array, float], float]] = {
-    "gaussian": lambda outcome, _, deviance: normal_log_likelihood(outcome.weights, deviance),
+    "gaussian": lambda o, _, deviance: normal_log_likelihood(o.weights, deviance, len(o.y)),
     "binomial": _binomial,
     "poisson": _poisson,
     "Gamma": _gamma,

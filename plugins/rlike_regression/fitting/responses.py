@@ -8,18 +8,22 @@ from rlike.plugin.api import (
     Array,
     Character,
     Double,
+    Logical,
     Mask,
     ModelFrame,
     RError,
     Unsupported,
+    Value,
     as_double,
     as_factor,
     codes_of,
     format_number,
     is_factor,
+    is_text,
     levels_of,
     note,
     parse_number,
+    require_weights,
     warn,
 )
 from rlike_regression.fitting.families import (
@@ -33,6 +37,10 @@ from rlike_regression.fitting.families import (
 _OUT_OF_RANGE = "y values must be 0 <= y <= 1"
 
 
+def is_categorical(column: Value) -> bool:
+    return is_text(column) or isinstance(column, Logical)
+
+
 def numeric_response(frame: ModelFrame) -> Array:
     response, name = frame.response, frame.response_name
     if len(response) != frame.size:
@@ -40,7 +48,7 @@ def numeric_response(frame: ModelFrame) -> Array:
             "rlike fits one response at a time",
             hint="Successes and failures in cbind() need glm() with family = binomial.",
         )
-    if not isinstance(response, Character) and not is_factor(response):
+    if not is_text(response):
         return as_double(response).data
     labels = Character(levels_of(as_factor(response)))
     not_numbers = [label for label in labels.tolist() if parse_number(label) is None]
@@ -58,8 +66,7 @@ def numeric_response(frame: ModelFrame) -> Array:
 
 def outcome_of(frame: ModelFrame, family: Family) -> Outcome:
     weights = frame.weights
-    if weights is not None and not (weights >= 0).all():
-        raise RError("negative weights not allowed")
+    require_weights(weights, frame.size, "negative weights not allowed")
     weights = np.ones(frame.size) if weights is None else weights
     if family.variance is BINOMIAL:
         return _binomial_outcome(frame, weights, warns=family.name == "binomial")

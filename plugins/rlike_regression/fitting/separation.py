@@ -6,19 +6,17 @@ import numpy as np
 
 from rlike.plugin.api import (
     Array,
-    Character,
-    Logical,
     ModelFrame,
     Vector,
     as_double,
     as_factor,
     codes_of,
-    is_factor,
     levels_of,
     note,
 )
 from rlike_regression.fitting.families import Outcome
 from rlike_regression.fitting.irls import GlmFit
+from rlike_regression.fitting.responses import is_categorical
 
 _SUSPICIOUS = 1e-6  # separation often converges this near to 0 or 1, with no warning from R
 _SAMPLE = 500
@@ -56,11 +54,10 @@ def explain_extreme_fit(frame: ModelFrame, outcome: Outcome, fit: GlmFit, certai
 def _separates(name: str, column: Vector, y: Array, response: str) -> str | None:
     if len(column) != len(y):
         return None
-    if not (isinstance(column, Character | Logical) or is_factor(column)):
-        splits = _splits(as_double(column).data, y)
-        return (
-            f"{name} separates {response}: the outcomes lie on either side of a cut-off." * splits
-        )
+    if not is_categorical(column):
+        if not _splits(as_double(column).data, y):
+            return None
+        return f"{name} separates {response}: the outcomes lie on either side of a cut-off."
     factor = as_factor(column)
     codes = codes_of(factor)
     seen = np.flatnonzero(np.bincount(codes))

@@ -34,14 +34,10 @@ class EffectCoded:
         """With their labels. If `expanded`, the omitted levels are there too."""
         terms = self.design.encoding.terms
         codings = [_Coding(["Intercept"], np.eye(1))] * terms.intercept
-        lacks_constant = not terms.intercept
-        for term, flags in zip(terms.terms, terms.contrasted(), strict=True):
-            parts = []
-            for variable, contrasted in zip(term, flags, strict=True):
-                name = terms.names[variable]
-                parts.append(self._coding(name, contrasted and not lacks_constant, expanded))
-                lacks_constant &= name not in self.model.encoding.contrasts
-            codings.append(_crossed(parts))
+        names, factors = terms.names, self.model.encoding.contrasts
+        for term, flags in zip(terms.terms, terms.coding(factors), strict=True):
+            parts = zip(term, flags, strict=True)
+            codings.append(_crossed([self._coding(names[i], flag, expanded) for i, flag in parts]))
         labels = [label for coding in codings for label in coding.labels]
         weights = np.zeros((len(labels), len(self.design.columns)))
         row = column = 0

@@ -64,11 +64,8 @@ def _least_squares_sections(model: Regression) -> dict[str, List]:
 
 def _likelihood_sections(model: Regression) -> dict[str, List]:
     total, df = _null_fit(model)
-    aic, n, count = (
-        number(model.fit.get("aic")),
-        model.nobs,
-        model.rank + model.family.has_dispersion,
-    )
+    aic, n = number(model.fit.get("aic")), model.nobs
+    count = model.rank + model.family.has_dispersion
     statistic = max(total - model.deviance, 0) / model.dispersion
     fit = {
         "RSquare (U)": 1 - model.deviance / total if total else math.nan,

@@ -21,6 +21,7 @@ from rlike.plugin.api import (
     Logical,
     Look,
     Mask,
+    Promise,
     RError,
     Value,
     Vector,
@@ -40,11 +41,14 @@ from rlike.plugin.api import (
     name_ticks,
     new_panel,
     number,
+    require_finite,
+    require_rows,
+    require_weights,
     unscaled_covariance,
     warn,
     write_lines,
 )
-from rlike_regression.fitting.checks import require_finite, require_rows
+from rlike_regression.fitting.checks import require_finite_data
 from rlike_regression.fitting.responses import numeric_response
 from rlike_regression.layout import present
 from rlike_regression.selection.subset_search import SubsetSearch
@@ -86,14 +90,13 @@ def regsubsets(
     summary(search)
     coef(search, which.max(summary(search)$adjr2))
     """
-    matrix, names = _candidates(x, len(y))
-    width = len(names)
+    matrix, names = _candidates(x, y.data)
     if nbest < 1 or (nvmax is not None and nvmax < 1):
         raise RError("'nbest' and 'nvmax' must be at least 1")
-    if method == "exhaustive" and width + intercept > _MOST_COLUMNS and not really_big:
+    if method == "exhaustive" and len(names) + intercept > _MOST_COLUMNS and not really_big:
         raise RError(
             "Exhaustive search will be S L O W, must specify really.big=T",
-            hint=f'There are {width} columns, counting dummies. Try method = "forward".',
+            hint=f'There are {len(names)} columns, counting dummies. Try method = "forward".',
         )
     inside, outside = _flags(names, force_in), _flags(names, force_out)
     if (inside & outside).any():
@@ -104,60 +107,75 @@ def regsubsets(
     rank = least_squares(reduced[:, :-1], reduced[:, -1]).rank
     if rank < len(names):
         warn(f"{len(names) - rank}  linear dependencies found")
-    largest = min((nvmax or width) + intercept, rank)
+    largest = min((nvmax or len(names)) + intercept, rank)
     free = range(intercept + inside.sum(), len(names) - outside.sum())
     search = _search(reduced, free, largest - free.start, nbest, rank < len(names))
     _run(search, method, nested)
-    which = np.zeros((len(search.found()), len(names)), bool)
-    which[:, : free.start] = True
-    for row, subset in zip(which, search.found(), strict=True):
+    asked = {"nvmax": largest, "nbest": nbest, "method": method, "intercept": intercept}
+    found = _findings(search, reduced, names, free, intercept)
+    return List.named({**found, **asked, "nn": len(y)}).with_class("regsubsets")
+
+
+def _findings(
+    search: SubsetSearch, reduced: Array, names: list[str], free: range, intercept: bool
+) -> dict[str, object]:
+    columns, subsets = np.arange(len(names)), search.found()
+    which = np.tile(columns < free.start, (len(subsets), 1))
+    for row, subset in zip(which, subsets, strict=True):
         row[np.add(subset, free.start)] = True
     squares = np.array([_squares(reduced, row) for row in which])
-    total, columns = _squares(reduced, np.arange(len(names)) < intercept), np.arange(len(names))
-    parts = {
+    best_of_each_size = np.unique(which.sum(axis=1), return_index=True)[1]
+    total = _squares(reduced, columns < intercept)
+    return {
         "np": len(names),
-        "rss": Double([total, *squares[np.unique(which.sum(axis=1), return_index=True)[1]]]),
-        "nvmax": largest,
+        "rss": Double([total, *squares[best_of_each_size]]),
         "ress": Double(squares),
-        "nbest": nbest,
         "xnames": Character(names),
-        "method": method,
         "force.in": Logical(columns < free.start).with_names(names),
         "force.out": Logical(columns >= free.stop).with_names(names),
         "sserr": _squares(reduced, columns >= 0),
-        "intercept": intercept,
         "nullrss": total,
-        "nn": len(y),
         "which": Logical.from_array(which),
         "triangle": Double.from_array(reduced),
     }
-    return List.named(parts).with_class("regsubsets")
 
 
-@builtin("regsubsets.formula(x, data, ...)")
-def regsubsets_formula(x: Value, data: Value | None, dots: Dots, context: Context) -> List:
+@builtin("regsubsets.formula(x, data, ..., subset, na.action)")
+def regsubsets_formula(
+    x: Value,
+    data: Value | None,
+    subset: Promise | None,
+    na_action: Value | None,
+    dots: Dots,
+    context: Context,
+) -> List:
     """Search among the terms of a formula. Each dummy of a factor counts as a predictor."""
-    frame = model_frame(x, data)
+    frame = model_frame(x, data, subset=subset, na_action=na_action)
     require_rows(frame)
     design, y = design_matrix(frame), numeric_response(frame)
-    require_finite(design, frame, y)
+    require_finite_data(design, frame, y)
     found = call("regsubsets.default", design.without_intercept().to_r(), Double(y), dots)
     written = context.written_call or context.matched_call()
     return as_list(found).updated({"call": Call("regsubsets.formula", written.args, written.names)})
 
 
-def _candidates(x: Value, size: int) -> tuple[Array, list[str]]:
+def _candidates(x: Value, y: Array) -> tuple[Array, list[str]]:
     matrix = call("as.matrix", x)
     if isinstance(matrix, Character):
         raise RError("character variables must be factors", hint="Use a formula: y ~ ., data = d.")
     numbers = as_double(matrix)
     rows, width = numbers.array.shape
-    if rows != size:
+    if rows != len(y):
         raise RError("y and x different lengths")
+    if rows == 0:
+        raise RError("0 (non-NA) cases")
     if width == 0:
         raise RError("there are no predictors to choose among")
     usual = list(ascii_lowercase[:width] if width <= 26 else map(str, range(1, width + 1)))
-    return numbers.array, (numbers.axis_labels(1) or Character(usual)).tolist()
+    names = (numbers.axis_labels(1) or Character(usual)).tolist()
+    for values, labels in ((numbers.array, names), (y, ["y"])):
+        require_finite(values, labels, "NA/NaN/Inf in foreign function call (arg 4)")
+    return numbers.array, names
 
 
 def _flags(names: list[str], chosen: Vector | None) -> Mask:
@@ -168,12 +186,9 @@ def _triangle(columns: list[Array], weights: Double | None) -> Array:
     """A few rows with the same cross products as all of them, and so the same regressions."""
     whole = np.column_stack(columns)
     if weights is not None:
-        if len(weights) != len(whole) or (weights.data < 0).any():
-            raise RError("'weights' must have one value for each complete row, and none negative")
+        complaint = "'weights' must have one value for each complete row, and none negative"
+        require_weights(weights.data, len(whole), complaint)
         whole *= np.sqrt(weights.data)[:, None]
-    if not np.isfinite(whole).all():
-        hint = "Remove the rows with missing values, or use a formula, which does so."
-        raise RError("NA/NaN/Inf in foreign function call (arg 4)", hint=hint)
     return np.asarray(np.linalg.qr(whole, mode="r"))
 
 

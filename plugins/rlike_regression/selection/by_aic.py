@@ -28,7 +28,6 @@ from rlike.plugin.api import (
     builtin,
     call,
     call_of,
-    deparse,
     format_number,
     format_numbers,
     make_frame,
@@ -39,6 +38,7 @@ from rlike.plugin.api import (
     with_arguments,
     write_lines,
 )
+from rlike_regression.layout import formula_lines
 from rlike_regression.model import regression
 from rlike_regression.selection.scope import Scope, changed, model_terms, refitted
 
@@ -122,7 +122,7 @@ class Search:
     def _announce(self, title: str, stage: Stage) -> None:
         if self.trace:
             aic = format_number(round(stage.aic, 2))
-            write_lines([f"{title}  AIC={aic}", *_formula_lines(stage), ""])
+            write_lines([f"{title}  AIC={aic}", *formula_lines(stage.terms.formula), ""])
 
     def _best_change(self, stage: Stage) -> str | None:
         table = self._removals(stage) if self.direction != "forward" else {}
@@ -193,6 +193,7 @@ class Search:
         n = number(call("nobs", path[0].model))
         df = np.array([n - stage.edf for stage in path])
         deviances = np.array([number(call("deviance", stage.model)) for stage in path])
+        changes = np.abs(np.diff(deviances)) * (np.diff(df) != 0)
         is_mass = self.name == "stepAIC"
         is_cp = self.scale > 0 and not path[0].model.inherits("glm")
         steps = Character([stage.change for stage in path])
@@ -200,9 +201,7 @@ class Search:
             {
                 "Step": steps if is_mass else steps.with_class("AsIs"),
                 "Df": Double(np.append(NA_REAL, np.abs(np.diff(df)) if is_mass else np.diff(df))),
-                "Deviance": Double(
-                    np.append(NA_REAL, np.abs(np.diff(deviances)) * (np.diff(df) != 0))
-                ),
+                "Deviance": Double(np.append(NA_REAL, changes)),
                 "Resid. Df": Double(df),
                 "Resid. Dev": Double(deviances),
                 "Cp" if is_cp else "AIC": Double([stage.aic for stage in path]),
@@ -210,8 +209,8 @@ class Search:
         )
         heading = [
             "Stepwise Model Path \nAnalysis of Deviance Table",
-            *("\nInitial Model:", *_formula_lines(path[0])),
-            *("\nFinal Model:", *_formula_lines(path[-1]), "\n"),
+            *("\nInitial Model:", *formula_lines(path[0].terms.formula)),
+            *("\nFinal Model:", *formula_lines(path[-1].terms.formula), "\n"),
         ]
         table = table.with_attr("heading", Character(heading))
         return table.with_class("Anova", "data.frame") if is_mass else table
@@ -227,10 +226,6 @@ def _is_monotone(model: List) -> bool:
 
 def _criterion(row: Mapping[str, float]) -> float:
     return row["Cp"] if "Cp" in row else row["AIC"]
-
-
-def _formula_lines(stage: Stage) -> list[str]:
-    return deparse(stage.terms.formula.with_attrs({}))
 
 
 def _require_same_rows(before: Stage, after: Stage) -> None:

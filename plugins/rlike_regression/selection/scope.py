@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from rlike.plugin.api import (
@@ -33,6 +34,11 @@ def model_terms(model: Value) -> Terms:
 def refitted(model: List, formula: Call, env: Environment) -> List:
     """The model's own call, run again with another formula."""
     return as_list(evaluate(with_arguments(call_of(model), {"formula": formula}), env))
+
+
+def formula_from(start: str, labels: Iterable[str]) -> Character:
+    """The text of a formula that adds terms to "." or to "1"."""
+    return Character([" + ".join([f"~ {start}", *map(str, labels)])])
 
 
 def changed(terms: Terms, change: str) -> Call:

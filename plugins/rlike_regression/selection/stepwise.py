@@ -39,7 +39,7 @@ from rlike_regression.jmp.tables import table_lines
 from rlike_regression.model import Regression, regression
 from rlike_regression.selection.by_aic import Direction, Search
 from rlike_regression.selection.by_significance import Candidates, Chosen, Move, Validation
-from rlike_regression.selection.scope import Scope, refitted
+from rlike_regression.selection.scope import Scope, formula_from, refitted
 
 R_PACKAGE = "rlike"
 
@@ -157,7 +157,7 @@ def _kept(terms: Terms, keep: Value | None) -> Chosen:
     if keep is None:
         return frozenset()
     if isinstance(keep, Character):
-        keep = Character([" + ".join(["~ 1", *keep.tolist()])])
+        keep = formula_from("1", keep.tolist())
     wanted = terms_of(keep)
     for key, label in zip(wanted.keys, wanted.labels, strict=True):
         if key not in terms.keys:

@@ -69,7 +69,7 @@ def quantity(reading: Reading) -> str:
 
 def consequence(reading: Reading, size: float) -> str:
     """What adding `size` to the linear predictor does, as the rest of a sentence."""
-    if reading.scale not in ("log", "logit") or abs(size) > _LARGEST_EXPONENT:
+    if not (reading.scale in ("log", "logit") and abs(size) <= _LARGEST_EXPONENT):
         return f"{'raises' if size >= 0 else 'lowers'} {quantity(reading)} by {plain(abs(size))}"
     subject = "odds of" if reading.scale == "logit" else "predicted"
     subject = "probability of" if reading.scale == "log" and reading.is_binomial else subject

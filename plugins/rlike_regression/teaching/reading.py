@@ -13,9 +13,7 @@ import numpy as np
 from rlike.plugin.api import (
     Array,
     Call,
-    Character,
     FittedModel,
-    Logical,
     Symbol,
     Value,
     Vector,
@@ -23,11 +21,13 @@ from rlike.plugin.api import (
     as_factor,
     codes_of,
     free_names,
+    is_call_to,
     is_factor,
     levels_of,
     plain,
 )
 from rlike_regression.fitting.families import BINOMIAL
+from rlike_regression.fitting.responses import is_categorical
 from rlike_regression.model import regression
 from rlike_regression.summaries import coefficient_tests
 
@@ -38,6 +38,7 @@ of a polynomial's, cannot change while the others stay fixed."""
 
 Scale = Literal["identity", "log", "logit", "probit", "other"]
 
+_BASES = ("poly", "bs", "ns")
 _LOG_BASES = {"log": math.e, "log2": 2, "log10": 10}
 
 
@@ -139,10 +140,8 @@ class Reading:
         found = []
         for one, other in product([e for e in self.effects if e.is_readable], repeat=2):
             joint = by_name.get(f"{one.coefficient.name}:{other.coefficient.name}")
-            if (
-                joint
-                and sum({one.variable, other.variable} <= set(t) for t in self.terms.terms) == 1
-            ):
+            both = {one.variable, other.variable}
+            if joint and sum(map(both.issubset, self.terms.terms)) == 1:
                 pair = (other, one) if one.is_comparison > other.is_comparison else (one, other)
                 found.append(Interaction(joint, *pair))
         return found
@@ -161,7 +160,7 @@ class Reading:
         if own and own.form == "deviation":
             return f"the levels of {name} are averaged"
         column = self._column(variable)
-        if _is_categorical(column) or len(column) != self.model.frame.size:
+        if is_categorical(column) or len(column) != self.model.frame.size:
             return f"the columns for {name} are 0"
         low, high = as_double(column).data.min(), as_double(column).data.max()
         span = f" (in the data it is {plain(low)} to {plain(high)})"
@@ -176,9 +175,9 @@ class Reading:
         own = [Effect(self.coefficients[j], variable, name, "opaque") for j in positions]
         if self._shares_inputs(variable):
             yield from own
-        elif _is_categorical(column):
+        elif is_categorical(column):
             yield from _factor_effects(own, as_factor(column), design.x[:, positions])
-        elif len(own) == 1 and not _is_orthogonal_polynomial(self.terms.variables[variable]):
+        elif len(own) == 1 and not is_call_to(self.terms.variables[variable], *_BASES):
             yield _numeric_effect(own[0], self.terms.variables[variable], design.x[:, positions[0]])
         else:
             yield from own
@@ -192,14 +191,6 @@ class Reading:
 
 def _inputs(code: Value) -> set[str]:
     return set(free_names(code.args[1] if isinstance(code, Call) and code.name == "$" else code))
-
-
-def _is_categorical(column: Vector) -> bool:
-    return is_factor(column) or isinstance(column, Character | Logical)
-
-
-def _is_orthogonal_polynomial(code: Value) -> bool:
-    return isinstance(code, Call) and code.name == "poly"
 
 
 def _logarithm(code: Value) -> tuple[float | None, str]:
@@ -227,10 +218,8 @@ def _factor_effects(effects: list[Effect], factor: Vector, columns: Array) -> li
     if not picks_one_each or not np.isin(coding[marked], (0, 1)).all() or (~marked).sum() > 1:
         return effects
     forms: dict[tuple[float, ...], Form] = {(): "group", (0,): "level", (-1,): "deviation"}
-    form, reference = (
-        forms.get(tuple(np.unique(coding[~marked])), "opaque"),
-        "".join(levels[~marked]),
-    )
+    form = forms.get(tuple(np.unique(coding[~marked])), "opaque")
+    reference = "".join(levels[~marked])
     return [
         effect._replace(form=form, level=level, reference=reference)
         for effect, level in zip(effects, levels[coding.argmax(axis=0)], strict=True)

@@ -17,20 +17,20 @@ from rlike.plugin.api import (
     Dots,
     Integer,
     List,
-    RError,
     Value,
     anova_table,
     builtin,
     chi_square_p,
-    deparse,
     deparse_line,
     f_p_value,
     warn,
 )
+from rlike_regression.layout import formula_lines
 from rlike_regression.model import GeneralisedRegression, Regression, regression
 from rlike_regression.variance.comparisons import (
     chosen_test,
     differences,
+    require_same_size,
     score_statistic,
     warn_if_perfect,
 )
@@ -94,20 +94,14 @@ def _comparable(fits: Sequence[Value]) -> list[Regression]:
         shown = deparse_line(Character(strays))
         warn(f"models with response ‘{shown}’ removed because response differs from model 1")
     models = [model for model in models if _response(model) == response]
-    sizes = [len(model.fitted) for model in models]
-    if len(set(sizes)) > 1:
-        raise RError(
-            "models were not all fitted to the same size of dataset",
-            hint=f"They used {' and '.join(map(str, sizes))} rows. If missing values are the cause,"
-            " fit them all to the same complete rows: see na.omit().",
-        )
+    require_same_size([len(model.fitted) for model in models])
     return models
 
 
 def _listing(models: Sequence[Regression]) -> tuple[list[str], str]:
     """The row labels, and the heading that says which model each stands for."""
     rows = [str(number) for number in range(1, len(models) + 1)]
-    formulas = ("\n".join(deparse(model.encoding.terms.formula.with_attrs({}))) for model in models)
+    formulas = ("\n".join(formula_lines(model.encoding.terms.formula)) for model in models)
     lines = (f"Model {row:>{len(rows[-1])}}: {f}" for row, f in zip(rows, formulas, strict=True))
     return rows, "\n".join(lines)
 
@@ -188,17 +182,15 @@ def _sequential_heading(model: Regression) -> str:
 
 def _terms_in_order(model: GeneralisedRegression, scored: bool) -> tuple[_Ladder, Array | None]:
     x, assign = model.design.x, np.array(model.design.assign)
-    designs = [
-        x[:, : (assign <= last).sum()] for last in range(len(model.encoding.terms.terms) + 1)
-    ]
+    widths = assign.searchsorted(np.arange(len(model.encoding.terms.terms) + 1), "right")
+    designs = [x[:, :width] for width in widths]
     fits = [model.refit(design) for design in designs]
     ladder = _Ladder(*np.array([(model.nobs - fit.rank, fit.deviance) for fit in fits]).T)
     if not scored:
         return ladder, None
     steps = zip(designs[1:], fits, strict=False)
-    return ladder, np.array(
-        [np.nan, *(score_statistic(x, f.residuals, f.weights) for x, f in steps)]
-    )
+    scores = [score_statistic(larger, fit.residuals, fit.weights) for larger, fit in steps]
+    return ladder, np.array([np.nan, *scores])
 
 
 def _scores_between(models: Sequence[Regression]) -> Array:

@@ -4,7 +4,16 @@ from __future__ import annotations
 
 import numpy as np
 
-from rlike.plugin.api import Array, Character, Logical, Value, least_squares, match_choice, warn
+from rlike.plugin.api import (
+    Array,
+    Character,
+    Logical,
+    RError,
+    Value,
+    least_squares,
+    match_choice,
+    warn,
+)
 from rlike_regression.model import Regression
 
 
@@ -14,6 +23,15 @@ def chosen_test(test: Value | None, choices: list[str], usual: str = "none") -> 
         return "none"
     name = match_choice(test, choices) if isinstance(test, Character) else usual
     return "Chisq" if name == "LRT" else name
+
+
+def require_same_size(sizes: list[int]) -> None:
+    if len(set(sizes)) > 1:
+        raise RError(
+            "models were not all fitted to the same size of dataset",
+            hint=f"They used {' and '.join(map(str, sizes))} rows. If missing values are the cause,"
+            " fit them all to the same complete rows: see na.omit().",
+        )
 
 
 def differences(values: Array) -> Array:

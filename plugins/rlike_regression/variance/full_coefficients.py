@@ -19,7 +19,7 @@ from rlike.plugin.api import (
     write,
 )
 from rlike_regression.model import Regression, regression
-from rlike_regression.variance.aov import cells_of
+from rlike_regression.variance.means import cells_of
 
 
 @builtin("dummy.coef(object, use.na = FALSE, ...)")
@@ -59,8 +59,10 @@ def print_dummy_coefficients(x: List) -> Invisible:
         lines = [values.names or []] * (len(values) > 1) + [format_numbers(values.data)]
         labels += [f"{label}:   ", ""][: len(lines)]
         rows += lines
-    width = max(map(len, rows))
-    cells = np.array([[*row, *[""] * (width - len(row))] for row in rows], object)
+    width = max(map(len, rows), default=0)
+    cells = np.array([[*row, *[""] * (width - len(row))] for row in rows], object).reshape(
+        len(rows), width
+    )
     write("Full coefficients are \n")
     grid = Character.from_array(cells, labels, [""] * width)
     call("print", grid, quote=False, right=True)

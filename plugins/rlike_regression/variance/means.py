@@ -1,17 +1,20 @@
-"""`model.tables`: the means or effects of each term of an analysis of variance."""
+"""The means or effects of each term of an analysis of variance, which `model.tables` shows."""
 
 from __future__ import annotations
 
+from itertools import product
 from typing import Literal
 
 import numpy as np
 
 from rlike.plugin.api import (
+    NA_REAL,
     NULL,
     Array,
     Double,
     Invisible,
     List,
+    RError,
     Value,
     as_character,
     as_double,
@@ -19,12 +22,13 @@ from rlike.plugin.api import (
     as_list,
     builtin,
     call,
+    cell_codes,
     generic,
     levels_of,
+    warn,
     write,
 )
 from rlike_regression.model import Regression
-from rlike_regression.variance.aov import cell_means, factor_terms
 
 
 @generic("model.tables(x, ...)")
@@ -89,3 +93,49 @@ def _print_table(table: Double, sizes: Double, digits: int) -> None:
         call("print", rounded, digits=digits)
         write("rep\n")
         call("print", sizes)
+
+
+def factor_terms(model: Regression, which: list[str] | None) -> list[int]:
+    terms, factors = model.encoding.terms, model.encoding.xlevels
+    numeric = [name for name in model.frame.predictors if name not in factors]
+    names, labels = terms.names, terms.labels
+    usable = [i for i, term in enumerate(terms.terms) if all(names[v] in factors for v in term)]
+    for name in numeric:
+        warn(f"non-factors ignored: {name}")
+    if not usable:
+        hint = f"Write factor({numeric[0]}), so that its values are groups." if numeric else None
+        raise RError("no factors in the fitted model", hint=hint)
+    if which is None:
+        if len(usable) < len(labels):
+            warn("'which' specified some non-factors which will be dropped")
+        return usable
+    chosen = [labels.index(label) for label in which if label in labels]
+    if not set(chosen) & set(usable):
+        hint = f"The factors are {', '.join(labels[i] for i in usable)}."
+        raise RError("'which' specified no factors", hint=hint)
+    return [position for position in chosen if position in usable]
+
+
+def cells_of(model: Regression, position: int) -> tuple[Array, list[str]]:
+    """Each row's combination of the levels of a term's factors, and the combinations' names."""
+    terms = model.encoding.terms
+    factors = [as_factor(model.frame.columns[terms.names[v]]) for v in terms.terms[position]]
+    levels = [levels_of(factor) for factor in factors]
+    names = [":".join(reversed(cell)) for cell in product(*reversed(levels))]
+    return cell_codes(factors), names
+
+
+def cell_means(
+    model: Regression, position: int, with_margins: bool = True
+) -> tuple[list[str], Array, Array]:
+    """The names, means and sizes of a term's cells. The means allow for the terms before it."""
+    terms, solution = model.encoding.terms, model.solution
+    owners = np.array(model.design.assign)[solution.kept]
+    own = set(terms.terms[position])
+    parts = [number for number, term in enumerate(terms.terms, start=1) if own.issuperset(term)]
+    parts = parts if with_margins else [position + 1]
+    effects = model.whitened(model.design.x) @ (solution.effects * np.isin(owners, parts))
+    codes, names = cells_of(model, position)
+    sizes = np.bincount(codes, minlength=len(names))
+    means = np.bincount(codes, effects, len(names)) / sizes.clip(1)
+    return names, np.where(sizes, means, NA_REAL), sizes

@@ -19,7 +19,6 @@ from rlike.plugin.api import (
     builtin,
     call,
     chi_square_p,
-    deparse,
     design_matrix,
     f_p_value,
     format_number,
@@ -29,8 +28,10 @@ from rlike.plugin.api import (
     update_formula,
     warn,
 )
+from rlike_regression.layout import formula_lines
 from rlike_regression.linear import misfit
 from rlike_regression.model import GeneralisedRegression, Refit, Regression, regression
+from rlike_regression.selection.scope import formula_from
 from rlike_regression.variance.comparisons import chosen_test, score_statistic, warn_if_perfect
 
 _TESTS = ["none", "Rao", "LRT", "Chisq", "F"]
@@ -87,7 +88,7 @@ def add1_lm(object_: List, scope: Value | None, scale: float, test: Value, k: fl
     labels = scope.tolist() if isinstance(scope, Character) else terms.addable(scope)
     if not labels:
         raise RError("no terms in scope for adding to object")
-    frame = frame_for(object_, update_formula(terms.formula, _dot_plus(labels)))
+    frame = frame_for(object_, update_formula(terms.formula, formula_from(".", labels)))
     if frame.size < len(model.fitted):
         warn(f"using the {frame.size}/{len(model.fitted)} rows from a combined fit")
         model = model.on_rows(np.isin(model.design.rows.data, frame.rows.data))
@@ -105,15 +106,11 @@ def add1_lm(object_: List, scope: Value | None, scale: float, test: Value, k: fl
     return _table("additions", model, changes, name, scale, k, base)
 
 
-def _dot_plus(labels: Sequence[str]) -> Value:
-    return Character([" + ".join(["~ .", *labels])])
-
-
 def _to_drop(terms: Terms, scope: Value | None) -> list[int]:
     if scope is None:
         return terms.droppable()
     if isinstance(scope, Character):
-        scope = Character([" + ".join(["~ 1", *scope.tolist()])])
+        scope = formula_from("1", scope.tolist())
     wanted, keys = terms_of(update_formula(terms.formula, scope), keep_order=True), terms.keys
     for key, label in zip(wanted.keys, wanted.labels, strict=True):
         if key not in keys:
@@ -166,7 +163,7 @@ def _table(
     columns = {"Df": steps.df, **measures(model, steps, test, scale, k)}
     if test == "F":
         columns |= steps.f_tests(model.nobs)
-    formula = deparse(model.encoding.terms.formula.with_attrs({}))
+    formula = formula_lines(model.encoding.terms.formula)
     given_scale = [f"\nscale:  {format_number(scale)} \n"] if scale > 0 else []
     labels = ["<none>", *(change.label for change in changes)]
     return anova_table(columns, labels, f"Single term {kind}", "\nModel:", *formula, *given_scale)
@@ -176,7 +173,7 @@ def _lm_columns(
     model: Regression, steps: _Steps, test: str, scale: float, k: float
 ) -> dict[str, Array]:
     warn_if_perfect(model, "attempting model selection on an essentially perfect fit is nonsense")
-    misfits = misfit(steps.deviances, model.nobs, scale)
+    misfits = misfit(steps.deviances, len(model.fitted), scale)
     return {
         "Sum of Sq": np.where(steps.df == 0, 0, steps.gain(steps.deviances)),
         "RSS": steps.deviances,
@@ -189,9 +186,8 @@ def _glm_columns(
     model: Regression, steps: _Steps, test: str, scale: float, k: float
 ) -> dict[str, Array]:
     dispersion, family = scale or model.dispersion, model.family
-    misfits = misfit(
-        steps.deviances, model.nobs, scale if family.name == "gaussian" else dispersion
-    )
+    known_scale = scale if family.name == "gaussian" else dispersion
+    misfits = misfit(steps.deviances, len(model.fitted), known_scale)
     criteria = misfits + k * steps.ranks
     criteria += as_double(call("extractAIC", model.fit, k=k)).data[1] - criteria[0]
     columns = {"Deviance": steps.deviances} | ({} if np.isnan(criteria[0]) else {"AIC": criteria})
@@ -200,10 +196,8 @@ def _glm_columns(
     if test == "Chisq":
         name, values = "LRT" if dispersion == 1 else "scaled dev.", steps.gain(misfits).clip(0)
     elif test == "Rao":
-        name, values = (
-            "Rao score" if dispersion == 1 else "scaled Rao sc.",
-            steps.scores / dispersion,
-        )
+        name = "Rao score" if dispersion == 1 else "scaled Rao sc."
+        values = steps.scores / dispersion
     else:
         return columns
     return columns | {name: values, "Pr(>Chi)": chi_square_p(values, steps.df)}

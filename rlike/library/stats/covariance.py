@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from itertools import product
 from typing import Literal
@@ -32,11 +33,13 @@ from rlike.values import (
     is_text,
     warn,
 )
+from rlike.values.environment import Raw
 from rlike.values.memory import require_memory
 
 Method = Literal["pearson", "kendall", "spearman"]
 _USES = ("all.obs", "complete.obs", "pairwise.complete.obs", "everything", "na.or.complete")
 _ARGUMENTS = '(x, y = NULL, use = "everything", method = c("pearson", "kendall", "spearman"))'
+_MOST_COMPARED = 2000  # up to this many rows, comparing every pair beats importing scipy
 _Measure = Callable[[Array, Array], Array]
 
 
@@ -83,7 +86,18 @@ def cov(x: Value, y: Value | None, use: str, method: Method) -> Value | float:
     return _association(x, y, use, measure[method], complaint, needs_pair=True)
 
 
-@builtin("cor" + _ARGUMENTS)
+def _plain_correlation(x: Raw, y: Raw) -> float | None:
+    """Of two ordinary vectors, as a bootstrap asks for thousands of times."""
+    if type(x) is not Double or type(y) is not Double or "dim" in x.attrs or "dim" in y.attrs:
+        return None
+    if len(x) != len(y) or len(x) < 2:
+        return None
+    a, b = x.data - precise_mean(x.data), y.data - precise_mean(y.data)
+    spread = math.sqrt(a.dot(a) * b.dot(b))
+    return max(-1.0, min(float(a.dot(b)) / spread, 1.0)) if 0 < spread < math.inf else None
+
+
+@builtin("cor" + _ARGUMENTS, pair_shortcut=_plain_correlation)
 def cor(x: Value, y: Value | None, use: str, method: Method) -> Value | float:
     """The correlation of two variables, or of each pair of columns.
 
@@ -215,7 +229,7 @@ def _on_ranks(measure: _Measure) -> _Measure:
 
 def kendall_score(x: Array, y: Array) -> float:
     """The concordant pairs less the discordant ones."""
-    if len(x) <= 2000:
+    if len(x) <= _MOST_COMPARED:
         return float((np.sign(x[:, None] - x) * np.sign(y[:, None] - y)).sum() / 2)
     from scipy.stats import kendalltau
 

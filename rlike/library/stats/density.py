@@ -27,6 +27,7 @@ from rlike.values import (
     warn,
 )
 from rlike.values.deparse import deparse
+from rlike.values.memory import require_memory
 
 Kernel = Literal[
     "gaussian", "epanechnikov", "rectangular", "triangular", "biweight", "cosine", "optcosine"
@@ -110,6 +111,7 @@ def density(
     end = data.max(initial=-np.inf) + cut * width if to is None else to
     if not (math.isfinite(start) and math.isfinite(end)):
         raise RError(f"non-finite '{'to' if math.isfinite(start) else 'from'}'")
+    require_memory(8 * n)
     grid = np.linspace(start - 4 * width, end + 4 * width, 1 << (max(n, 512) - 1).bit_length())
     places = np.linspace(start, end, max(n, 1))
     return record(

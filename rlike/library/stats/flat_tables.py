@@ -11,7 +11,6 @@ import numpy as np
 from rlike.display import pad, widest
 from rlike.library.base.arrays.matrices import axis_numbers, permuted
 from rlike.library.base.arrays.tables import axis_names, axis_texts
-from rlike.library.base.factors import spelled
 from rlike.runtime import Dots, Invisible, LazyDots, builtin, call, write_lines
 from rlike.values import (
     Call,
@@ -133,7 +132,8 @@ def flat_as_matrix(x: Vector, sep: str) -> Vector:
     """Convert to a matrix, with the levels joined into row and column names."""
     sides = [_variables(x, "row.vars"), _variables(x, "col.vars")]
     labels = [
-        [sep.join(row) for row in product(*(spelled(own) for _, own in side))] for side in sides
+        [sep.join(row) for row in product(*(Character(own).spelled() for _, own in side))]
+        for side in sides
     ]
     axes = [sep.join(name for name, _ in side) for side in sides]
     return x.with_attrs(x.keeping("dim")).with_dimnames(*labels, axes=axes)
@@ -145,7 +145,7 @@ def _sparse_labels(variables: _Variables) -> list[list[str]]:
     lines = []
     for k, (_, labels) in enumerate(variables):
         blanks = [""] * (math.prod(sizes[k + 1 :]) - 1)
-        once = [text for label in spelled(labels) for text in (label, *blanks)]
+        once = [text for label in Character(labels).spelled() for text in (label, *blanks)]
         lines.append(once * math.prod(sizes[:k]))
     return lines
 
@@ -160,6 +160,8 @@ def print_flat(x: Vector, digits: int | None, zero_print: str) -> Invisible:
     """Show a flat table."""
     rows, columns = _variables(x, "row.vars"), _variables(x, "col.vars")
     plain = x.with_attrs(x.keeping("dim"))
+    if len(x) == 0:
+        raise RError("the table has no cells")
     texts = as_character(call("format", plain, digits=digits)).array
     if zero_print != "0":
         texts = np.where(plain.array == 0, zero_print, texts)

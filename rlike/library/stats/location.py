@@ -27,6 +27,7 @@ from rlike.values import (
     is_factor,
     is_frame,
 )
+from rlike.values.memory import require_memory
 
 _NOT_NUMBERS = "non-numeric argument to binary operator"
 _TIME_CLASSES = {"Date", "POSIXct", "difftime"}
@@ -106,7 +107,6 @@ def _quantiles(x: Value, probs: Array | list[float], na_rm: bool, type_: int) ->
 
 
 def _percent_labels(probs: Array, digits: int) -> list[str]:
-
     percents = 100 * probs
     if len(probs) >= 100:
         texts = [text.strip() for text in format_numbers(percents, digits)]
@@ -210,6 +210,7 @@ def ppoints(n: Vector, a: float | None) -> Value:
     count = as_double(n).data[0] if len(n) == 1 else len(n)
     if not math.isfinite(count):
         raise RError("missing value where TRUE/FALSE needed", hint="n must be a finite number.")
+    require_memory(count)
     return Double(plotting_positions(int(count), a))
 
 

@@ -29,13 +29,8 @@ def complete_cases(dots: Dots) -> Logical:
 def _declare_dropping(how: str, doc: str) -> None:
     @builtin(f"na.{how}(object, ...)", generic=True, doc=doc)
     def drop(object_: Value) -> Value:
-        if (
-            isinstance(object_, List)
-            and not is_frame(object_)
-            or len(object_.attr("dim") or NULL) > 2
-        ):
-            return object_
-        if not isinstance(object_, Vector):
+        is_plain_list = isinstance(object_, List) and not is_frame(object_)
+        if is_plain_list or not isinstance(object_, Vector) or len(object_.dim or ()) > 2:
             return object_
         complete = without_incomplete_rows(object_, how)
         if complete is object_ and is_frame(object_):

@@ -6,6 +6,7 @@ import numpy as np
 
 from rlike.runtime import builtin, call
 from rlike.values import RError, Value, Vector
+from rlike.values.memory import require_memory
 
 
 @builtin("embed(x, dimension = 1)")
@@ -14,6 +15,7 @@ def embed(x: Vector, dimension: int) -> Vector:
     rows = len(x.array)
     if not 1 <= dimension <= rows:
         raise RError("wrong embedding dimension")
+    require_memory((rows - dimension + 1) * dimension)
     lags = [x.array[dimension - 1 - lag : rows - lag] for lag in range(dimension)]
     return x.from_array(np.column_stack(lags))
 
@@ -21,6 +23,7 @@ def embed(x: Vector, dimension: int) -> Vector:
 @builtin("toeplitz(x, r = NULL, symmetric = is.null(r))")
 def toeplitz(x: Vector) -> Vector:
     """The symmetric matrix that has x as its first row and is constant along each diagonal."""
+    require_memory(len(x) ** 2)
     places = np.arange(len(x))
     return x.from_array(x.data[np.abs(places[:, None] - places)])
 

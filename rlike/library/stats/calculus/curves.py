@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import numpy as np
 
 from rlike.library.stats.samples import table_of
-from rlike.runtime import Context, as_function, builtin, call, current
+from rlike.runtime import Dots, as_function, builtin, call, current
 from rlike.runtime.builtins import Builtin
 from rlike.values import (
     NA_REAL,
@@ -15,18 +15,17 @@ from rlike.values import (
     Character,
     Double,
     Environment,
+    Function,
     List,
     RError,
     Value,
     as_double,
     warn,
 )
+from rlike.values.memory import require_memory
 
 if TYPE_CHECKING:
     from scipy.interpolate import PPoly
-
-Method = Literal["linear", "constant"]
-_ARGUMENTS = "yleft, yright, rule = 1, f = 0, ties = mean, na.rm = TRUE"
 
 
 class Curve(NamedTuple):
@@ -60,30 +59,43 @@ class Curve(NamedTuple):
         return function
 
 
-def _curve(x: Value, y: Value | None, method: str, context: Context) -> Curve:
-    """The curve that the arguments of `approx` and `approxfun` describe."""
-
-    def setting(name: str, default: float) -> Array:
-        given = context.given(name)
-        return as_double(given).data if given and len(given) else np.full(1, default)
-
-    across, up = _sorted_points(x, y, context, bool(setting("na.rm", 1)[0]))
-    if len(across) < 2 and method == "linear":
-        raise RError("need at least two non-NA values to interpolate")
-    if len(across) == 0:
-        raise RError("zero non-NA points")
-    left, right = np.where(setting("rule", 1)[[0, -1]] == 2, up[[0, -1]], NA_REAL)
-    outside = setting("yleft", left)[0], setting("yright", right)[0]
-    return Curve(across, up, outside, setting("f", 0)[0] if method == "constant" else None)
+def kept_numbers(function: Function, name: str) -> Array:
+    """What `Curve.as_function` left in a function's environment."""
+    found = function.env and function.env.get(name)
+    if found is None:
+        raise RError("this is not a function that ecdf() made")
+    return as_double(found).data
 
 
-def _sorted_points(
-    x: Value, y: Value | None, context: Context, na_rm: bool = True
-) -> tuple[Array, Array]:
-    across, up = _coordinates(x, y)
-    known = ~(np.isnan(across) | np.isnan(up) & na_rm)
-    order = np.argsort(across[known], kind="stable")
-    return _without_ties(across[known][order], up[known][order], context)
+class _Points(NamedTuple):
+    """In order of x."""
+
+    x: Array
+    y: Array
+
+    @classmethod
+    def of(cls, x: Value, y: Value | None, ties: Value | None, na_rm: bool = True) -> _Points:
+        across, up = _coordinates(x, y)
+        known = ~(np.isnan(across) | np.isnan(up) & na_rm)
+        order = np.argsort(across[known], kind="stable")
+        return cls(across[known][order], up[known][order]).without_ties(ties)
+
+    def without_ties(self, ties: Value | None) -> _Points:
+        starts = np.flatnonzero(np.diff(self.x, prepend=np.nan))
+        is_ordered = isinstance(ties, Character) and ties.tolist() == ["ordered"]
+        if len(starts) == len(self.x) or is_ordered:
+            return self
+        if ties is None:
+            warn("collapsing to unique 'x' values")
+            sizes = np.diff(starts, append=len(self.y))
+            return _Points(self.x[starts], np.add.reduceat(self.y, starts) / sizes)
+        merge = as_function(ties, current().env)
+        merged = List([call(merge, Double(run)) for run in np.split(self.y, starts[1:])])
+        return _Points(self.x[starts], as_double(merged).data)
+
+    def require_two(self) -> None:
+        if len(self.x) < 2:
+            raise RError("need at least two non-NA values to interpolate")
 
 
 def _coordinates(x: Value, y: Value | None) -> tuple[Array, Array]:
@@ -94,49 +106,63 @@ def _coordinates(x: Value, y: Value | None) -> tuple[Array, Array]:
     if isinstance(x, List) and x.get("x") and x.get("y"):
         return _coordinates(x.field("x", Value), x.field("y", Value))
     table = table_of(x, "'x' is a list, but does not have components 'x' and 'y'").data
-    return (np.arange(1.0, len(table) + 1), table[:, 0]) if len(table.T) == 1 else (*table.T[:2],)
+    if table.shape[1] < 2:
+        return np.arange(1.0, table.size + 1), table.ravel()
+    return table[:, 0], table[:, 1]
 
 
-def _without_ties(x: Array, y: Array, context: Context) -> tuple[Array, Array]:
-    distinct, starts = np.unique(x, return_index=True)
-    ties = context.given("ties")
-    if len(distinct) == len(x) or isinstance(ties, Character) and ties.tolist() == ["ordered"]:
-        return x, y
-    if ties is None:
-        warn("collapsing to unique 'x' values")
-        return distinct, np.add.reduceat(y, starts) / np.diff(starts, append=len(y))
-    merge = as_function(ties, context.env)
-    merged = List([call(merge, Double(run)) for run in np.split(y, starts[1:])])
-    return distinct, as_double(merged).data
+def _evenly(low: float, high: float, n: int) -> Double:
+    require_memory(n)
+    return Double(np.linspace(low, high, max(n, 0)))
 
 
-_SETTINGS = ["yleft", "yright", "rule", "f", "ties", "na.rm"]
-
-
-@builtin(f'approx(x, y = NULL, xout, method = "linear", n = 50, {_ARGUMENTS})', ignore=_SETTINGS)
-def approx(
-    x: Value, y: Value | None, xout: Value | None, method: Method, n: int, context: Context
+@builtin(
+    'approxfun(x, y = NULL, method = "linear", yleft, yright, rule = 1, f = 0, ties, na.rm = TRUE)'
+)
+def approxfun(
+    x: Value,
+    y: Value | None,
+    method: Literal["linear", "constant"],
+    yleft: float | None,
+    yright: float | None,
+    rule: list[int],
+    f: float,
+    ties: Value | None,
+    na_rm: bool,
 ) -> Value:
-    """Interpolate between points, at xout or else at n evenly spaced places."""
-    curve = _curve(x, y, method, context)
-    if xout is None and n <= 0:
-        raise RError("'approx' requires n >= 1")
-    places = xout or Double(np.linspace(curve.x[0], curve.x[-1], n))
-    return List.named({"x": places, "y": Double(curve.at(as_double(places).data))})
-
-
-@builtin(f'approxfun(x, y = NULL, method = "linear", {_ARGUMENTS})', ignore=_SETTINGS)
-def approxfun(x: Value, y: Value | None, method: Method, context: Context) -> Value:
     """A function that interpolates between points."""
-    return _curve(x, y, method, context).as_function()
+    points = _Points.of(x, y, ties, na_rm)
+    if method == "linear":
+        points.require_two()
+    if len(points.x) == 0:
+        raise RError("zero non-NA points")
+    left, right = np.where(np.resize(rule, 2) == 2, points.y[[0, -1]], NA_REAL)
+    outside = left if yleft is None else yleft, right if yright is None else yright
+    return Curve(*points, outside, f if method == "constant" else None).as_function()
 
 
-def _spline(x: Value, y: Value | None, method: str, context: Context) -> PPoly:
+@builtin('approx(x, y = NULL, xout, method = "linear", n = 50, ...)')
+def approx(x: Value, y: Value, xout: Value | None, method: Value, n: int, dots: Dots) -> Value:
+    """Interpolate between points, at xout or else at n evenly spaced places.
+
+    The other arguments are those of `approxfun`.
+    """
+    curve = as_function(call("approxfun", x, y, method, dots), current().env)
+    if xout is None:
+        if n <= 0:
+            raise RError("'approx' requires n >= 1")
+        across = kept_numbers(curve, "x")
+        xout = _evenly(across[0], across[-1], n)
+    return List.named({"x": xout, "y": call(curve, xout)})
+
+
+def _spline(points: _Points, method: str) -> PPoly:
     from scipy.interpolate import CubicSpline
 
-    across, up = _sorted_points(x, y, context)
-    if len(across) < 2:
-        raise RError("need at least two non-NA values to interpolate")
+    points.require_two()
+    if not np.isfinite(points).all() or not np.diff(points.x).all():
+        raise RError("a spline needs finite points, each with its own 'x'")
+    across, up = points
     if method == "natural":
         spline = CubicSpline(across, up, bc_type="natural")
         # Beyond the points it goes straight on.
@@ -158,10 +184,7 @@ def _with_cubic_ends(x: Array, y: Array) -> PPoly:
     return PPoly.from_spline(make_interp_spline(x, y, bc_type=ends))
 
 
-@builtin(
-    'spline(x, y = NULL, n = 3 * length(x), method = "fmm", xmin, xmax, xout, ties = mean)',
-    ignore=["ties"],
-)
+@builtin('spline(x, y = NULL, n = 3 * length(x), method = "fmm", xmin, xmax, xout, ties)')
 def spline(
     x: Value,
     y: Value | None,
@@ -170,21 +193,22 @@ def spline(
     xmin: float | None,
     xmax: float | None,
     xout: Double | None,
-    context: Context,
+    ties: Value | None,
 ) -> Value:
     """Points on a smooth curve through the given ones, at xout or at n evenly spaced places."""
-    across = _coordinates(x, y)[0]
-    ends = np.nanmin(across) if xmin is None else xmin, np.nanmax(across) if xmax is None else xmax
-    places = np.linspace(*ends, max(n, 0)) if xout is None else xout.data
-    return List.named({"x": Double(places), "y": Double(_spline(x, y, method, context)(places))})
+    points = _Points.of(x, y, ties)
+    curve = _spline(points, method)
+    ends = points.x[0] if xmin is None else xmin, points.x[-1] if xmax is None else xmax
+    places = (xout or _evenly(*ends, n)).data
+    return List.named({"x": Double(places), "y": Double(curve(places))})
 
 
-@builtin('splinefun(x, y = NULL, method = "fmm", ties = mean)', ignore=["ties"])
+@builtin('splinefun(x, y = NULL, method = "fmm", ties)')
 def splinefun(
-    x: Value, y: Value | None, method: Literal["fmm", "natural"], context: Context
+    x: Value, y: Value | None, method: Literal["fmm", "natural"], ties: Value | None
 ) -> Value:
     """A function for the smooth curve through some points."""
-    curve = _spline(x, y, method, context)
+    curve = _spline(_Points.of(x, y, ties), method)
 
     def evaluate(x: Double, deriv: int) -> Value:
         return Double(curve(x.data, deriv))

@@ -16,6 +16,7 @@ from rlike.values import (
     Value,
     as_double,
 )
+from rlike.values.memory import require_memory
 
 
 @builtin(
@@ -40,6 +41,8 @@ def integrate(
         raise RError("a limit is NA or NaN")
     if subdivisions < 1 or abs_tol <= 0 and rel_tol < 50 * EPSILON:
         raise RError("invalid parameter values")
+
+    require_memory(subdivisions, bytes_each=40)
 
     def integrand(x: float) -> float:
         # R passes many points at once, so a function that fails on a vector must fail here too.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from rlike.library.stats.calculus.curves import Curve
+from rlike.library.stats.calculus.curves import Curve, kept_numbers
 from rlike.library.stats.samples import numbers_of, without_na
 from rlike.runtime import Context, Dots, Invisible, builtin, call, write
 from rlike.values import (
@@ -17,19 +17,17 @@ from rlike.values import (
     RError,
     Value,
     as_character,
-    as_double,
 )
 from rlike.values.deparse import deparse_line
 
 
-@builtin('stepfun(x, y, f = as.numeric(right), ties = "ordered", right = FALSE)', ignore=["right"])
-def stepfun(x: Double, y: Double, f: float, context: Context) -> Value:
+@builtin('stepfun(x, y, f = as.numeric(right), ties = "ordered", right = FALSE)')
+def stepfun(x: Double, y: Double, f: float, right: bool, context: Context) -> Value:
     """A function that jumps at each x, from one y to the next, as tax rates do."""
     if len(x) == 0 or len(y) != len(x) + 1:
         raise RError("'y' must be one longer than 'x'")
     if (np.diff(x.data) < 0).any():
         raise RError("stepfun: 'x' must be ordered increasingly")
-    right = as_double(context.given("right") or NULL).data.any()
     curve = Curve(x.data, y.data[:-1] if right else y.data[1:], (y.data[0], y.data[-1]), f)
     function = curve.as_function(levels=y).with_class("stepfun", "function")
     return function.with_attr("call", context.written_call)
@@ -38,14 +36,14 @@ def stepfun(x: Double, y: Double, f: float, context: Context) -> Value:
 @builtin('print.stepfun(x, digits = getOption("digits") - 2, ...)')
 def print_stepfun(x: Function, digits: int) -> Invisible:
     """Show the first and last steps of a step function."""
-    levels = _kept(x, "levels")
+    levels = kept_numbers(x, "levels")
     _write_steps("Step function", x, digits)
     write(f"{len(levels)} plateau levels = {_ends(levels, digits)}\n")
     return Invisible(x)
 
 
 def _write_steps(title: str, x: Function, digits: int) -> None:
-    steps = _kept(x, "x")
+    steps = kept_numbers(x, "x")
     write(f"{title}\nCall: {deparse_line(x.attr('call') or NULL)}\n")
     write(f" x[1:{len(steps)}] = {_ends(steps, digits)}\n")
 
@@ -66,29 +64,21 @@ def ecdf(x: Value, context: Context) -> Value:
     values, counts = np.unique(data, return_counts=True)
     curve = Curve(values, counts.cumsum() / len(data), (0, 1), step=0)
     function = curve.as_function(nobs=Integer([len(data)]))
-    return function.with_class("ecdf", "stepfun", "function").with_attr(
-        "call", context.written_call
-    )
-
-
-def _kept(function: Function, name: str) -> Array:
-    found = function.env and function.env.get(name)
-    if found is None:
-        raise RError("this is not a function that ecdf() made")
-    return as_double(found).data
+    function = function.with_class("ecdf", "stepfun", "function")
+    return function.with_attr("call", context.written_call)
 
 
 @builtin("knots(Fn, ...)", generic=True)
 def knots(fn: Function) -> Value:
     """Where a step function jumps."""
-    return Double(_kept(fn, "x"))
+    return Double(kept_numbers(fn, "x"))
 
 
 @builtin("quantile.ecdf(x, ...)")
 def ecdf_quantile(x: Function, dots: Dots) -> Value:
     """The quantiles of the data behind an empirical distribution."""
-    counts = np.diff(np.rint(_kept(x, "y") * _kept(x, "nobs")), prepend=0).astype(int)
-    return call("quantile", Double(np.repeat(_kept(x, "x"), counts)), dots)
+    counts = np.diff(np.rint(kept_numbers(x, "y") * kept_numbers(x, "nobs")), prepend=0).astype(int)
+    return call("quantile", Double(np.repeat(kept_numbers(x, "x"), counts)), dots)
 
 
 @builtin('print.ecdf(x, digits = getOption("digits") - 2, ...)')
@@ -101,7 +91,7 @@ def print_ecdf(x: Function, digits: int) -> Invisible:
 @builtin("summary.ecdf(object, ...)")
 def ecdf_summary(object_: Function, dots: Dots) -> Value:
     """Summarise where an empirical distribution jumps."""
-    steps = _kept(object_, "x")
+    steps = kept_numbers(object_, "x")
     header = f"Empirical CDF:\t  {len(steps)} unique values with summary\n"
     summary = call("summary", Double(steps), dots)
     return summary.with_attr("header", Character([header])).with_class("summary.ecdf")

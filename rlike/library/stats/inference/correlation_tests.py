@@ -30,6 +30,8 @@ from rlike.runtime import LazyDots, builtin
 from rlike.values import NA_REAL, Array, Promise, RError, Value, warn
 
 _TIES = "Cannot compute exact p-value with ties"
+_MOST_EXACT_SPEARMAN = 1290  # in R, whose n^3 must fit an integer
+_MOST_EXACT_KENDALL = 1000
 _Findings = dict[str, object]
 
 
@@ -131,7 +133,7 @@ def _spearman(x: Array, y: Array, alternative: str, exact: bool, continuity: boo
     s = mean * (1 - rho)
     if exact and (first.tied or second.tied):
         warn(_TIES)
-    if exact and not (first.tied or second.tied) and n <= 1290:
+    if exact and not (first.tied or second.tied) and n <= _MOST_EXACT_SPEARMAN:
         # S is symmetric about its mean, and is large when the correlation is negative.
         p = sided(alternative, _spearman_tail(round(s), n), _spearman_tail(2 * mean - round(s), n))
     else:
@@ -166,6 +168,8 @@ def _kendall(x: Array, y: Array, alternative: str, exact: bool, continuity: bool
     t_pairs, u_pairs = t * (t - 1), u * (u - 1)
     tau = score / np.sqrt((pairs - t_pairs.sum() / 2) * (pairs - u_pairs.sum() / 2))
     if exact and not tied:
+        if n > _MOST_EXACT_KENDALL:
+            raise RError("too many observations for an exact test", hint="Leave out exact = TRUE.")
         masses, concordant = np.ones(1), round((score + pairs) / 2)
         for size in range(2, n + 1):
             masses = np.convolve(masses, np.full(size, 1 / size))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from rlike.library.stats.inference.arguments import factor_of, supplied
 from rlike.library.stats.inference.htest import (
     htest,
 )
+from rlike.library.stats.probability.discrete import MOST_BALLS
 from rlike.library.stats.probability.random_stream import session_stream
 from rlike.library.stats.probability.weighted_sampling import weighted_sample
 from rlike.library.stats.records import label
@@ -33,6 +35,7 @@ from rlike.values import (
     levels_of,
     warn,
 )
+from rlike.values.memory import require_memory
 
 _NOT_COUNTS = "all entries of 'x' must be nonnegative and finite"
 APPROXIMATE = "Chi-squared approximation may be incorrect"
@@ -78,12 +81,14 @@ def simulated_p_value(
     table = np.rint(table).astype(np.int64)
     left = np.tile(table.sum(axis=0), (replicates, 1))
     tables = np.empty((replicates, *table.shape), np.int64)
-    for i, total in enumerate(table.sum(axis=1)):
+    for i, total in enumerate(table.sum(axis=1)[:-1]):
         wanted = np.full(replicates, total)
-        for j in range(table.shape[1]):
+        for j in range(table.shape[1] - 1):
             drawn = generator.hypergeometric(left[:, j], left[:, j + 1 :].sum(axis=1), wanted)
             tables[:, i, j], wanted = drawn, wanted - drawn
+        tables[:, i, -1] = wanted
         left -= tables[:, i]
+    tables[:, -1] = left
     return _share_as_extreme(extremeness(tables).sum(axis=(1, 2)), extremeness(table).sum())
 
 
@@ -91,9 +96,13 @@ def _share_as_extreme(simulated: Array, observed: float) -> float:
     return (1 + int((simulated >= observed * _ALMOST_ONE).sum())) / (len(simulated) + 1)
 
 
-def simulation_note(replicates: int) -> str:
+def simulation_note(replicates: int, table: Array) -> str:
+    """What a test's name gains when it is simulated. This refuses a simulation that cannot run."""
     if replicates < 1:
         raise RError("'B' must be a positive number of replicates")
+    require_memory(replicates * table.size, hint="Ask for fewer replicates, such as B = 10000.")
+    if table.sum() >= MOST_BALLS:
+        raise RError("the counts are too large to simulate", hint="Leave out simulate.p.value.")
     return f" with simulated p-value\n\t (based on {format_number(replicates)} replicates)"
 
 
@@ -121,38 +130,29 @@ def chisq_test(
     if table.array.ndim > 2:
         raise RError("invalid 'x'", hint="The table must have one or two dimensions.")
     observed = table.array.astype(float)
-    total, yates = observed.sum(), 0.0
-    if total == 0:
+    if not observed.any():
         raise RError("at least one entry of 'x' must be positive")
     if observed.ndim == 2:
-        method, df = "Pearson's Chi-squared test", (len(observed) - 1) * (len(observed.T) - 1)
-        rows, columns = observed.sum(axis=1, keepdims=True), observed.sum(axis=0)
-        expected = rows * columns / total
-        spread = expected * (1 - rows / total) * (1 - columns / total)
-        if correct and df == 1 and not simulate_p_value:
-            yates = min(0.5, np.abs(observed - expected).min())
-            method += " with Yates' continuity correction" if yates else ""
-        shape = table.keeping("dim", "dimnames")
+        null = _independence(table, correct and not simulate_p_value)
     else:
-        method, df = "Chi-squared test for given probabilities", len(observed) - 1
-        shares = _given_shares(p, len(observed), rescale_p)
-        expected, spread = total * shares, total * shares * (1 - shares)
-        shape = Double(expected).with_names(table.names_vector).attrs
+        null = _given_probabilities(table, _given_shares(p, len(observed), rescale_p))
+    expected, method, parameter = null.expected.array, null.method, null.df
 
     def terms(counts: Array) -> Array:
-        return np.asarray((np.abs(counts - expected) - yates) ** 2 / expected)
+        return np.asarray((np.abs(counts - expected) - null.correction) ** 2 / expected)
 
-    def shaped(cells: Array) -> Value:
-        return Double(cells.ravel(order="F"), table.attrs)
+    def scaled_departures(variances: Array) -> Value:
+        return Double(((observed - expected) / np.sqrt(variances)).ravel(order="F"), table.attrs)
 
     statistic = terms(observed).sum()
-    parameter: Vector = (Integer if observed.ndim == 2 else Double).named({"df": df})
     if simulate_p_value:
-        method, parameter = method + simulation_note(b), Logical.named({"df": None})
-        simulate = simulated_p_value if observed.ndim == 2 else _simulated_fit(expected)
-        p_value = simulate(observed, b, terms)
+        method, parameter = method + simulation_note(b, observed), Logical.named({"df": None})
+        if observed.ndim == 2:
+            p_value = simulated_p_value(observed, b, terms)
+        else:
+            p_value = _share_as_extreme(terms(_random_counts(expected, b)).sum(axis=1), statistic)
     else:
-        p_value = float(special.chdtrc(df, statistic))
+        p_value = float(special.chdtrc(null.df.data[0], statistic))
         if (expected < 5).any():
             warn(APPROXIMATE)
     return htest(
@@ -162,9 +162,41 @@ def chisq_test(
         method=method,
         data_name=data_name,
         observed=table,
-        expected=Double(expected.ravel(order="F"), shape),
-        residuals=shaped((observed - expected) / np.sqrt(expected)),
-        stdres=shaped((observed - expected) / np.sqrt(spread)),
+        expected=null.expected,
+        residuals=scaled_departures(expected),
+        stdres=scaled_departures(null.variances),
+    )
+
+
+class _Hypothesis(NamedTuple):
+    method: str
+    df: Vector
+    expected: Double
+    variances: Array
+    correction: float = 0
+
+
+def _independence(table: Vector, correct: bool) -> _Hypothesis:
+    counts = table.array.astype(float)
+    rows, columns, total = counts.sum(axis=1, keepdims=True), counts.sum(axis=0), counts.sum()
+    expected, df = rows * columns / total, (len(rows) - 1) * (len(columns) - 1)
+    yates = min(0.5, np.abs(counts - expected).min()) if correct and df == 1 else 0
+    return _Hypothesis(
+        "Pearson's Chi-squared test" + " with Yates' continuity correction" * bool(yates),
+        Integer.named({"df": df}),
+        Double(expected.ravel(order="F"), table.keeping("dim", "dimnames")),
+        expected * (1 - rows / total) * (1 - columns / total),
+        yates,
+    )
+
+
+def _given_probabilities(table: Vector, shares: Array) -> _Hypothesis:
+    expected = table.data.sum() * shares
+    return _Hypothesis(
+        "Chi-squared test for given probabilities",
+        Double.named({"df": len(shares) - 1}),
+        Double(expected).with_names(table.names_vector),
+        expected * (1 - shares),
     )
 
 
@@ -183,14 +215,12 @@ def _given_shares(p: Double | None, count: int, rescale: bool) -> Array:
     return p.data / p.data.sum() if rescale else p.data
 
 
-def _simulated_fit(expected: Array) -> Callable[[Array, int, Callable[[Array], Array]], float]:
-    def simulate(observed: Array, replicates: int, terms: Callable[[Array], Array]) -> float:
-        stream, total, k = session_stream(), int(observed.sum()), len(observed)
-        samples = (weighted_sample(stream, expected, total, True) for _ in range(replicates))
-        counts = np.array([np.bincount(sample, minlength=k) for sample in samples])
-        return _share_as_extreme(terms(counts).sum(axis=1), terms(observed).sum())
-
-    return simulate
+def _random_counts(expected: Array, replicates: int) -> Array:
+    """A row of counts for each replicate. The cases are drawn one by one, as in R."""
+    stream, total, k = session_stream(), round(expected.sum()), len(expected)
+    require_memory(total)
+    samples = (weighted_sample(stream, expected, total, True) for _ in range(replicates))
+    return np.array([np.bincount(sample, minlength=k) for sample in samples])
 
 
 @builtin("mcnemar.test(x, y = NULL, correct = TRUE)")

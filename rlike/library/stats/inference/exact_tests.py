@@ -20,9 +20,10 @@ from rlike.library.stats.records import label
 from rlike.library.stats.samples import numbers_of
 from rlike.runtime import builtin
 from rlike.values import Array, Promise, RError, Unsupported, Value
+from rlike.values.memory import require_memory
 
 
-def _exact_p_value(law: Discrete, x: float, alternative: str) -> float:
+def _exact_p_value(law: Discrete, mean: float, x: float, alternative: str) -> float:
     """Two-sided, it is the probability of the outcomes that are no likelier than `x`."""
 
     def tails(at_most: float, at_least: float) -> tuple[Array, Array]:
@@ -31,8 +32,11 @@ def _exact_p_value(law: Discrete, x: float, alternative: str) -> float:
 
     if alternative != "two.sided":
         return sided(alternative, *tails(x, x))
-    first, last = (float(quantile(law, np.array(1e-300), lower, False)) for lower in (True, False))
-    outcomes = np.arange(first, last + 1)
+    reach = 40 * np.sqrt(mean) + 200  # further off, no probability is above 1e-300
+    require_memory(reach, bytes_each=400)
+    outcomes = np.arange(
+        max(np.floor(mean - reach), 0), np.minimum(mean + reach, law.support()[1]) + 1
+    )
     limit = density(law, np.array(x), False) * AS_LIKELY
     likelier = outcomes[density(law, outcomes, False) > limit]
     return float(sum(tails(likelier[0] - 1, likelier[-1] + 1))) if len(likelier) else 1.0
@@ -70,7 +74,7 @@ def binom_test(
     return htest(
         statistic={"number of successes": wins},
         parameter={"number of trials": trials},
-        p_value=_exact_p_value(Binomial(trials, np.array(p)), wins, alternative),
+        p_value=_exact_p_value(Binomial(trials, np.array(p)), trials * p, wins, alternative),
         conf_int=interval(
             quantile(Beta(wins, losses + 1), below, True, False) if wins else 0,
             quantile(Beta(wins + 1, losses), above, False, False) if losses else 1,
@@ -100,7 +104,7 @@ def poisson_test(
     return htest(
         statistic={"number of events": events},
         parameter={"time base": time},
-        p_value=_exact_p_value(Poisson(r * time), events, alternative),
+        p_value=_exact_p_value(Poisson(r * time), r * time, events, alternative),
         conf_int=interval(
             quantile(Gamma(events, time), below, True, False),
             quantile(Gamma(events + 1, time), above, False, False),

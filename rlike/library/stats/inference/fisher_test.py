@@ -55,7 +55,7 @@ def fisher_test(
     if table.shape == (2, 2):
         findings = _OddsRatio(table).findings(or_, alternative, conf_level if conf_int else None)
     elif simulate_p_value:
-        method += simulation_note(b)
+        method += simulation_note(b, table)
         findings = {"p_value": simulated_p_value(table, b, _log_factorial)}
     else:
         findings = {"p_value": _table_p_value(table)}
@@ -128,11 +128,12 @@ def _table_p_value(table: Array) -> float:
         return 1.0
     table = table.T if len(table) > len(table.T) else table
     rows, columns = table.sum(axis=1), np.sort(table.sum(axis=0))
+    budget = _Budget()
+    budget.spend(table.sum())
     costs = _log_factorial(np.arange(table.sum() + 1))
     threshold = costs[table].sum() - 1e-7
     constant = costs[rows].sum() + costs[columns].sum() - costs[-1]
     nodes = {tuple(sorted(rows.tolist())): (np.zeros(1), np.ones(1))}
-    budget = _Budget()
     for total in columns[:-2]:
         arrivals: dict[tuple[int, ...], list[tuple[Array, Array]]] = defaultdict(list)
         for left, (spent, ways) in nodes.items():

@@ -25,6 +25,8 @@ def formula_columns(
     """The variables of a formula, by the names that they have in it."""
     from rlike.modeling import model_frame
 
+    if data and "dim" in data.attrs:
+        data = call("as.data.frame", data)
     return dict(model_frame(formula, data, subset=subset, na_action=na_action).columns)
 
 

@@ -27,6 +27,7 @@ from rlike.values import (
     as_double,
     as_list,
 )
+from rlike.values.memory import require_memory
 
 Adjustment = Literal["holm", "hochberg", "hommel", "bonferroni", "BH", "BY", "fdr", "none"]
 
@@ -48,6 +49,8 @@ def adjusted(p_values: Array, method: str, n: int | None = None) -> Array:
     n = len(known) if n is None else n
     if n < len(known):
         raise RError("n >= lp is not TRUE")
+    if method in ("BY", "hommel"):
+        require_memory(n)
     order = known[np.argsort(p_values[known], kind="stable")]
     p, rank = p_values[order], np.arange(1, len(order) + 1)
     if method == "none" or n <= 1:
@@ -140,9 +143,7 @@ def pairwise_prop_test(
     levels = names.tolist() if names else [str(i + 1) for i in range(len(rows))]
     data = label(x) + (f" out of {label(n)}" if n else "")
     title = "Pairwise comparison of proportions"
-    return _pairwise(
-        Groups(samples=list(rows), levels=levels), compare, p_adjust_method, title, data
-    )
+    return _pairwise(Groups(list(rows), levels), compare, p_adjust_method, title, data)
 
 
 class _Comparison:

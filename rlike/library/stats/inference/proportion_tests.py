@@ -47,29 +47,19 @@ def prop_test(
         prop.test(c(120, 151), c(2400, 2380))
     """
     successes, trials, data_name = _successes_and_trials(x, n)
-    k, p = len(trials), supplied(p)
-    null = numbers_of(p.value(), "'p' must be numeric") if p else np.array([0.5] * (k == 1))
-    if len(null):
-        if len(null) != k:
-            raise RError("'p' must have the same length as 'x' and 'n'")
-        if not ((null > 0) & (null < 1)).all():
-            raise RError("elements of 'p' must be in (0,1)")
-        data_name += f", null probabilit{'y' if k == 1 else 'ies'} {label(p) or 0.5}"
+    k, p, estimates = len(trials), supplied(p), successes / trials
+    null = _null_shares(p, k)
     given = len(null) > 0
-    if k > 2 or k == 2 and given:
-        alternative = "two.sided"
-    estimates, yates = successes / trials, 0.5 if correct and k <= 2 else 0.0
+    if given:
+        data_name += f", null probabilit{'y' if k == 1 else 'ies'} {label(p) or 0.5}"
+    has_difference = k == (1 if given else 2)
+    alternative = alternative if has_difference else "two.sided"
+    difference = estimates[0] - (null[0] if given else estimates[-1])
     z = -special.ndtri(tail_areas(alternative, conf_level))
-    bounds, difference = None, estimates[0] - (null[0] if given else estimates[-1])
-    if k == 1:
-        yates = min(yates, abs(successes[0] - trials[0] * null[0]))
-        bounds = _wilson_bounds(estimates[0], trials[0], z, yates)
-    elif k == 2 and not given:
+    yates, bounds = 0.5 if correct and k <= 2 else 0.0, None
+    if has_difference:
         yates = min(yates, abs(difference) / (1 / trials).sum())
-        widths = (
-            z * np.sqrt((estimates * (1 - estimates) / trials).sum()) + yates * (1 / trials).sum()
-        )
-        bounds = np.where(np.isinf(z), [-1, 1], (difference + widths * [-1, 1]).clip(-1, 1))
+        bounds = (_wilson_bounds if given else _difference_bounds)(estimates, trials, z, yates)
     shares = null if given else successes.sum() / trials.sum()
     expected = np.array([trials * shares, trials * (1 - shares)])
     if (expected < 5).any():
@@ -122,7 +112,25 @@ def _successes_and_trials(x: Promise, n: Promise | None) -> tuple[Array, Array, 
     return successes, trials, data_name
 
 
-def _wilson_bounds(estimate: float, n: float, z: Array, yates: float) -> Array:
+def _null_shares(p: Promise | None, count: int) -> Array:
+    """The proportions to test against: none, when several are only to be compared."""
+    if p is None:
+        return np.full(int(count == 1), 0.5)
+    shares = numbers_of(p.value(), "'p' must be numeric")
+    if len(shares) != count:
+        raise RError("'p' must have the same length as 'x' and 'n'")
+    if not ((shares > 0) & (shares < 1)).all():
+        raise RError("elements of 'p' must be in (0,1)")
+    return shares
+
+
+def _difference_bounds(estimates: Array, n: Array, z: Array, yates: float) -> Array:
+    widths = z * np.sqrt((estimates * (1 - estimates) / n).sum()) + yates * (1 / n).sum()
+    bounds = estimates[0] - estimates[1] + widths * [-1, 1]
+    return np.where(np.isinf(z), [-1, 1], bounds.clip(-1, 1))
+
+
+def _wilson_bounds(estimate: Array, n: Array, z: Array, yates: float) -> Array:
     """The score interval, as in Newcombe (1998)."""
     sides, ends = np.array([-1, 1]), np.array([0, 1])
     centre, shift = estimate + sides * yates / n, z**2 / (2 * n)
@@ -132,15 +140,15 @@ def _wilson_bounds(estimate: float, n: float, z: Array, yates: float) -> Array:
 
 
 @builtin("prop.trend.test(x, n, score = seq_along(x))")
-def trend_test(x: Promise, n: Promise, score: Double) -> List:
+def trend_test(x: Promise, n: Promise, score: list[float]) -> List:
     """Whether the share of successes rises or falls across ordered groups."""
     successes, trials = as_double(x.value()).data, as_double(n.value()).data
     if not len(successes) == len(trials) == len(score):
         raise RError("'x', 'n' and 'score' must have the same length")
     share = successes.sum() / trials.sum()
-    centred = score.data - trials @ score.data / trials.sum()
+    centred = np.subtract(score, trials @ score / trials.sum())
     statistic = float((successes @ centred) ** 2 / (share * (1 - share) * (trials @ centred**2)))
-    scores = " ".join(as_character(score).tolist())
+    scores = " ".join(map(str, as_character(Double(score)).tolist()))
     return htest(
         statistic={"X-squared": statistic},
         parameter={"df": 1.0},

@@ -96,8 +96,12 @@ def _block_table(y: Value, groups: Value, blocks: Value) -> Array:
 
 
 def _friedman(table: Array, data_name: str) -> Value:
-    k = table.shape[1]
-    ranks = [midranks(row).ranks for row in table if not np.isnan(row).any()]
-    centred = np.reshape(ranks, (-1, k)) - (k + 1) / 2
+    k, complete = table.shape[1], table[~np.isnan(table).any(axis=1)]
+    if complete.size == 0:
+        raise RError("not enough (finite) observations")
+    # A rank less its mean is half of the values below it, less half of those above.
+    centred = np.zeros(complete.shape)
+    for column in complete.T[:, :, None]:
+        centred += 0.5 * (complete > column) - 0.5 * (complete < column)
     statistic = (k - 1) * (centred.sum(axis=0) ** 2).sum() / (centred**2).sum()
     return _chi_squared_result("Friedman", statistic, k - 1.0, "Friedman rank sum test", data_name)

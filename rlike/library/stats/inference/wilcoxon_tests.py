@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
+from functools import lru_cache
 
 import numpy as np
 
@@ -29,6 +30,8 @@ from rlike.library.stats.samples import midranks
 from rlike.runtime import LazyDots, builtin
 from rlike.values import Array, Promise, RError, Value, warn
 
+_MOST_STEPS = 5e8
+
 
 class Wilcoxon(ABC):
     """A rank statistic of data moved by `shift`, and its distribution if that is the true shift."""
@@ -49,8 +52,8 @@ class Wilcoxon(ABC):
     def shifted(self, shift: float) -> Wilcoxon: ...
 
     @abstractmethod
-    def counts(self) -> Array:
-        """How many arrangements give each value of the statistic, as Python integers."""
+    def exact_cdf(self) -> Array:
+        """The probability of each value of the statistic or less, when there are no ties."""
 
     @abstractmethod
     def shifts(self) -> Array:
@@ -64,10 +67,6 @@ class Wilcoxon(ABC):
         excess = self.statistic - self.mean
         side = {"less": -1.0, "greater": 1.0}.get(alternative, float(np.sign(excess)))
         return float((excess - correct * side / 2) / np.sqrt(self.variance))
-
-    def exact_cdf(self) -> Array:
-        counts = self.counts().cumsum()
-        return np.asarray(counts / counts[-1], float)
 
     def p_value(self, alternative: str, exact: bool, correct: bool) -> float:
         if exact:
@@ -92,21 +91,8 @@ class SignedRank(Wilcoxon):
     def shifted(self, shift: float) -> Wilcoxon:
         return SignedRank(self.used, shift)
 
-    def counts(self) -> Array:
-        counts = np.zeros(int(2 * self.mean) + 1, object)
-        counts[0] = 1
-        for rank in range(1, len(self.x) + 1):
-            counts[rank:] = counts[rank:] + counts[:-rank]
-        return counts
-
     def exact_cdf(self) -> Array:
-        # A p-value such as 5/64 is a tie when printed, which R breaks by taking 2^-n as an exp().
-        counts, n = self.counts(), min(len(self.x), 1000)
-        masses = (counts / counts.sum()).astype(float) * math.ldexp(math.exp(-n * math.log(2)), n)
-        below = masses.cumsum()
-        return np.asarray(
-            np.where(np.arange(len(below)) <= self.mean, below, 1 - np.append(below[-2::-1], 0))
-        )
+        return _signed_rank_cdf(len(self.x))
 
     def shifts(self) -> Array:
         return np.asarray(np.add.outer(self.x, self.x)[np.triu_indices(len(self.x))] / 2)
@@ -128,22 +114,45 @@ class RankSum(Wilcoxon):
     def shifted(self, shift: float) -> Wilcoxon:
         return RankSum(self.x, self.y, shift)
 
-    def counts(self) -> Array:
-        """The coefficients of the Gaussian binomial: the product of (1 - q^(n+i)) / (1 - q^i)."""
-        m, n = sorted([len(self.x), len(self.y)])
-        counts = np.zeros(m * n + 1, object)
-        counts[0] = 1
-        for i in range(1, m + 1):
-            counts[n + i :] = counts[n + i :] - counts[: -n - i]
-            for start in range(i):
-                counts[start::i] = counts[start::i].cumsum()
-        return counts
+    def exact_cdf(self) -> Array:
+        return _rank_sum_cdf(*sorted([len(self.x), len(self.y)]))
 
     def shifts(self) -> Array:
         return np.subtract.outer(self.x, self.y).ravel()
 
     def extremes(self) -> tuple[float, float]:
         return self.x.min() - self.y.max(), self.x.max() - self.y.min()
+
+
+def _require_countable(steps: int) -> None:
+    if steps > _MOST_STEPS:
+        raise RError("too many observations for an exact test", hint="Leave out exact = TRUE.")
+
+
+@lru_cache(maxsize=8)
+def _signed_rank_cdf(n: int) -> Array:
+    _require_countable(n**3 // 2)
+    counts = np.zeros(n * (n + 1) // 2 + 1)
+    counts[0] = 1
+    for rank in range(1, n + 1):
+        counts[rank:] = counts[rank:] + counts[:-rank]
+    # A p-value such as 5/64 is a tie when printed, which R breaks by taking 2^-n as an exp().
+    below = (counts * math.exp(-n * math.log(2))).cumsum()
+    is_lower_half = np.arange(len(below)) <= n * (n + 1) / 4
+    return np.where(is_lower_half, below, 1 - np.append(below[-2::-1], 0))
+
+
+@lru_cache(maxsize=8)
+def _rank_sum_cdf(m: int, n: int) -> Array:
+    """From the Gaussian binomial's coefficients: the product of (1 - q^(n+i)) / (1 - q^i)."""
+    _require_countable(m * m * n)
+    counts = np.zeros(m * n + 1, object)  # the subtractions need exact integers
+    counts[0] = 1
+    for i in range(1, m + 1):
+        counts[n + i :] = counts[n + i :] - counts[: -n - i]
+        for start in range(i):
+            counts[start::i] = counts[start::i].cumsum()
+    return np.asarray(counts.cumsum() / counts.sum(), float)
 
 
 @builtin(

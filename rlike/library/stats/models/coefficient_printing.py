@@ -39,7 +39,8 @@ def print_coefficients(
     def columns(formal: str, index: Value | None) -> list[int] | None:
         if not context.supplied(formal):
             return None
-        return list(axis_positions(index or NULL, table, 1).tolist())
+        chosen = axis_positions(index or NULL, table, 1).tolist()
+        return [j for j in chosen if 0 <= j < numbers.shape[1] - bool(has_pvalue)]
 
     row_labels, column_labels = (axis_labels(table, axis) for axis in (0, 1))
     numbers = table.array

@@ -237,7 +237,7 @@ def model_response(data: List, type_: str) -> Value:
     if frame.terms.response is None:
         return NULL
     response = frame.response if type_ == "any" else as_double(frame.response)
-    if response.dim and response.dim[1:] != (1,):
+    if response.is_matrix and response.array.shape[1] > 1:
         return response.with_dimnames(frame.rows, response.axis_labels(1))
     return response.without("dim", "dimnames").with_names(frame.rows)
 

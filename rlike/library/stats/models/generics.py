@@ -12,9 +12,11 @@ from rlike.modeling import (
     anova_lines,
     call_of,
     chosen_positions,
+    dropped_rows_text,
     interval_table,
     number,
     padded,
+    t_quantile,
     tails,
     update_formula,
     with_arguments,
@@ -105,6 +107,16 @@ _declare_alias("resid", "residuals")
 def weights(object_: Value) -> Value:
     """The weights that a model was fitted with."""
     return _by_row(object_, "weights")
+
+
+@builtin("naprint(x, ...)")
+def naprint(x: Value) -> str:
+    """A sentence on the rows that a model dropped, from its `na.action`.
+
+    Example:
+        naprint(lm(Ozone ~ Wind, airquality)$na.action)
+    """
+    return dropped_rows_text(x)
 
 
 @builtin("deviance(object, ...)", generic=True)
@@ -217,13 +229,11 @@ def augment() -> None:
 @builtin("confint(object, parm, level = 0.95, ...)", generic=True)
 def confint(object_: Value, parm: Vector | None, level: float) -> Double:
     """Confidence intervals for a model's coefficients. The default method gives Wald's."""
-    from scipy.special import ndtri
-
     estimates = as_double(call("coef", object_))
     errors = np.sqrt(np.diag(as_double(call("vcov", object_)).array))
     names = estimates.names or []
     chosen = chosen_positions(names, parm)
-    limits = estimates.data[chosen, None] + np.outer(errors[chosen], ndtri(tails(level)))
+    limits = estimates.data[chosen, None] + np.outer(errors[chosen], t_quantile(tails(level)))
     return interval_table(limits, [names[i] for i in chosen], level)
 
 

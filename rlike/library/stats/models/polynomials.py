@@ -16,6 +16,7 @@ from rlike.values import (
     as_integer,
     is_factor,
 )
+from rlike.values.memory import require_memory
 
 
 def monic_basis(x: Array, degree: int) -> Array:
@@ -42,6 +43,7 @@ def poly(x: Double, dots: Dots, degree: int, coefs: List | None, raw: bool, simp
         raise RError("'degree' must be at least 1")
     if is_factor(x):
         raise RError("'x' must be numeric", hint="poly() needs numbers, and this is a factor.")
+    require_memory((len(x) + 1) * degree)
     powers = np.arange(1, degree + 1)
     if raw:
         columns, coefs = x.data[:, None] ** powers, None
@@ -59,6 +61,8 @@ def poly(x: Double, dots: Dots, degree: int, coefs: List | None, raw: bool, simp
 def _fitted_polynomials(x: Double, degree: int) -> tuple[Array, List]:
     if x.has_na():
         raise RError("missing values are not allowed in 'poly'", hint="Drop them with na.omit().")
+    if not np.isfinite(x.data).all():
+        raise RError("NA/NaN/Inf in foreign function call (arg 1)")
     if degree >= len(np.unique(x.data)):
         raise RError("'degree' must be less than number of unique points")
     basis = monic_basis(x.data, degree)

@@ -8,6 +8,7 @@ from bisect import bisect_left
 import numpy as np
 
 from rlike.runtime import builtin
+from rlike.values.memory import require_memory
 
 
 @builtin("pbirthday(n, classes = 365, coincident = 2)")
@@ -19,6 +20,7 @@ def pbirthday(n: int, classes: int, coincident: int) -> float:
     if k < 2 or n > classes * (k - 1):
         return 1.0
     if k == 2:
+        require_memory(n)
         return float(1 - np.prod((classes - np.arange(n)) / classes))
     crowding = n * math.exp(-n / (classes * k)) / (1 - n / (classes * (k + 1))) ** (1 / k)
     log_rate = k * math.log(crowding) - (k - 1) * math.log(classes) - math.lgamma(k + 1)

@@ -11,13 +11,15 @@ import numpy as np
 
 from rlike.library.stats import special
 from rlike.library.stats.probability import rejection_draws
-from rlike.library.stats.probability.inverse_normal import inverse_normal
+from rlike.library.stats.probability.inverse_normal import inverse_normal, scalar_inverse_normal
 from rlike.library.stats.probability.random_stream import RandomStream
 from rlike.library.stats.probability.rejection_draws import MOST_ONE_BY_ONE, one_by_one
 from rlike.library.stats.probability.saddle_point import LOG_TWO_PI, log_binomial, log_poisson
-from rlike.values import Array, RError, warn
+from rlike.values import Array, Double, Integer, RError, warn
+from rlike.values.vectors import MAX_INTEGER
 
 _LOG_TINY = -700
+_WORTH_SCIPY = 1000  # for fewer values, its import costs the most
 
 
 class Distribution(ABC):
@@ -70,6 +72,16 @@ class Distribution(ABC):
     def draw(self, stream: RandomStream, n: int) -> Array:
         """`n` random values, where all the parameters are valid."""
 
+    def sample(self, stream: RandomStream, n: int) -> Double | Integer:
+        """The draws for R, where counts are integers if they fit."""
+        drawn = self.draw(stream, n)
+        is_whole = self.discrete and drawn.max(initial=0) <= MAX_INTEGER
+        return Integer(drawn) if is_whole else Double(drawn)
+
+    def one_draw(self, stream: RandomStream) -> float:
+        """As `draw`, for one value and one of each parameter. An override spares the arrays."""
+        return float(self.draw(stream, 1)[0])
+
 
 def draw_where(needed: Array, source: Callable[[int], Array], n: int) -> Array:
     """Draws for the places that need one, and 0 elsewhere: R spends none on a certain outcome."""
@@ -92,8 +104,9 @@ class _Symmetric(Distribution):
 
     def standardised(self, x: Array, lower: bool = True) -> Array:
         z = (x - self.location) / self.scale
-        z = np.where((self.scale == 0) & (x == self.location), np.inf, z)
-        return z if lower else -z
+        if np.count_nonzero(self.scale) < self.scale.size:
+            z = np.where((self.scale == 0) & (x == self.location), np.inf, z)
+        return np.asarray(z if lower else -z)
 
     def restored(self, z: Array, lower: bool = True) -> Array:
         return np.asarray(self.location + self.scale * (z if lower else -z))
@@ -116,21 +129,26 @@ class Normal(_Symmetric):
 
     def tail(self, x: Array, lower: bool) -> Array:
         z = self.standardised(x, lower)
-        if z.size > 1000:
+        if z.size > _WORTH_SCIPY:
             return special.ndtr(z)
-        return np.reshape([math.erfc(-v * math.sqrt(0.5)) / 2 for v in z.flat], z.shape)
+        return np.array([math.erfc(-v * math.sqrt(0.5)) / 2 for v in z.flat]).reshape(z.shape)
 
     def log_tail(self, x: Array, lower: bool) -> Array:
         return special.log_ndtr(self.standardised(x, lower))
 
     def quantile(self, p: Array, lower: bool) -> Array:
-        return self.restored(inverse_normal(np.atleast_1d(p)), lower)
+        z = inverse_normal(p) if p.ndim else np.array(scalar_inverse_normal()(float(p)))
+        return self.restored(z, lower)
 
     def log_quantile(self, log_p: Array, lower: bool) -> Array:
         return self.restored(special.ndtri_exp(log_p), lower)
 
     def draw(self, stream: RandomStream, n: int) -> Array:
         return self.restored(draw_where(self.scale > 0, stream.normal, n))
+
+    def one_draw(self, stream: RandomStream) -> float:
+        mean, sd = float(self.location), float(self.scale)
+        return mean + sd * stream.one_normal() if sd else mean
 
 
 class Logistic(_Symmetric):
@@ -210,6 +228,10 @@ class Uniform(Distribution):
     def draw(self, stream: RandomStream, n: int) -> Array:
         return np.asarray(self.low + self.width * draw_where(self.width > 0, stream.uniform, n))
 
+    def one_draw(self, stream: RandomStream) -> float:
+        low, width = float(self.low), float(self.width)
+        return low + width * stream.one_uniform() if width else low
+
 
 class Weibull(Distribution):
     def __init__(self, shape: Array, scale: Array) -> None:
@@ -242,6 +264,9 @@ class Exponential(Weibull):
 
     def draw(self, stream: RandomStream, n: int) -> Array:
         return self.scale * stream.exponential(n)
+
+    def one_draw(self, stream: RandomStream) -> float:
+        return float(self.scale) * stream.one_exponential()
 
 
 class Gamma(Distribution):
@@ -352,7 +377,7 @@ class Noncentral(Distribution):
         from scipy import stats
 
         self.frozen, self.central = getattr(stats, name)(*parameters), central
-        self.valid = central.valid & ((parameters[-1] >= 0) | (name == "nct"))
+        self.valid = central.valid & ~np.isnan(self.frozen.support()[0])
 
     def support(self) -> tuple[Array | float, Array | float]:
         return self.central.support()

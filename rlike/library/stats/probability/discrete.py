@@ -17,12 +17,15 @@ from rlike.library.stats.probability.rejection_draws import (
     one_by_one,
 )
 from rlike.library.stats.probability.saddle_point import log_binomial, log_poisson
-from rlike.values import Array, RError
+from rlike.values import Array, RError, Unsupported
+from rlike.values.memory import require_memory
 
 _FUZZ = 64 * np.finfo(float).eps
 _LONGEST_SEARCH = 110
 _FAR_TERMS = 400
 _FEW = 16
+MOST_BALLS = 1e9
+"""Of either colour, in numpy's hypergeometric draws."""
 
 
 class Discrete(Distribution):
@@ -35,14 +38,23 @@ class Discrete(Distribution):
         )
 
     def quantile(self, p: Array, lower: bool) -> Array:
-        """The least count whose tail reaches `p`, by doubling and then bisection."""
+        """The least count whose tail reaches `p`."""
+        sign = 1 if lower else -1  # times which, the tails rise
+        target = sign * p - _FUZZ * p
+        if self.valid.ndim == 0 and p.size > _FEW:
+            first, last = self._bisected(np.array([target.min(), target.max()]), sign)
+            if last - first < p.size:
+                tails = sign * self.tail(np.arange(first, last), lower)
+                return np.asarray(first + tails.searchsorted(target))
+        return self._bisected(target, sign)
+
+    def _bisected(self, target: Array, sign: int) -> Array:
         first, last = self.support()
 
         def short(x: Array) -> Array:
-            tail = self.tail(x, lower)
-            return (x < last) & (tail < p * (1 - _FUZZ) if lower else tail > p * (1 + _FUZZ))
+            return np.asarray((x < last) & (sign * self.tail(x, sign > 0) < target))
 
-        low = first - 1 + np.zeros(np.broadcast(p, self.valid).shape)
+        low = first - 1 + np.zeros(np.broadcast(target, self.valid).shape)
         high = low + 1
         while (grow := short(high) & self.valid & (high < 2.0**52)).any():
             low, high = np.where(grow, high, low), np.minimum(high + grow * (high + 1), last)
@@ -104,6 +116,9 @@ class Binomial(Discrete):
         rarer = _by_inversion(u, (1 - p) ** size, lambda k: odds * (size + 1) / k - odds)
         return np.where(self.prob > 0.5, size - rarer, rarer)
 
+    def one_draw(self, stream: RandomStream) -> float:
+        return rejection_draws.binomial(stream, float(self.size), float(self.prob))
+
 
 class Poisson(Discrete):
     def __init__(self, lambda_: Array) -> None:
@@ -127,6 +142,9 @@ class Poisson(Discrete):
         u = draw_where(mean > 0, stream.uniform, n)
         return _by_inversion(u, np.exp(-mean), lambda k: mean / k)
 
+    def one_draw(self, stream: RandomStream) -> float:
+        return rejection_draws.poisson(stream, float(self.mean))
+
 
 class NegativeBinomial(Discrete):
     def __init__(self, size: Array, prob: Array | None = None, mu: Array | None = None) -> None:
@@ -136,7 +154,8 @@ class NegativeBinomial(Discrete):
             if mu is None:
                 raise RError('argument "prob" is missing, with no default')
             prob = size / (size + mu)
-        self.size, self.prob, self.valid = size, prob, (size > 0) & (prob > 0) & (prob <= 1)
+        self.size, self.prob = size, prob
+        self.valid = (size > 0) & (size < np.inf) & (prob > 0) & (prob <= 1)
 
     def log_density(self, x: Array) -> Array:
         trials = self.size + x
@@ -179,6 +198,7 @@ class Hypergeometric(Discrete):
     def outcomes(self) -> Array:
         """Every possible count, for one urn."""
         first, last = map(float, self.support())
+        require_memory(last - first)
         return np.arange(first, last + 1)
 
     def _log_parts(self, x: Array) -> list[Array]:
@@ -213,6 +233,7 @@ class Hypergeometric(Discrete):
         )
 
     def draw(self, stream: RandomStream, n: int) -> Array:
-        counts = (count.astype(np.int64) for count in (self.white, self.black, self.drawn))
-        white, black, drawn = counts
+        if np.maximum(self.white, self.black).max(initial=0) >= MOST_BALLS:
+            raise Unsupported("rlike cannot draw from an urn of a billion balls")
+        white, black, drawn = (x.astype(np.int64) for x in (self.white, self.black, self.drawn))
         return stream.generator().hypergeometric(white, black, drawn, n)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import cache
+
 import numpy as np
 
 from rlike.values import Array
@@ -59,3 +62,11 @@ def _polynomial(coefficients: tuple[float, ...], x: Array) -> Array:
         total *= x
         total += coefficient
     return total
+
+
+@cache
+def scalar_inverse_normal() -> Callable[[float], float]:
+    """The same algorithm for one number, as Python has it."""
+    from statistics import NormalDist
+
+    return NormalDist().inv_cdf

@@ -14,7 +14,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from rlike.library.stats.probability.inverse_normal import inverse_normal
+from rlike.library.stats.probability.inverse_normal import inverse_normal, scalar_inverse_normal
 from rlike.runtime import current
 from rlike.values import NULL, Array, Integer, Value, warn
 from rlike.values.memory import require_memory
@@ -107,7 +107,7 @@ class RandomStream:
 
     def one_normal(self) -> float:
         coarse = int(2**27 * self.one_uniform())
-        return _scalar_inverse_normal()((coarse + self.one_uniform()) / 2**27)
+        return scalar_inverse_normal()((coarse + self.one_uniform()) / 2**27)
 
     def one_exponential(self) -> float:
         """Algorithm SA of Ahrens and Dieter (1972)."""
@@ -143,9 +143,8 @@ class RandomStream:
         if n > _LOOK_AHEAD // 8:
             return in_blocks(n, self._normals, float)
         self.peek(2 * n)
-        if (
-            self._normals_ahead is None
-        ):  # one from each position, so a loop of small samples is quick
+        if self._normals_ahead is None:
+            # One from each position, so that a loop of small samples is quick.
             self._normals_ahead = _normals_of(self._ahead[:-1], self._ahead[1:])
         self.skip(2 * n)
         return self._normals_ahead[self._position - 2 * n : self._position : 2].copy()
@@ -344,13 +343,6 @@ def _scrambler() -> tuple[Array, Array]:
     """The state is steps 52 onward of `x -> 69069 x + 1`, each of which is linear in the seed."""
     powers = np.cumprod(np.full(51 + _STATE_WORDS, 69069), dtype=np.uint32)
     return powers[51:], np.cumsum(powers, dtype=np.uint32)[50:-1] + np.uint32(1)
-
-
-@cache
-def _scalar_inverse_normal() -> Callable[[float], float]:
-    from statistics import NormalDist
-
-    return NormalDist().inv_cdf
 
 
 def session_stream() -> RandomStream:

@@ -157,9 +157,9 @@ def _large_gamma(stream: RandomStream, shape: float) -> float:
     while True:
         e, u = stream.one_exponential(), 2 * stream.one_uniform() - 1
         t = centre + math.copysign(spread * e, u)
-        if t >= -0.7187449 and height * abs(u) <= math.expm1(log_ratio(t)) * math.exp(
-            e - t * t / 2
-        ):
+        if t < -0.7187449:
+            continue
+        if height * abs(u) <= math.expm1(log_ratio(t)) * math.exp(e - t * t / 2):
             return (s + t / 2) ** 2
 
 

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import cache
-
 import numpy as np
 
+from rlike.kernels import Loop
 from rlike.library.stats.probability.random_stream import (
     RandomStream,
     candidate_indices,
@@ -18,7 +16,6 @@ from rlike.values import Array
 
 _ALIAS_FROM = 200
 """With more than this many items that are not improbable, R turns to Walker's method."""
-_WORTH_COMPILING = 200_000
 
 
 def weighted_sample(stream: RandomStream, weights: Array, size: int, replace: bool) -> Array:
@@ -50,21 +47,13 @@ def _descending_order(p: Array) -> Array:
     if not (ranked[1:] == ranked[:-1]).any():
         return order
     heap = np.arange(len(p))
-    if len(p) < _WORTH_COMPILING:
-        _heap_sort(p.tolist(), heap.data)
-    else:
-        _compiled_heap_sort()(p.copy(), heap)
+    Loop.expect(len(p) * len(p).bit_length())
+    _heap_sort(p.copy(), heap)
     return heap
 
 
-@cache
-def _compiled_heap_sort() -> Callable[[Array, Array], None]:
-    from rlike.kernels import kernel
-
-    return kernel()(_heap_sort)
-
-
-def _heap_sort(keys: list[float] | Array, heap: memoryview | Array) -> None:
+@Loop
+def _heap_sort(keys: Array, heap: Array) -> None:
     """Sort downward by Williams's heapsort, because the draws depend on where it leaves ties."""
     count = len(heap)
     for step in range(count + count // 2 - 1, 0, -1):
