@@ -49,8 +49,8 @@ def kernel(
 class Loop(Generic[P, T]):
     """Decorates a function that runs as Python while the work is small, and compiled after that.
 
-    The plain functions that it calls are compiled with it. None of them may make an array, which
-    spares counting references. Both ways round alike, so they break ties alike.
+    The plain functions that it calls are compiled with it. None of them may recurse, or make an
+    array, which spares counting references. Both ways round alike, so they break ties alike.
     """
 
     steps_so_far = 0.0
@@ -129,7 +129,8 @@ def _source_files(function: Callable[..., object]) -> Iterator[Path]:
 
 def _with_compiled_helpers(function: Callable[..., Any]) -> FunctionType:
     compiled = {name: _compiled_helper(helper) for name, helper in _helpers(function).items()}
-    return FunctionType(function.__code__, function.__globals__ | compiled)
+    names = function.__globals__ | compiled
+    return FunctionType(function.__code__, names, None, function.__defaults__, function.__closure__)
 
 
 @cache

@@ -106,6 +106,10 @@ def _spanning_ellipse(points: Array, least_radius: float) -> Array:
     return ellipse(centre, shape * max(reach.max(), 2))
 
 
+def _inks(given: Value | None, default: Value) -> Array:
+    return colours(default if given is None or len(given) == 0 else given)
+
+
 def draw_outline(axes: Axes, outline: Array, colour: Array, opacity: float) -> None:
     axes.fill(*outline.T, facecolor=(*colour[:3], opacity), edgecolor=tuple(colour), linewidth=1)
 
@@ -149,7 +153,7 @@ def clusplot(
     explained = f"These two components explain {100 * plane.shares.sum():.2f}% of the variability."
     look = Look.of(dots).otherwise(main="Cluster plot", xlab="Component 1", ylab="Component 2")
     axes = new_panel(look, *np.vstack(list(outlines.values())).T, sub=explained)
-    inks = colours(col_clus or (PALETTE if color else "#1F6FB2"))
+    inks = _inks(col_clus, PALETTE if color else PALETTE.item(0))
     inks = inks[np.arange(len(names)) % len(inks)]
     for cluster, outline in outlines.items():
         draw_outline(axes, outline, inks[cluster], 0.16 * shade)
@@ -204,7 +208,7 @@ def plot_silhouette(x: Double, nmax_lab: int, col: Value | None, dots: Dots) -> 
     look = Look.of(dots).otherwise(main="Silhouette plot", xlab="Silhouette width", bty="n")
     look = look.otherwise(sub=f"Average silhouette width: {widths.mean():.2f}")
     axes = new_panel(look, xlim=limits[0], ylim=limits[1])
-    inks = colours(col if col and len(col) else PALETTE)
+    inks = _inks(col, PALETTE)
     inks = inks[order] if len(inks) == len(own) else inks[own % len(inks)]
     for cluster, name in enumerate(names):
         rows = own == cluster

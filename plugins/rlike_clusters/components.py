@@ -175,7 +175,8 @@ def importance(model: List) -> Array:
 def summarise_prcomp(object_: List) -> Value:
     """The share of the variance that each component holds."""
     table = importance(object_)
-    names = [f"PC{number + 1}" for number in range(table.shape[1])]
+    names = as_character(weights_of(object_).axis_labels(1) or NULL).tolist()
+    names += [""] * (table.shape[1] - len(names))  # for those that rank. left out
     table[1:] = table[1:].round(5)
     added = {"importance": Double.from_array(table, _IMPORTANCE, names)}
     return object_.updated(added).with_class("summary.prcomp")

@@ -56,6 +56,22 @@ def test_heights_agree_with_scipy(method):
         np.testing.assert_allclose(joins.heights, expected)
 
 
+def test_clustering_leaves_the_distances_alone_even_when_every_row_pairs_off():
+    distances = pdist(np.repeat(np.arange(8.0) ** 2, 2)[:, None])
+    distances.flags.writeable = False
+    joins = linkage.agglomerate(distances, 16, linkage.Rule(linkage.COMPLETE))
+    np.testing.assert_allclose(joins.heights, hierarchy.linkage(distances, "complete")[:, 2])
+
+
+@pytest.mark.parametrize(
+    "code",
+    ["kmeans(cars, 2, nstart = 2e9)", "pam(cars, 2, nstart = 1e12)", "clusGap(cars, pam, 9, 2e9)"],
+)
+def test_an_endless_number_of_tries_is_refused(r, monkeypatch, code):
+    monkeypatch.setattr("rlike.values.memory._largest_size", lambda: 8e9)
+    assert r.error(f"library(cluster); {code}").message.startswith("cannot allocate")
+
+
 def test_threads_keep_the_first_best_start(r, monkeypatch):
     code = "set.seed(3); kmeans(matrix(rnorm(2000), 500), 5, 50, nstart = 6)$cluster"
     alone = r.value(code)

@@ -102,6 +102,8 @@ def test_a_forest_from_x_and_y_finds_columns_by_name(r):
         ('rpart(Species ~ ., iris, parms = list(split = "entropy"))', "information"),
         ('rpart(mpg ~ wt, mtcars, method = "poisson")', "poisson"),
         ('predict(rpart(survived ~ age, titanic), type = "class")', 'method = "class"'),
+        ("m <- diag(32)[, 1:3]; predict(rpart(mtcars$mpg ~ m), list(m = diag(2)))", "variable"),
+        ("rpart(mpg ~ wt, transform(mtcars, mpg = 1 / am))", "Hornet 4 Drive"),
         ("plotcp(rpart(mpg ~ wt, mtcars, xval = 0))", "xval"),
         ("randomForest(Ozone ~ ., airquality)", "Ozone"),
         ("randomForest(airquality[-6], airquality$Day)", "Ozone"),
@@ -122,6 +124,8 @@ def test_an_error_names_its_cause(r, code, word):
     [
         ("randomForest(survived ~ age, titanic, ntree = 2)", "factor"),
         ("randomForest(gender ~ age, titanic, ntree = 2)", "text"),
+        ("rpart(mpg ~ wt, mtcars, minsplit = 1)", "minbucket = 1"),
+        ("rpart(mpg ~ wt, mtcars, cp = 0.5, control = list(minsplit = 4))", "overrules cp"),
         ("printcp(rpart(gender ~ age, titanic, parms = list(loss = 0:3 %% 3)))", "xerror"),
     ],
 )
@@ -176,6 +180,7 @@ def test_each_plot_draws_its_pages(r, code, pages):
         "rpart::rpart(factor(gear) ~ factor(carb) + wt + hp, mtcars, minsplit = 4)$cptable",
         'rpart::rpart(am ~ ., mtcars, method = "class", minsplit = 4)$splits',
         "randomForest::randomForest(factor(am) ~ factor(cyl) + wt, mtcars, ntree = 5)$importance",
+        "rpart::rpart(mpg ~ wt + no, transform(mtcars, no = NA), surrogatestyle = 1)$cptable",
         "randomForest::randomForest(mpg ~ ., mtcars, ntree = 5)$mse",
     ],
 )

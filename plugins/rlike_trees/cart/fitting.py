@@ -31,6 +31,8 @@ from rlike.plugin.api import (
     is_text,
     levels_of,
     model_frame,
+    note,
+    number,
     require_finite,
     require_rows,
     require_weights,
@@ -93,6 +95,8 @@ def rpart(
     response, classes, outcome = _response(frame, method, weight, parms)
     limits = chosen_limits(control, dots)
     settings, folds = Control.of(limits, _costs(cost, predictors)), _folds(limits, frame)
+    if not classes and number(limits.get("minbucket")) < 1:
+        note("R would make no split, since minbucket is 0. Add minbucket = 1 for R to agree.")
     if outcome.classes > 2:
         _require_few_levels(predictors)
 
