@@ -7,7 +7,7 @@ components as R's.
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -39,35 +39,37 @@ from rlike.plugin.api import (
     has_automatic_row_names,
     is_factor,
     is_frame,
-    is_text,
     level_counts,
     levels_of,
     listed,
     make_formula,
     make_frame,
     model_frame,
+    require_numbers,
     row_count,
     softmax,
     with_levels,
 )
 
-_CLASS = ".class"
+CLASS = ".class"
 
 
-def frame_of_table(x: Value, y: Vector, complaint: str) -> ModelFrame:
+def frame_of_table(
+    x: Value, y: Vector, complaint: str, subset: Value | None = None, na_action: Value | None = None
+) -> ModelFrame:
     """`complaint` is for an `x` and a `y` of different lengths."""
     table = as_table(x)
     require_one_each(row_count(table), y, complaint)
-    formula = make_formula(Symbol(_CLASS), Symbol("."), EMPTY_ENVIRONMENT)
-    data = table.updated({_CLASS: y.without("dim", "dimnames")})
-    return model_frame(formula, data, na_action="na.pass", drop_unused=False)
+    formula = make_formula(Symbol(CLASS), Symbol("."), EMPTY_ENVIRONMENT)
+    data = table.updated({CLASS: y.without("dim", "dimnames")})
+    rows = data if subset is None else call("[", data, subset, True, drop=False)
+    return model_frame(formula, rows, na_action=na_action or "na.pass", drop_unused=False)
 
 
 def require_one_each(rows: int, y: Vector, complaint: str) -> None:
     if not isinstance(y, Atomic):
-        raise RError(
-            complaint, hint="Give the outcome as one column, such as train$y, not a table."
-        )
+        hint = "Give the outcome as one column, such as train$y, not a table."
+        raise RError(complaint, hint=hint)
     if len(y) != rows:
         raise RError(complaint, hint=f"There are {rows} training rows and {len(y)} outcomes.")
 
@@ -83,7 +85,7 @@ def as_table(x: Value) -> List:
 def classes_of(frame: ModelFrame) -> Integer:
     """The response as a factor in which at least two classes occur."""
     y = as_factor(frame.response)
-    name = "The outcome" if frame.response_name == _CLASS else frame.response_name
+    name = "The outcome" if frame.response_name == CLASS else frame.response_name
     if len(y) != frame.size:
         raise RError("the response must be one column", hint=f"{name} has several.")
     occurring = [level for level, n in zip(levels_of(y), level_counts(y), strict=True) if n]
@@ -100,9 +102,13 @@ def bayes_classes(frame: ModelFrame, laplace: float) -> Integer:
     if not laplace >= 0:
         raise RError("'laplace' must not be negative")
     y = classes_of(frame)
-    if wide := [name for name, x in frame.predictors.items() if len(x) != frame.size]:
-        raise RError("all arguments must have the same length", hint=f"{wide[0]} is a matrix.")
+    _require_single_columns(frame, "all arguments must have the same length")
     return y
+
+
+def _require_single_columns(frame: ModelFrame, complaint: str) -> None:
+    if wide := [name for name, x in frame.predictors.items() if len(x) != frame.size]:
+        raise RError(complaint, hint=f"{wide[0]} is a matrix.")
 
 
 def indicators(y: Vector) -> Array:
@@ -116,28 +122,14 @@ def is_categorical(column: Vector) -> bool:
 
 def numeric_design(frame: ModelFrame) -> Design:
     """Dummies are made for a formula's factors, but a table must hold numbers already."""
-    if frame.response_name != _CLASS:
+    if frame.response_name != CLASS:
         return design_matrix(frame).without_intercept()
     columns = frame.predictors
-    if text := [name for name, x in columns.items() if is_text(x)]:
-        raise RError(
-            "'x' must be numeric",
-            hint=f"There is text in {listed(text)}. Leave that out, or use a formula for dummies.",
-        )
+    require_numbers(columns, "'x' must be numeric")
+    _require_single_columns(frame, "'x' must have one number in each cell")
     numbers = {name: as_double(x) for name, x in columns.items()}
     design = design_matrix(frame._replace(columns={**frame.columns, **numbers}))
     return design.without_intercept()._replace(columns=list(columns))
-
-
-def require_finite(x: Array, columns: Sequence[str], complaint: str) -> None:
-    if np.isfinite(x).all():
-        return
-    names = listed(np.array(columns)[~np.isfinite(x).all(axis=0)])
-    raise RError(
-        complaint,
-        hint=f"There are missing or infinite values in {names}. na.omit() drops rows with NA,"
-        " and scale() turns a constant column into NaN.",
-    )
 
 
 def classifier(components: Mapping[str, object], frame: ModelFrame, r_class: str) -> List:
@@ -194,7 +186,7 @@ def _by_position(newdata: Value, names: list[str]) -> List | None:
 def new_numbers(model: List, newdata: Value | None) -> tuple[Array, Character | None]:
     """The design matrix of new rows, and their names."""
     frame, rows = kept_frame(model), new_rows(model, newdata)
-    if frame.response_name != _CLASS:
+    if frame.response_name != CLASS:
         contrasts = as_list(model.get("contrasts") or NULL)
         return design_matrix(rows, contrasts).without_intercept().x, rows.rows
     x = np.column_stack([as_double(column).data for column in rows.predictors.values()])

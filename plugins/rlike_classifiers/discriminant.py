@@ -32,6 +32,7 @@ from rlike.plugin.api import (
     make_factor,
     model_frame,
     random_argmax,
+    require_finite,
     warn,
 )
 from rlike_classifiers import cases, gaussians
@@ -79,7 +80,7 @@ class _Fit(NamedTuple):
 
 def _groups(frame: ModelFrame, prior: Double | None) -> _Groups:
     y, design = cases.classes_of(frame), cases.numeric_design(frame)
-    cases.require_finite(design.x, design.columns, "infinite, NA or NaN values in 'x'")
+    require_finite(design.x, design.columns, "infinite, NA or NaN values in 'x'", design.rows)
     if y.has_na():
         raise RError("missing values in the grouping", hint="Drop those rows with na.omit().")
     counts = level_counts(y)
@@ -110,7 +111,7 @@ def _linear(groups: _Groups, unbiased: bool, tol: float, cross_validate: bool) -
     return _Fit(components, sphering=Double.from_array(sphering))
 
 
-def _quadratic(groups: _Groups, unbiased: bool, _: float, cross_validate: bool) -> _Fit:
+def _quadratic(groups: _Groups, unbiased: bool, cross_validate: bool) -> _Fit:
     names, codes, residuals = groups.design.columns, groups.codes, groups.residuals
     if groups.counts.min() <= len(names):
         raise RError(
@@ -140,36 +141,55 @@ def _quadratic(groups: _Groups, unbiased: bool, _: float, cross_validate: bool) 
     return _Fit(components)
 
 
+def _analysis(
+    name: str,
+    frame: ModelFrame,
+    code: Call,
+    prior: Double | None,
+    tol: float,
+    method: Method,
+    cv: bool,
+) -> List:
+    if method in ("mve", "t"):
+        raise Unsupported(f'rlike has no robust method = "{method}" for {name}().')
+    if not tol >= 0:
+        raise RError("'tol' must be a number, and not negative")
+    groups = _groups(frame, prior)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        unbiased = method == "moment"
+        fit = (
+            _linear(groups, unbiased, tol, cv)
+            if name == "lda"
+            else _quadratic(groups, unbiased, cv)
+        )
+    origin = _origin(code, groups.design, frame)
+    if fit.left_out is not None:
+        verdict = _verdict(fit.left_out, groups.prior, groups.levels, frame.rows)
+        terms = {"terms": origin["terms"]} if "terms" in origin else {}
+        return List.named(verdict | terms | origin)
+    summary = {
+        "prior": Double(groups.prior).with_names(groups.levels),
+        "counts": Integer(groups.counts).with_names(groups.levels),
+        "means": Double.from_array(groups.means, groups.levels, groups.design.columns),
+    }
+    model = cases.classifier(summary | fit.components | {"N": frame.size} | origin, frame, name)
+    return model.with_attr("sphering", fit.sphering)
+
+
+def _origin(code: Call, design: Design, frame: ModelFrame) -> dict[str, Value]:
+    """The call, and for a formula what is needed to encode new rows."""
+    if not code.argument("formula"):
+        return {"call": code}
+    encoded = design.encoding.components()
+    dropped = {"na.action": frame.na_action} if frame.na_action else {}
+    return {"call": code, "terms": encoded.pop("terms"), **encoded, **dropped}
+
+
 def _declare(name: str, title: str, spread: str) -> None:
     doc = _DOC.format(name=name, title=title, spread=spread)
     settings = f"prior, tol = 1e-04, {_METHODS}, CV = FALSE"
 
-    def analyse(
-        frame: ModelFrame, code: Call, prior: Double | None, tol: float, method: Method, cv: bool
-    ) -> List:
-        if method in ("mve", "t"):
-            raise Unsupported(f'rlike has no robust method = "{method}" for {name}().')
-        groups = _groups(frame, prior)
-        with np.errstate(divide="ignore", invalid="ignore"):
-            fit = (_linear if name == "lda" else _quadratic)(groups, method == "moment", tol, cv)
-        origin: dict[str, Value] = {"call": code}
-        if code.argument("formula"):
-            encoded = groups.design.encoding.components()
-            origin |= {"terms": encoded.pop("terms"), **encoded}
-            origin |= {"na.action": frame.na_action} if frame.na_action else {}
-        if fit.left_out is not None:
-            verdict = _verdict(fit.left_out, groups.prior, groups.levels, frame.rows)
-            terms = {"terms": origin["terms"]} if "terms" in origin else {}
-            return List.named(verdict | terms | origin)
-        summary = {
-            "prior": Double(groups.prior).with_names(groups.levels),
-            "counts": Integer(groups.counts).with_names(groups.levels),
-            "means": Double.from_array(groups.means, groups.levels, groups.design.columns),
-        }
-        model = cases.classifier(summary | fit.components | {"N": frame.size} | origin, frame, name)
-        return model.with_attr("sphering", fit.sphering)
-
-    @builtin(f"{name}(x, grouping, {settings}, ...)", generic=True, doc=doc)
+    @builtin(f"{name}(x, grouping, {settings}, ..., subset, na.action)", generic=True, doc=doc)
     def from_table(
         x: Value,
         grouping: Vector,
@@ -177,13 +197,16 @@ def _declare(name: str, title: str, spread: str) -> None:
         tol: float,
         method: Method,
         cv: bool,
+        subset: Value | None,
+        na_action: Value | None,
         context: Context,
     ) -> List:
-        frame = cases.frame_of_table(x, grouping, "nrow(x) and length(grouping) are different")
+        complaint = "nrow(x) and length(grouping) are different"
+        frame = cases.frame_of_table(x, grouping, complaint, subset, na_action)
         code = context.written_call if isinstance(x, List) else None
         if code and not any(code.names[:1]):
             code = Call(code.function, code.args, ["x", *code.names[1:]])
-        return analyse(frame, code or context.matched_call(name), prior, tol, method, cv)
+        return _analysis(name, frame, code or context.matched_call(name), prior, tol, method, cv)
 
     @builtin(f"{name}.formula(formula, data, ..., {settings}, subset, na.action)", doc=doc)
     def from_formula(
@@ -198,7 +221,7 @@ def _declare(name: str, title: str, spread: str) -> None:
         context: Context,
     ) -> List:
         frame = model_frame(formula, data, subset=subset, na_action=na_action, drop_unused=False)
-        return analyse(frame, context.matched_call(name), prior, tol, method, cv)
+        return _analysis(name, frame, context.matched_call(name), prior, tol, method, cv)
 
 
 _declare("lda", "Linear", "taken as equal in all classes")

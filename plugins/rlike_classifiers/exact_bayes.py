@@ -17,6 +17,7 @@ from rlike.plugin.api import (
     ModelFrame,
     Promise,
     Value,
+    Vector,
     as_factor,
     builtin,
     call,
@@ -29,7 +30,9 @@ from rlike.plugin.api import (
     model_frame,
     note,
     print_under,
+    row_count,
     take_rows,
+    unfactor,
 )
 from rlike_classifiers import cases
 
@@ -57,7 +60,7 @@ def exact_bayes(
         show_work(m, data.frame(gender = "female", pclass = 3))
     """
     frame = model_frame(formula, data, subset=subset, na_action=na_action)
-    y = cases.classes_of(frame)
+    y = cases.bayes_classes(frame, laplace=0)
     _, first = np.unique(_profiles(frame), return_index=True)
     profiles = make_frame({name: take_rows(x, first) for name, x in frame.predictors.items()})
     components = {
@@ -73,10 +76,12 @@ def exact_bayes(
 
 def _profiles(*frames: ModelFrame) -> Array:
     """A number for each row of the frames in turn, shared by rows with equal predictors."""
+    names = frames[0].predictors
+    stacked = [call("c", *(unfactor(frame.columns[name]) for frame in frames)) for name in names]
     numbers = np.zeros(sum(frame.size for frame in frames), np.int64)
-    for name in frames[0].predictors:
-        parts = [call("as.vector", frame.columns[name]) for frame in frames]
-        values = as_factor(cases.as_table(call("c", *parts)).tolist()[0])
+    for column in stacked:
+        assert isinstance(column, Vector)
+        values = as_factor(column)
         pairs = numbers * (len(levels_of(values)) + 1) + codes_of(values) + 1
         numbers = np.unique(pairs, return_inverse=True)[1]
     return numbers
@@ -107,17 +112,22 @@ def predict_exact_bayes(
     return posterior if type_ == "raw" else likeliest(posterior)
 
 
+def counted_profiles(model: List, prefix: str) -> List:
+    """Each combination of the predictors, with a column of counts for each class."""
+    counts = model.field("counts", Integer).array.T
+    pairs = zip(model.field("levels", Character).tolist(), counts, strict=True)
+    return model.field("profiles", List).updated(
+        {f"{prefix}{name}": Integer(n) for name, n in pairs}
+    )
+
+
 @builtin("print.exact_bayes(x, ...)")
 def print_exact_bayes(x: List) -> Invisible:
     """Show how many training rows of each class have each combination of the predictors."""
     print_under("Exact Bayes classifier\n\nCall:\n", x.get("call"))
-    counts, response = x.field("counts", Integer).array, cases.kept_frame(x).response_name
-    labels = [f"{response}={level}" for level in x.field("levels", Character).tolist()]
-    table = x.field("profiles", List).updated(
-        dict(zip(labels, map(Integer, counts.T), strict=True))
-    )
+    table = counted_profiles(x, f"{cases.kept_frame(x).response_name}=")
     heading = "\nRows with each combination of predictors"
-    if len(counts) > _PROFILES_SHOWN:
-        heading += f" (the first {_PROFILES_SHOWN} of {len(counts):,})"
+    if row_count(table) > _PROFILES_SHOWN:
+        heading += f" (the first {_PROFILES_SHOWN} of {row_count(table):,})"
     print_under(f"{heading}:\n", call("head", table, _PROFILES_SHOWN))
     return Invisible(x)

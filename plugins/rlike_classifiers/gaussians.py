@@ -20,12 +20,9 @@ def pooled_sphering(residuals: Array, df: int, names: Sequence[str], tol: float)
     products = residuals.T @ residuals
     spread = np.sqrt(products.diagonal() / (len(residuals) - 1))
     if len(constant := np.flatnonzero(spread < tol)):
-        numbers = " ".join(map(str, constant + 1))
-        subject = (
-            f"variables {numbers} appear" if constant[1:].size else f"variable {numbers} appears"
-        )
+        subject = "variables {} appear" if len(constant) > 1 else "variable {} appears"
         raise RError(
-            f"{subject} to be constant within groups",
+            f"{subject.format(' '.join(map(str, constant + 1)))} to be constant within groups",
             hint=f"Leave out {listed(np.array(names)[constant])}, or rescale tiny units.",
         )
     if residuals.size < _MANY_CELLS:  # slower, but it gives the discriminants R's signs
@@ -44,7 +41,7 @@ def discriminants(means: Array, weights: Array, sphering: Array, tol: float) -> 
     centred = means - weights @ means / weights.sum()
     between = np.sqrt(weights)[:, None] * centred @ sphering
     _, sizes, axes = np.linalg.svd(between, full_matrices=False)
-    kept = sizes > tol * sizes[0]
+    kept = sizes > tol * sizes.max(initial=0)
     if not kept.any():
         raise RError("group means are numerically identical")
     return sphering @ axes[kept].T, sizes[kept]

@@ -2,35 +2,47 @@
 
 from __future__ import annotations
 
-from concurrent.futures import ThreadPoolExecutor
-from os import cpu_count
+import math
+from typing import NamedTuple
 
 import numpy as np
 
 from rlike.plugin.api import Array
-from rlike.plugin.kernels import kernel
+from rlike.plugin.kernels import in_parallel, kernel
 
 _LEAF = 64
 _QUERIES_AT_ONCE = 1024
 
 
-def nearest(train: Array, queries: Array, k: int) -> tuple[Array, Array]:
-    """The positions of each query's `k` nearest rows, earliest first if tied, and the squares."""
-    depth = max(int(np.ceil(np.log2(len(train) / _LEAF))), 0)
-    order, columns = np.arange(len(train)), np.array(train.T, order="C")
-    ranges = np.zeros((2 << depth, 2), np.int64)
-    boxes = np.empty((2 << depth, 2, train.shape[1]))
-    _build(columns, order, ranges, boxes)
-    rows = np.array(queries, order="C")
-    positions, squares = np.zeros((len(rows), k), np.int64), np.full((len(rows), k), np.inf)
+class Tree(NamedTuple):
+    columns: Array
+    """The training rows by column, in the order of the leaves."""
+    order: Array
+    """Where each of those rows was at first."""
+    ranges: Array
+    """The start and stop of each node's rows."""
+    boxes: Array
+    """The least and the greatest value of each column in each node."""
 
-    def search(start: int) -> None:
-        part = slice(start, start + _QUERIES_AT_ONCE)
-        _search(columns, order, ranges, boxes, rows[part], positions[part], squares[part])
+    @classmethod
+    def of(cls, train: Array) -> Tree:
+        nodes = 2 << max(math.ceil(math.log2(len(train) / _LEAF)), 0)
+        ranges, boxes = np.zeros((nodes, 2), np.int64), np.empty((nodes, 2, train.shape[1]))
+        tree = cls(np.array(train.T, order="C"), np.arange(len(train)), ranges, boxes)
+        _build(*tree)
+        return tree
 
-    with ThreadPoolExecutor(cpu_count()) as pool:
-        list(pool.map(search, range(0, len(rows), _QUERIES_AT_ONCE)))
-    return positions, squares
+    def nearest(self, queries: Array, k: int) -> tuple[Array, Array]:
+        """The positions of each query's `k` nearest, earliest first if tied, and the squares."""
+        rows = np.array(queries, order="C")
+        positions, squares = np.zeros((len(rows), k), np.int64), np.full((len(rows), k), np.inf)
+
+        def search(start: int) -> None:
+            part = slice(start, start + _QUERIES_AT_ONCE)
+            _search(*self, rows[part], positions[part], squares[part])
+
+        list(in_parallel(search, range(0, len(rows), _QUERIES_AT_ONCE), self.columns.size))
+        return positions, squares
 
 
 @kernel(exact=True)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from rlike.plugin.api import Example, ModelKind, call
+from collections.abc import Callable, Mapping, Sequence
+
+from rlike.plugin.api import Example, List, ModelKind, Value, call
 from rlike_classifiers.cases import training
 from rlike_classifiers.discriminant import posterior_of
 from rlike_classifiers.multinomial import multinomial_training
@@ -10,41 +12,52 @@ from rlike_classifiers.neighbour_models import vote_shares
 
 _PASSENGERS = "transform(titanic, survived = factor(survived))"
 _NEIGHBOURS = {"k": (5, 7, 9)}
+_SMOOTHING = {"laplace": (0, 0.5, 1)}
+
+Predict = Callable[[List, List], Value]
 
 
-def _classifier(name: str, package: str, title: str, formula: str) -> ModelKind:
+def _predict_with(type_: str) -> Predict:
+    return lambda model, newdata: call("predict", model, newdata, type=type_)
+
+
+def _classifier(
+    name: str,
+    package: str,
+    title: str,
+    predict: Predict,
+    tuning: Mapping[str, Sequence[float]] | None = None,
+    predictors: str = "age + gender",
+) -> ModelKind:
+    example = Example("classification", f"{name}(survived ~ {predictors}, data = d)", _PASSENGERS)
     return ModelKind(
         name=name,
         package=package,
         r_class=name,
         title=title,
-        examples=[Example("classification", f"{name}({formula}, data = d)", _PASSENGERS)],
+        examples=[example],
         capabilities={"formula", "predict", "probabilities"},
-        predict=lambda model, newdata: call("predict", model, newdata, type="raw"),
+        predict=predict,
         training=training,
+        tuning=tuning or {},
     )
 
 
-_MIXED = "survived ~ age + gender"
-
 KINDS = [
-    _classifier("lda", "MASS", "linear discriminant analysis", _MIXED)._replace(
-        predict=posterior_of
+    _classifier("lda", "MASS", "linear discriminant analysis", posterior_of),
+    _classifier("qda", "MASS", "quadratic discriminant analysis", posterior_of),
+    _classifier("naiveBayes", "e1071", "naive Bayes classifier", _predict_with("raw"), _SMOOTHING),
+    _classifier(
+        "naive_bayes", "naivebayes", "naive Bayes classifier", _predict_with("prob"), _SMOOTHING
     ),
-    _classifier("qda", "MASS", "quadratic discriminant analysis", _MIXED)._replace(
-        predict=posterior_of
+    _classifier(
+        "exact_bayes",
+        "rlike",
+        "exact Bayes classifier",
+        _predict_with("raw"),
+        predictors="pclass + gender",
     ),
-    _classifier("naiveBayes", "e1071", "naive Bayes classifier", _MIXED)._replace(
-        tuning={"laplace": (0, 0.5, 1)}
-    ),
-    _classifier("naive_bayes", "naivebayes", "naive Bayes classifier", _MIXED)._replace(
-        predict=lambda model, newdata: call("predict", model, newdata, type="prob"),
-        tuning={"laplace": (0, 0.5, 1)},
-    ),
-    _classifier("exact_bayes", "rlike", "exact Bayes classifier", "survived ~ pclass + gender"),
-    _classifier("knn3", "caret", "nearest-neighbour classifier", _MIXED)._replace(
-        predict=vote_shares, tuning=_NEIGHBOURS
-    ),
+    _classifier("knn3", "caret", "nearest-neighbour classifier", vote_shares, _NEIGHBOURS),
     ModelKind(
         name="knnreg",
         package="caret",
@@ -69,7 +82,7 @@ KINDS = [
             )
         ],
         capabilities={"predict", "probabilities"},
-        predict=lambda model, newdata: call("predict", model, newdata, type="prob"),
+        predict=_predict_with("prob"),
         training=multinomial_training,
     ),
 ]

@@ -13,6 +13,7 @@ from rlike.plugin.api import (
     Call,
     Character,
     Context,
+    Dots,
     Double,
     Integer,
     Invisible,
@@ -40,7 +41,13 @@ from rlike.plugin.api import (
     write,
 )
 from rlike_classifiers import bayes_display, cases
-from rlike_classifiers.naive_bayes import THRESHOLD, conditional_table, likelihoods, moments
+from rlike_classifiers.naive_bayes import (
+    THRESHOLD,
+    conditional_table,
+    likelihoods,
+    moments,
+    posterior,
+)
 
 R_PACKAGE = "naivebayes"
 
@@ -58,6 +65,7 @@ def naive_bayes(
     laplace: float,
     usekernel: bool,
     usepoisson: bool,
+    dots: Dots,
     context: Context,
 ) -> List:
     """Naive Bayes, as `naiveBayes`, but with a choice of priors and of distributions.
@@ -74,7 +82,7 @@ def naive_bayes(
     """
     frame = cases.frame_of_table(x, y, "naive_bayes(): x and y must have the same length")
     code = context.matched_call("naive_bayes.default")
-    return _fit(frame, prior, laplace, usekernel, usepoisson, code)
+    return _fit(frame, prior, laplace, usekernel, usepoisson, dots, code)
 
 
 @builtin(f"naive_bayes.formula(formula, data, {_SETTINGS}, subset, na.action = na.pass, ...)")
@@ -87,16 +95,23 @@ def naive_bayes_formula(
     usepoisson: bool,
     subset: Promise | None,
     na_action: Value,
+    dots: Dots,
     context: Context,
 ) -> List:
     """Naive Bayes from a formula."""
     frame = model_frame(formula, data, subset=subset, na_action=na_action, drop_unused=False)
     code = context.matched_call("naive_bayes.formula")
-    return _fit(frame, prior, laplace, usekernel, usepoisson, code)
+    return _fit(frame, prior, laplace, usekernel, usepoisson, dots, code)
 
 
 def _fit(
-    frame: ModelFrame, prior: Double | None, laplace: float, kernel: bool, counts: bool, code: Call
+    frame: ModelFrame,
+    prior: Double | None,
+    laplace: float,
+    kernel: bool,
+    counts: bool,
+    smoothing: Dots,
+    code: Call,
 ) -> List:
     y = cases.bayes_classes(frame, laplace)
     levels, learnt = levels_of(y), {}
@@ -105,8 +120,10 @@ def _fit(
             learnt[name] = _shares(name, x, y, laplace)
         elif counts and isinstance(x, Integer):
             learnt[name] = _rates(name, as_double(x).data, y, laplace)
+        elif kernel:
+            learnt[name] = _densities(name, as_double(x).data, y, smoothing)
         else:
-            learnt[name] = (_densities if kernel else _normals)(name, as_double(x).data, y)
+            learnt[name] = _normals(name, as_double(x).data, y)
     components = {
         "data": List.named({"x": make_frame(frame.predictors, frame.row_names), "y": y}),
         "levels": Character(levels),
@@ -159,8 +176,10 @@ def _rates(name: str, x: Array, y: Integer, laplace: float) -> Value:
     return _following("Poisson", table.with_class("table"))
 
 
-def _densities(name: str, x: Array, y: Integer) -> Value:
-    code = Call.of("density", x=Symbol("x"), **{"na.rm": box(True)})
+def _densities(name: str, x: Array, y: Integer, smoothing: Dots) -> Value:
+    """`smoothing` holds arguments for `density`, such as `adjust` or `bw`."""
+    settings = {argument: value for argument, value in smoothing.items() if argument}
+    code = Call.of("density", x=Symbol("x"), **settings, **{"na.rm": box(True)})
     curves = {}
     for i, level in enumerate(levels_of(y)):
         own = x[(codes_of(y) == i) & ~np.isnan(x)]
@@ -186,15 +205,10 @@ def predict(
 
     A conditional probability of at most `eps` counts as `threshold`. A missing value is skipped.
     """
-    rows, prior = cases.new_rows(object_, newdata), object_.field("prior", Double)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        scores = np.repeat(np.log(prior.data)[:, None], rows.size, axis=1)
-        for name, table in object_.field("tables", List).items():
-            chances = _likelihoods(table, rows.columns[name], threshold, eps)
-            scores += np.log(np.where(chances <= eps, threshold, chances))
-    scores[prior.data == 0] = -np.inf
-    posterior = Double.from_array(cases.shares(scores), None, object_.field("levels", Character))
-    return posterior if type_ == "prob" else likeliest(posterior)
+    rows, learnt = cases.new_rows(object_, newdata), object_.field("tables", List).items()
+    chances = (_likelihoods(table, rows.columns[name], threshold, eps) for name, table in learnt)
+    shares = posterior(object_.field("prior", Double), chances, threshold, eps)
+    return shares if type_ == "prob" else likeliest(shares)
 
 
 def _likelihoods(table: Value, column: Vector, threshold: float, eps: float) -> Array:
@@ -206,9 +220,8 @@ def _likelihoods(table: Value, column: Vector, threshold: float, eps: float) -> 
         ]
         chances = [np.interp(as_double(column).data, x, y) for x, y in curves]
     elif distribution == "Poisson":
-        chances = [
-            as_double(call("dpois", column, rate)).data for rate in as_double(table).tolist()
-        ]
+        rates = as_double(table).tolist()
+        chances = [as_double(call("dpois", column, rate)).data for rate in rates]
     else:
         by_row = as_double(call("t", table))
         plain = by_row.without("class") if distribution == "Gaussian" else by_row

@@ -26,6 +26,7 @@ from rlike.plugin.api import (
     likeliest,
     missing_column,
     print_under,
+    require_finite,
     table_of,
     warn,
     write,
@@ -56,7 +57,7 @@ def multinomial_naive_bayes(
         raise RError(f"{_NAME}(): x must have unique column names.", hint="Set colnames(x).")
     cases.require_one_each(len(table.data), y, f"{_NAME}(): x and y must have the same length")
     counts, classes = np.nan_to_num(table.data, posinf=np.inf), as_factor(y)
-    cases.require_finite(counts, table.columns.tolist(), f"{_NAME}(): x must be finite")
+    require_finite(counts, table.columns.tolist(), f"{_NAME}(): x must be finite")
     if (counts < 0).any() or not laplace >= 0:
         raise RError(f"{_NAME}(): counts and 'laplace' must not be negative")
     if classes.has_na() or np.isnan(table.data).any():
@@ -86,8 +87,8 @@ def _words(model: List) -> list[str]:
 
 def multinomial_training(model: List) -> Training:
     data = model.field("data", List)
-    table = cases.as_table(data.field("x", Vector)).updated({".class": data.get("y")})
-    return Training("classification", table, _words(model), ".class")
+    table = cases.as_table(data.field("x", Vector)).updated({cases.CLASS: data.get("y")})
+    return Training("classification", table, _words(model), cases.CLASS)
 
 
 @builtin(f'predict.{_NAME}(object, newdata = NULL, type = c("class", "prob"), ...)')

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Literal
 
 import numpy as np
@@ -23,7 +24,6 @@ from rlike.plugin.api import (
     Symbol,
     Value,
     Vector,
-    as_character,
     as_double,
     as_factor,
     builtin,
@@ -164,18 +164,21 @@ def predict_naive_bayes(
 
     A conditional probability of at most `eps` counts as `threshold`. A missing value is skipped.
     """
-    rows = cases.new_rows(object_, newdata)
-    counts = as_double(object_.field("apriori", Vector)).data
+    rows, tables = cases.new_rows(object_, newdata), object_.field("tables", List).items()
+    chances = (likelihoods(as_double(t), rows.columns[name], threshold, eps) for name, t in tables)
+    shares = posterior(object_.field("apriori", Vector), chances, threshold, eps)
+    return shares if type_ == "raw" else likeliest(shares)
+
+
+def posterior(prior: Vector, chances: Iterable[Array], threshold: float, eps: float) -> Double:
+    """Bayes' rule. `prior` is named by class, and `chances` has each predictor's likelihoods."""
+    weights = as_double(prior).data
     with np.errstate(divide="ignore", invalid="ignore"):
-        scores = np.repeat(np.log(counts)[:, None], rows.size, axis=1)
-        for name, table in object_.field("tables", List).items():
-            column = rows.columns[name]
-            chances = likelihoods(as_double(table), column, threshold, eps)
-            scores += np.log(np.where(chances <= eps, threshold, chances))
-    scores[counts == 0] = -np.inf
-    levels = as_character(object_.field("levels", Vector))
-    posterior = Double.from_array(cases.shares(scores), None, levels)
-    return posterior if type_ == "raw" else likeliest(posterior)
+        scores = np.log(weights)[:, None]
+        for likelihood in chances:
+            scores = scores + np.log(np.where(likelihood <= eps, threshold, likelihood))
+    scores[weights == 0] = -np.inf
+    return Double.from_array(cases.shares(scores), None, prior.names_vector)
 
 
 def likelihoods(table: Double, column: Vector, threshold: float, eps: float) -> Array:

@@ -23,13 +23,15 @@ from rlike.plugin.api import (
     make_factor,
     model_frame,
     number,
+    require_finite,
     session_stream,
     table_of,
     write,
 )
 from rlike_classifiers import cases
-from rlike_classifiers.neighbours import checked_k, elected
+from rlike_classifiers.neighbours import checked_k
 from rlike_classifiers.searching import Search
+from rlike_classifiers.voting import elected, tally
 
 R_PACKAGE = "caret"
 
@@ -46,14 +48,14 @@ Example:
 
 def _fit(name: str, frame: ModelFrame, k: int) -> List:
     design = cases.numeric_design(frame)
-    cases.require_finite(design.x, design.columns, "no missing values are allowed")
+    require_finite(design.x, design.columns, "no missing values are allowed", design.rows)
     y: Vector = cases.classes_of(frame) if name == "knn3" else frame.response
     if name == "knnreg":
         y = Double(table_of(y, "y must be numeric").data[:, 0])
     if y.has_na() or not design.columns:
         raise RError("the model needs predictors, and an outcome with no missing values")
     learnt = List.named({"y": y, "X": Double.from_array(design.x, design.rows, design.columns)})
-    k = checked_k(k, Search(design.x, design.x))
+    k = checked_k(k, frame.size)
     components = {"learn": learnt, "k": float(k), **design.encoding.components()}
     return cases.classifier(components, frame, name)
 
@@ -84,7 +86,7 @@ def _averages(model: List, newdata: Value | None, values: Array) -> Array:
     x = cases.new_numbers(model, newdata)[0]
     complete = np.isfinite(x).all(axis=1)
     search = Search(model.field("learn", List).field("X", Double).array, x[complete])
-    totals, sizes = search.totals(values, int(number(model.get("k"))))
+    totals, sizes = tally(search, values, int(number(model.get("k"))))
     result = np.full((len(x), values.shape[1]), NA_REAL)
     result[complete] = totals / sizes[:, None]
     return result
@@ -99,15 +101,13 @@ def vote_shares(model: List, newdata: Value | None) -> Double:
 def predict_knn3(object_: List, newdata: Value, type_: Literal["prob", "class"]) -> Value:
     """Each class's share of the vote, or with `type = "class"` the winner."""
     shares = vote_shares(object_, newdata)
-    # caret draws once as class::knn does, and then again to settle each tied vote.
+    # Whichever is asked for, caret draws as class::knn does, and again to settle each tied vote.
     winners = elected(shares.array)
-    if type_ == "prob":
-        return shares
     leading = shares.array == shares.array.max(axis=1, keepdims=True)
     for row in np.flatnonzero(leading.sum(axis=1) > 1):
         tied = np.flatnonzero(leading[row])
         winners[row] = tied[session_stream().one_index(len(tied))]
-    return make_factor(winners, levels_of(_outcome(object_)))
+    return shares if type_ == "prob" else make_factor(winners, levels_of(_outcome(object_)))
 
 
 @builtin("predict.knnreg(object, newdata, ...)")

@@ -1,6 +1,6 @@
 """k nearest neighbours, as the packages class and FNN have it.
 
-In class, all rows that tie with the k-th get a vote, and a tied vote is settled at random. In FNN
+In class, rows that tie with the k-th get a vote, and a tied vote is settled at random. In FNN
 exactly k vote, and a tied vote goes to the first level.
 """
 
@@ -20,12 +20,10 @@ from rlike.plugin.api import (
     Table,
     Value,
     Vector,
-    as_double,
     as_factor,
     builtin,
     call,
     codes_of,
-    drop_unused_levels,
     format_number,
     levels_of,
     listed,
@@ -33,12 +31,15 @@ from rlike.plugin.api import (
     note,
     number,
     random_argmax,
+    require_finite,
     table_of,
+    unfactor,
     warn,
     write,
 )
 from rlike_classifiers import cases
 from rlike_classifiers.searching import Search
+from rlike_classifiers.voting import elected, tally
 
 R_PACKAGE = "FNN"
 
@@ -50,7 +51,7 @@ def _numbers(x: Value, argument: str) -> Table:
     width = table.data.shape[1]
     names = table.columns.tolist() if table.columns else [f"column {j + 1}" for j in range(width)]
     labels = [f"{name} of '{argument}'" for name in names]
-    cases.require_finite(table.data, labels, "no missing values are allowed")
+    require_finite(table.data, labels, "no missing values are allowed")
     return table
 
 
@@ -78,12 +79,12 @@ def _search(train: Value, test: Value | None) -> Search:
     return Search(old.data, x)
 
 
-def checked_k(k: int, search: Search) -> int:
-    if k < 1 or search.available < 1:
-        raise RError(f"k = {min(k, search.available)} must be at least 1")
-    if k > search.available:
-        warn(f"k = {k} exceeds number {search.available} of patterns")
-    return min(k, search.available)
+def checked_k(k: int, available: int) -> int:
+    if k < 1 or available < 1:
+        raise RError(f"k = {min(k, available)} must be at least 1")
+    if k > available:
+        warn(f"k = {k} exceeds number {available} of patterns")
+    return min(k, available)
 
 
 def _outcomes(y: Vector, search: Search) -> Vector:
@@ -91,12 +92,6 @@ def _outcomes(y: Vector, search: Search) -> Vector:
     if y.has_na():
         raise RError("no missing values are allowed", hint="Some training outcomes are NA.")
     return y
-
-
-def elected(votes: Array, least: Array | int = 0) -> Array:
-    """The class with most votes, or -1 where it has fewer than `least`."""
-    floor = np.broadcast_to(np.maximum(least - 0.5, 0), len(votes))
-    return random_argmax(np.column_stack([floor, votes])) - 1
 
 
 @builtin(
@@ -118,9 +113,9 @@ def knn(
         table(guess, actual = iris$Species[-rows])
     """
     search = _search(train, test)
-    y, k = as_factor(_outcomes(cl, search)), checked_k(k, search)
-    votes, sizes = search.totals(cases.indicators(y).T, k, use_all)
-    classes = make_factor(elected(votes, l_ + sizes - k if l_ > 0 else 0), levels_of(y))
+    y, k = as_factor(_outcomes(cl, search)), checked_k(k, search.available)
+    votes, sizes = tally(search, cases.indicators(y).T, k, "shortlisted" if use_all else "drawn")
+    classes = make_factor(elected(votes, l_, sizes - k), levels_of(y))
     return classes.with_attr("prob", Double(votes.max(axis=1) / sizes) if prob else None)
 
 
@@ -131,17 +126,24 @@ def knn_cv(train: Value, cl: Vector, k: int, l_: int, prob: bool, use_all: bool)
 
 
 @builtin("knn1(train, test, cl)", package="class")
-def knn1(train: Value, test: Value, cl: Vector) -> Value:
+def knn1(train: Value, test: Value, cl: Vector) -> Integer:
     """Give each row of `test` the class of its nearest row in `train`.
 
     Example:
         knn1(RidingMowers[1:2], data.frame(Income = 60, Lot_Size = 20), RidingMowers$Ownership)
     """
-    return knn(train, test, cl, 1, 0, False, True)
+    search = _search(train, test)
+    y = as_factor(_outcomes(cl, search))
+    votes, sizes = tally(search, cases.indicators(y).T, 1, "all")
+    winners = votes.argmax(axis=1)
+    winners[sizes > 1] = random_argmax(votes[sizes > 1])
+    return make_factor(winners, levels_of(y))
 
 
 def _nearest(search: Search, k: int) -> tuple[Array, dict[str, Value]]:
-    positions, squares = search.nearest(checked_k(k, search))
+    positions, squares = search.nearest(
+        checked_k(k, search.available), np.arange(len(search.queries))
+    )
     found: dict[str, Value] = {
         "nn.index": Integer.from_array(positions + 1),
         "nn.dist": Double.from_array(np.sqrt(squares)),
@@ -165,8 +167,7 @@ def fast_knn(train: Value, test: Value | None, cl: Vector, k: int, prob: bool) -
     positions, found = _nearest(search, k)
     votes = np.zeros((len(positions), len(levels_of(y))))
     np.add.at(votes, (np.arange(len(positions))[:, None], codes_of(y)[positions]), 1)
-    winners = drop_unused_levels(make_factor(votes.argmax(axis=1), levels_of(y)))
-    classes = as_factor(Character(np.array(levels_of(winners), object)[codes_of(winners)]))
+    classes = as_factor(unfactor(make_factor(votes.argmax(axis=1), levels_of(y))))
     shares = {"prob": Double(votes.max(axis=1) / positions.shape[1])} if prob else {}
     return classes.with_attrs({**classes.attrs, **shares, **found})
 
@@ -199,7 +200,7 @@ def knn_reg(train: Value, test: Value | None, y: Value, k: int, context: Context
         knn.reg(mtcars["wt"], data.frame(wt = c(2, 4)), y = mtcars$mpg, k = 3)$pred
     """
     search = _search(train, test)
-    outcome = as_double(_outcomes(Double(table_of(y, "'y' must be numeric").data.ravel()), search))
+    outcome = _outcomes(Double(table_of(y, "'y' must be numeric").data.ravel()), search)
     predicted = outcome.data[_nearest(search, k)[0]].mean(axis=1)
     errors: dict[str, object] = dict.fromkeys(["residuals", "PRESS", "R2Pred"])
     if test is None:

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from rlike.plugin.api import Array, current, session_stream
+from rlike.plugin.api import Array, current, require_memory
+
+if TYPE_CHECKING:
+    from rlike_classifiers.kd_tree import Tree
 
 _WORTH_A_TREE = 1e8
 """Comparing every pair takes about this many steps in the time that numba takes to load."""
-_PAIRS_AT_ONCE = 100_000
-_NEAR_TIE = 1 + 1e-4
-"""R's class and caret count squared distances within this ratio as equal."""
+_PAIRS_AT_ONCE = 50_000
 
 
 class _Work:
@@ -22,71 +24,69 @@ class _Work:
     steps = 0
 
 
-class Search(NamedTuple):
-    train: Array
-    test: Array | None
-    """None to find each training row's neighbours among the others."""
+class Neighbours(NamedTuple):
+    """A row for each query, nearest first, and earliest first among equals."""
 
-    @property
-    def queries(self) -> Array:
-        return self.train if self.test is None else self.test
+    positions: Array
+    squares: Array
+    """The squared distances."""
 
-    @property
-    def available(self) -> int:
-        return len(self.train) - (self.test is None)
 
-    def nearest(self, k: int) -> tuple[Array, Array]:
-        """The positions of each row's `k` nearest, in order, and their squared distances."""
+class Search:
+    """Without `test`, each training row's neighbours are found among the others."""
+
+    def __init__(self, train: Array, test: Array | None) -> None:
+        self.train = train
+        self.leaves_one_out = test is None
+        self.queries = train if test is None else test
+        self.available = len(train) - self.leaves_one_out
+
+    def nearest(self, k: int, rows: Array) -> Neighbours:
+        """The `k` nearest to each of these queries."""
+        require_memory(2 * k * len(rows), hint="Use a smaller k.")
         work = current().state(_Work)
-        work.steps += self.train.size * len(self.queries)
-        return self.nearest_by_tree(k) if work.steps > _WORTH_A_TREE else self.nearest_of_all(k)
+        work.steps += self.train.size * len(rows)
+        find = self.nearest_by_tree if work.steps > _WORTH_A_TREE else self.nearest_of_all
+        return find(k, rows)
 
-    def nearest_of_all(self, k: int) -> tuple[Array, Array]:
-        positions = np.empty((len(self.queries), k), np.int64)
-        squares = np.empty(positions.shape)
-        for rows, block in self._all_squares(np.arange(len(self.queries))):
+    def nearest_of_all(self, k: int, rows: Array) -> Neighbours:
+        found = Neighbours(np.empty((len(rows), k), np.int64), np.empty((len(rows), k)))
+        for part, block in self.all_squares(rows):
             kth = np.partition(block, k - 1, axis=1)[:, k - 1 : k]
             row, column = np.nonzero(block <= kth)
             ranked = column[np.lexsort((block[row, column], row))]
-            positions[rows] = ranked[np.searchsorted(row, range(len(rows)))[:, None] + range(k)]
-            squares[rows] = np.take_along_axis(block, positions[rows], axis=1)
-        return positions, squares
+            firsts = np.searchsorted(row, np.arange(len(block)))
+            found.positions[part] = ranked[firsts[:, None] + np.arange(k)]
+            found.squares[part] = np.take_along_axis(block, found.positions[part], axis=1)
+        return found
 
-    def nearest_by_tree(self, k: int) -> tuple[Array, Array]:
-        from rlike_classifiers import kd_tree
+    def nearest_by_tree(self, k: int, rows: Array) -> Neighbours:
+        positions, squares = self._tree.nearest(self.queries[rows], k + self.leaves_one_out)
+        if not self.leaves_one_out:
+            return Neighbours(positions, squares)
+        is_self = positions == rows[:, None]
+        is_self[:, -1] |= ~is_self.any(axis=1)  # it was crowded out by its own duplicates
+        return Neighbours(positions[~is_self].reshape(-1, k), squares[~is_self].reshape(-1, k))
 
-        positions, squares = kd_tree.nearest(self.train, self.queries, k + (self.test is None))
-        if self.test is None:
-            is_self = positions == np.arange(len(positions))[:, None]
-            is_self[:, -1] |= ~is_self.any(axis=1)  # it was crowded out by its own duplicates
-            positions, squares = (x[~is_self].reshape(-1, k) for x in (positions, squares))
-        return positions, squares
-
-    def _all_squares(self, rows: Array) -> Iterator[tuple[Array, Array]]:
-        """Blocks of these rows, each with its squared distances to every training row."""
-        step, columns = max(1, _PAIRS_AT_ONCE // len(self.train)), self.train.T.copy()
+    def all_squares(self, rows: Array) -> Iterator[tuple[slice, Array]]:
+        """A few of these queries at a time, with their squared distances to every training row."""
+        step = max(1, _PAIRS_AT_ONCE // len(self.train))
         for start in range(0, len(rows), step):
-            chosen = rows[start : start + step]
-            block = np.zeros((len(chosen), len(self.train)))
-            for new, old in zip(self.queries[chosen].T, columns, strict=True):
-                block += np.square(new[:, None] - old)
-            if self.test is None:
-                block[np.arange(len(chosen)), chosen] = np.inf
-            yield chosen, block
+            part = slice(start, start + step)
+            block, gaps = np.zeros((2, len(rows[part]), len(self.train)))
+            for new, old in zip(self.queries[rows[part]].T, self._columns, strict=True):
+                np.subtract(new[:, None], old, out=gaps)
+                block += np.square(gaps, out=gaps)
+            if self.leaves_one_out:
+                block[np.arange(len(block)), rows[part]] = np.inf
+            yield part, block
 
-    def totals(self, values: Array, k: int, use_all: bool = True) -> tuple[Array, Array]:
-        """The sum of `values` over each row's neighbours, and how many those are.
+    @cached_property
+    def _columns(self) -> Array:
+        return np.ascontiguousarray(self.train.T)
 
-        All that tie with the k-th count, or without `use_all` a random few that make up `k`.
-        """
-        positions, squares = self.nearest(min(k + 1, self.available))
-        totals, sizes = values[positions[:, :k]].sum(axis=1), np.full(len(positions), k)
-        limits = squares[:, k - 1 : k] * _NEAR_TIE
-        for rows, block in self._all_squares(np.flatnonzero(squares[:, k:] <= limits)):
-            inside = block <= limits[rows]
-            if not use_all:
-                lots = session_stream().generator().random(block.shape)
-                lots = np.where(inside, lots - (block < limits[rows] / _NEAR_TIE**2), np.inf)
-                inside = lots <= np.partition(lots, k - 1, axis=1)[:, k - 1 : k]
-            totals[rows], sizes[rows] = inside @ values, inside.sum(axis=1)
-        return totals, sizes
+    @cached_property
+    def _tree(self) -> Tree:
+        from rlike_classifiers.kd_tree import Tree
+
+        return Tree.of(self.train)

@@ -18,19 +18,10 @@ from rlike.plugin.api import (
     fitted_model,
     row_count,
 )
+from rlike_classifiers.exact_bayes import counted_profiles
+from rlike_classifiers.kinds import KINDS
 
 R_PACKAGE = "broom"
-
-_CLASSES = (
-    "lda",
-    "qda",
-    "naiveBayes",
-    "naive_bayes",
-    "exact_bayes",
-    "multinomial_naive_bayes",
-    "knn3",
-    "knnreg",
-)
 
 
 def _long(matrix: Double, rows: str, columns: str, cells: str) -> dict[str, Value]:
@@ -57,13 +48,11 @@ def tidy_multinomial(x: List) -> List:
 @builtin("tidy.naiveBayes(x, ...)")
 def tidy_naive_bayes(x: List) -> List:
     """For each class, the probability of each category, and the mean and sd of each number."""
-    rows = []
+    rows, levels = [], x.field("levels", Character).tolist()
     for term, value in x.field("tables", List).items():
         table = as_double(value)
         parts = (table.axis_labels(1) or Character(["mean", "sd"])).tolist()
-        for level, estimates in zip(
-            x.field("levels", Character).tolist(), table.array, strict=True
-        ):
+        for level, estimates in zip(levels, table.array, strict=True):
             rows += [(term, level, *pair) for pair in zip(parts, estimates, strict=True)]
     *labels, estimates = zip(*rows, strict=True)
     columns = dict(zip(("term", "class", "level"), map(Character, labels), strict=True))
@@ -80,11 +69,7 @@ def tidy_mixed_bayes(x: List) -> List:
 @builtin("tidy.exact_bayes(x, ...)")
 def tidy_exact_bayes(x: List) -> List:
     """The rows of each class that have each combination of the predictors."""
-    counts = zip(
-        x.field("levels", Character).tolist(), x.field("counts", Integer).array.T, strict=True
-    )
-    added = {f"n.{level}": Integer(column) for level, column in counts}
-    return broom_table({**dict(x.field("profiles", List).items()), **added})
+    return broom_table(dict(counted_profiles(x, "n.").items()))
 
 
 @builtin("tidy.knn3(x, ...)", "tidy.knnreg(x, ...)")
@@ -100,7 +85,7 @@ def tidy_neighbours(x: List) -> List:
     )
 
 
-@builtin(*(f"glance.{name}(x, ...)" for name in _CLASSES))
+@builtin(*(f"glance.{kind.r_class}(x, ...)" for kind in KINDS))
 def glance_classifier(x: List) -> List:
     """The fit to the training rows, and their number."""
     model = fitted_model(x)

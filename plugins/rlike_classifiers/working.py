@@ -121,9 +121,8 @@ def _naive_steps(model: List, row: ModelFrame) -> Iterator[str]:
         f"{'P' if cases.is_categorical(x) else 'density'}({n} | class)" for n, x in known.items()
     ]
     yield "  " + " * ".join(["P(class)", *parts])
-    for label, each in zip(
-        align([f"{level}:" for level in factors]), factors.values(), strict=True
-    ):
+    labels = align([f"{level}:" for level in factors])
+    for label, each in zip(labels, factors.values(), strict=True):
         yield f"  {label} {' * '.join(factor.text for factor in each)} = {plain(product(each))}"
     scores = {level: product(each) for level, each in factors.items()}
     total, summed = sum(scores.values()), " + ".join(map(plain, scores.values()))

@@ -94,7 +94,7 @@ def test_the_tree_finds_the_nearest_rows_in_order(seed, size, width, leave_one_o
         np.fill_diagonal(squares, np.inf)
     expected = np.argsort(squares, axis=1, kind="stable")[:, :k]
     for find in (search.nearest_by_tree, search.nearest_of_all):
-        positions, found = find(k)
+        positions, found = find(k, np.arange(len(squares)))
         assert (positions == expected).all()
         assert (found == np.take_along_axis(squares, expected, axis=1)).all()
 
