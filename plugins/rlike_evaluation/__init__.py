@@ -11,14 +11,20 @@ from types import ModuleType
 from rlike.plugin.api import ModelKind, hookimpl, submodules
 
 _MODULES = """
-    bootstrap comparison confusion cutoffs dummies errors gains importance partitions preprocessing
-    resampling roc roc_plots roc_points rocr screening train_display trained training
+    bootstrap bootstrap_intervals caret_plots comparison confusion control cutoffs dummies errors
+    gains importance lattice lift partitions preprocessing rates resamples roc roc_inference
+    roc_plots roc_points rocr screening train_display trained training
 """
 
 
 @hookimpl
 def rlike_modules() -> list[ModuleType]:
     return submodules(__name__, _MODULES)
+
+
+@hookimpl
+def rlike_packages() -> dict[str, list[str]]:
+    return {"caret": ["ggplot2", "lattice"]}
 
 
 @hookimpl

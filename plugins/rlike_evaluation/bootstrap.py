@@ -1,4 +1,4 @@
-"""The boot package's ordinary bootstrap, its intervals, and its cross-validation of a `glm`."""
+"""The boot package's ordinary bootstrap, and its cross-validation of a `glm`."""
 
 from __future__ import annotations
 
@@ -16,35 +16,36 @@ from rlike.plugin.api import (
     Integer,
     Invisible,
     List,
+    RandomStream,
     RError,
-    Unsupported,
     Value,
     Vector,
     as_double,
     builtin,
     call,
     evaluate,
-    format_numbers,
     number,
+    require_memory,
+    row_count,
     session_stream,
-    special,
     take_rows,
     warn,
+    with_arguments,
+    with_progress,
     write,
-    write_lines,
 )
 
 R_PACKAGE = "boot"
 
-_INTERVALS = {"norm": "normal", "basic": "basic", "perc": "percent"}
-_HEADINGS = {
-    "normal": "     Normal         ",
-    "basic": "     Basic          ",
-    "percent": "    Percentile     ",
-}
+_BINS = 30
 
 
-@builtin('boot(data, statistic, R, sim = "ordinary", stype = "i", strata, weights = NULL, ...)')
+@builtin(
+    'boot(data, statistic, R, sim = "ordinary", stype = "i", strata, L = NULL, m = 0,'
+    ' weights = NULL, ran.gen, mle = NULL, simple = FALSE, ..., parallel = "no", ncpus = 1,'
+    " cl = NULL)",
+    ignore=["parallel", "ncpus", "cl"],
+)
 def boot(data: Value, statistic: Function, r: int, dots: Dots, context: Context) -> List:
     """Recompute a statistic on R resamples. `statistic` takes the data and the rows drawn.
 
@@ -53,17 +54,35 @@ def boot(data: Value, statistic: Function, r: int, dots: Dots, context: Context)
         b <- boot::boot(mtcars$mpg, function(x, rows) median(x[rows]), R = 199)
         boot::boot.ci(b, type = "perc")
     """
-    n = int(number(call("NROW", data)))
+    n = row_count(data)
     if n == 0 or r < 1:
         raise RError("no data in call to 'boot'" if n == 0 else "'R' must be at least 1")
-    draws = session_stream().sample(n, n * r, replace=True).reshape(n, r).T
+    seed = session_stream().save()
+    draws = _draws(session_stream(), n, r)
     original = as_double(call(statistic, data, Integer(np.arange(n) + 1), dots))
-    replicates = [as_double(call(statistic, data, Integer(rows + 1), dots)).data for rows in draws]
+    replicates = [
+        as_double(call(statistic, data, Integer(rows + 1), dots)).data
+        for rows in with_progress(draws, r, "resamples")
+    ]
     if any(len(replicate) != len(original) for replicate in replicates):
         raise RError("the statistic must give the same number of values for every resample")
-    parts = {"t0": original, "t": Double.from_array(np.array(replicates)), "R": float(r)}
-    rest = {"data": data, "statistic": statistic, "sim": "ordinary", "call": context.matched_call()}
-    return List.named(parts | rest).with_class("boot")
+    parts = {
+        "t0": original,
+        "t": Double.from_array(np.array(replicates)),
+        "R": float(r),
+        "data": data,
+        "seed": seed,
+        "statistic": statistic,
+        "sim": "ordinary",
+        "call": context.matched_call(),
+    }
+    return List.named(parts).with_class("boot")
+
+
+def _draws(stream: RandomStream, size: int, count: int) -> Array:
+    """A row of positions for each resample."""
+    require_memory(size * count, hint="Use a smaller R.")
+    return stream.sample(size, size * count, replace=True).reshape(size, count).T
 
 
 @builtin('print.boot(x, digits = getOption("digits"), ...)')
@@ -80,77 +99,36 @@ def print_boot(x: List, digits: int) -> Invisible:
     return Invisible(x)
 
 
-def _order_statistics(draws: Array, probabilities: Array) -> tuple[Array, Array]:
-    """Ranks, and the values there, interpolated on the normal scale (Davison and Hinkley, 5.8)."""
-    size = len(draws) + 1
-    ranks = size * probabilities
-    if not ((ranks > 1) & (ranks < size - 1)).all():
-        warn("extreme order statistics used as endpoints")
-    scores = special.ndtri(np.arange(1, size) / size)
-    return ranks.round(2), np.interp(special.ndtri(probabilities), scores, np.sort(draws))
-
-
-@builtin('boot.ci(boot.out, conf = 0.95, type = "all", index = 1, ...)')
-def boot_intervals(
-    boot_out: List, conf: float, type_: list[str], index: int, context: Context
-) -> List:
-    """Confidence intervals from a bootstrap. `type` is any of "norm", "basic" and "perc"."""
-    if not 0 < conf < 1:
-        raise RError("'conf' must be between 0 and 1")
-    if not type_ or not set(type_) <= _INTERVALS.keys():
-        raise Unsupported('rlike offers type = "norm", "basic" and "perc"; name those you want')
-    original, draws = boot_out.field("t0", Double), boot_out.field("t", Double).array
-    if not 1 <= index <= len(original):
-        raise RError(f"'index' must be between 1 and {len(original)}")
-    centre, draws = original.data[index - 1], draws[np.isfinite(draws[:, index - 1]), index - 1]
-    tails = np.array([1 - conf, 1 + conf]) / 2
-    ranks, ends = _order_statistics(draws, tails)
-    rows = {
-        "norm": 2 * centre - draws.mean() + special.ndtri(tails) * draws.std(ddof=1),
-        "basic": [*ranks[::-1], *(2 * centre - ends[::-1])],
-        "perc": [*ranks, *ends],
-    }
-    intervals = {
-        _INTERVALS[kind]: Double.from_array(
-            np.array([[conf, *row]]), None, ["conf", *[""] * len(row)]
-        )
-        for kind, row in rows.items()
-        if kind in type_
-    }
-    parts = {"R": len(draws), "t0": centre, "call": context.matched_call()}
-    return List.named(parts | intervals).with_class("bootci")
-
-
-@builtin("print.bootci(x, ...)")
-def print_intervals(x: List) -> Invisible:
-    """Show bootstrap intervals side by side."""
-    rows = {name: x.field(name, Double).data for name in _HEADINGS if x.get(name)}
-    largest = max(np.abs(row[-2:]).max() for row in rows.values())
-    decimals = min(max(3 - math.floor(math.log10(largest or 1)), 0), 4)
-    style = f"{max(decimals + 3, 5)}.{decimals}f"
-    cells = [f"({row[-2]:{style}}, {row[-1]:{style}} )" for row in rows.values()]
-    level = format_numbers(100 * next(iter(rows.values()))[:1])[0]
-    write("BOOTSTRAP CONFIDENCE INTERVAL CALCULATIONS\n")
-    write(f"Based on {number(x.get('R')):.0f} bootstrap replicates\n\nCALL : \n")
-    call("dput", x.get("call"))
-    write_lines(["", "Intervals : ", "Level " + "".join(_HEADINGS[name] for name in rows)])
-    write_lines(
-        [f"{level}%   {'   '.join(cells)}  ", "Calculations and Intervals on Original Scale"]
-    )
-    for name, word in (("basic", "Basic"), ("percent", "Percentile")):
-        _caution(word, rows.get(name), number(x.get("R")))
+@builtin("plot.boot(x, index = 1, ...)")
+def plot_boot(x: List, index: int) -> Invisible:
+    """A histogram of the resampled statistic, and how near to normal it is."""
+    original, draws = statistic_of(x, index)
+    finite = Double(draws[np.isfinite(draws)])
+    before = call("par", mfrow=Integer([1, 2]))
+    try:
+        call("hist", finite, breaks=_BINS, freq=False, main="Histogram of t", xlab="t*")
+        call("abline", v=original, lty=2)
+        call("qqnorm", finite, main="", xlab="Quantiles of Standard Normal", ylab="t*")
+        call("qqline", finite, lty=2)
+    finally:
+        call("par", before)
     return Invisible(x)
 
 
-def _caution(kind: str, row: Array | None, count: float) -> None:
-    """An end that rests on fewer than ten resamples beyond it is unreliable."""
-    if row is None:
-        return
-    low, high = sorted(row[1:3])
-    if low <= 1 or high >= count:
-        write(f"Warning : {kind} Intervals used Extreme Quantiles\n")
-    if low <= 10 or high >= count - 9:
-        write(f"Some {kind.lower()} intervals may be unstable\n")
+def statistic_of(result: List, index: int) -> tuple[float, Array]:
+    """One statistic's value in the data, and in each resample."""
+    original, draws = result.field("t0", Double), result.field("t", Double)
+    if not 1 <= index <= len(original):
+        raise RError(f"'index' must be between 1 and {len(original)}")
+    return original.data[index - 1], draws.array[:, index - 1]
+
+
+def resample_counts(result: List) -> Array:
+    """How often each resample drew each row, found by making its draws again."""
+    stream, size = RandomStream(), row_count(result.field("data", Value))
+    stream.restore(result.field("seed", Integer))
+    draws = _draws(stream, size, int(number(result.get("R"))))
+    return np.array([np.bincount(rows, minlength=size) for rows in draws])
 
 
 @builtin("cv.glm(data, glmfit, cost = function(y, yhat) mean((y - yhat)^2), K = nrow(data))")
@@ -165,7 +143,7 @@ def cross_validate(data: Vector, glmfit: List, cost: Function, k: int, context: 
     n = len(y)
     if not 1 < k <= n:
         raise RError("'K' outside allowable range")
-    if n != number(call("NROW", data)):
+    if n != row_count(data):
         hint = "Drop the rows with missing values first, with na.omit()."
         raise RError("the model was not fitted to all the rows of 'data'", hint=hint)
     k = _even_fold_count(n, k)
@@ -174,9 +152,7 @@ def cross_validate(data: Vector, glmfit: List, cost: Function, k: int, context: 
     for fold in np.unique(folds):
         held = np.flatnonzero(folds == fold)
         training = take_rows(data, np.flatnonzero(folds != fold))
-        refit = evaluate(
-            Call.from_list(fitted_by.to_list().updated({"data": training})), context.env
-        )
+        refit = evaluate(with_arguments(fitted_by, {"data": training}), context.env)
         predicted = as_double(call("predict", refit, data, type="response"))
         raw += len(held) / n * number(call(cost, take_rows(y, held), take_rows(predicted, held)))
         correction -= len(held) / n * number(call(cost, y, predicted))

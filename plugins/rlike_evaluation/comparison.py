@@ -31,7 +31,7 @@ from rlike.plugin.api import (
     note,
     number,
 )
-from rlike_evaluation.counts import Counts, area_under_curve
+from rlike_evaluation.counts import Counts, area_under_curve, class_position
 
 R_PACKAGE = "rlike"
 
@@ -57,15 +57,15 @@ def compare_models(
         raise RError("'cutoff' must be a probability between 0 and 1")
     _require_one_outcome(models)
     levels = next((m.levels for m in models.values() if m.task == "classification"), None)
-    rows = [
-        (
-            _errors(model, data)
-            if levels is None
-            else _rates(name, model, data, levels, cutoff, positive)
+    rows = []
+    for name, model in models.items():
+        fit = (
+            _rates(name, model, data, levels, cutoff, positive) if levels else _errors(model, data)
         )
-        | {"AIC": NA_REAL if levels and model.task == "regression" else _aic(model)}
-        for name, model in models.items()
-    ]
+        # A linear probability model's likelihood is not on a classifier's scale.
+        rows.append(
+            fit | {"AIC": NA_REAL if levels and model.task == "regression" else _aic(model)}
+        )
     if len({row["n"] for row in rows}) > 1:
         note("These models are judged on different numbers of rows, so compare them with care.")
     columns = {
@@ -79,9 +79,8 @@ def _models(dots: LazyDots) -> dict[str, FittedModel]:
         (name or deparse_line(promise.expr), promise.value()) for name, promise in dots.items()
     ]
     if len(given) == 1 and isinstance(given[0][1], List) and not given[0][1].classes:
-        given = [
-            (name or f"model {i}", m) for i, (name, m) in enumerate(as_list(given[0][1]).items(), 1)
-        ]
+        items = enumerate(as_list(given[0][1]).items(), start=1)
+        given = [(name or f"model {i}", model) for i, (name, model) in items]
     if not given:
         raise RError("there are no models to compare")
     for name, value in given:
@@ -166,10 +165,7 @@ def _rates(
             "baseline": baseline,
         }
     own = model.levels if model.task == "classification" else levels
-
-    if positive is not None and positive not in levels:
-        raise RError(f"'{positive}' is not one of the classes", hint=f"They are {listed(levels)}.")
-    wanted = positive or levels[1]
+    wanted = levels[class_position(positive or levels[1], levels)]
     event = (own if wanted in own else levels).index(wanted)
     counts = Counts.at(np.array([cutoff]), scores[:, event], truth == event, inclusive=False)
     return {

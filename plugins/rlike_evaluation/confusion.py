@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
@@ -12,13 +12,9 @@ from rlike.plugin.api import (
     NULL,
     Array,
     Character,
-    Context,
     Double,
-    Integer,
     Invisible,
-    LazyDots,
     List,
-    Promise,
     RError,
     Value,
     Vector,
@@ -42,7 +38,7 @@ from rlike.plugin.api import (
     write,
     write_lines,
 )
-from rlike_evaluation.counts import Counts, agreement, ratio
+from rlike_evaluation.counts import Counts, agreement, class_position, ratio
 
 R_PACKAGE = "caret"
 
@@ -81,11 +77,11 @@ def confusion_matrix(
     """
     if len(dnn) != 2:
         raise RError("'dnn' must give two names")
-    table = count_table(_aligned(data, reference), dnn)
+    table = count_table(aligned(data, reference), dnn)
     return confusion_of_table(table, positive, prevalence, mode)
 
 
-def _aligned(data: Value, reference: Value) -> list[Vector]:
+def aligned(data: Value, reference: Value) -> list[Vector]:
     if not (is_factor(data) and is_factor(reference)):
         raise RError(
             "`data` and `reference` should be factors with the same levels.",
@@ -118,9 +114,11 @@ def confusion_of_table(
 ) -> List:
     """The statistics of a table that has the predictions in its rows."""
     table = as_double(call("as.table", data))
-    levels = _classes(table)
+    levels = table_classes(table)
     event = _positive(positive, levels)
-    by_class = _by_class(Counts.of_each_class(table.array), _prevalences(prevalence, levels, event))
+    by_class = by_class_figures(
+        Counts.of_each_class(table.array), prevalences(prevalence, levels, event)
+    )
     figures = np.column_stack(list(by_class.values()))
     components = {
         "positive": event,
@@ -135,7 +133,7 @@ def confusion_of_table(
     return List.named(components).with_class("confusionMatrix")
 
 
-def _classes(table: Vector) -> list[str]:
+def table_classes(table: Vector) -> list[str]:
     if not table.is_matrix:
         raise RError("the table must have two dimensions")
     rows, columns = ((table.axis_labels(axis) or Character([])).tolist() for axis in (0, 1))
@@ -164,13 +162,10 @@ def _positive(positive: Value | None, levels: list[str]) -> str | None:
     if not isinstance(positive, Character) or len(positive) != 1:
         hint = f'Put the class in quotes, as in positive = "{levels[-1]}".'
         raise RError("positive argument must be character", hint=hint)
-    if positive.data[0] not in levels:
-        hint = f"The classes are {listed(levels)}."
-        raise RError(f"'{positive.data[0]}' is not one of the classes", hint=hint)
-    return str(positive.data[0])
+    return levels[class_position(positive.data[0], levels)]
 
 
-def _prevalences(given: Double | None, levels: list[str], event: str | None) -> Array | None:
+def prevalences(given: Double | None, levels: list[str], event: str | None) -> Array | None:
     if given is None:
         return None
     if len(levels) == 2 and len(given) == 1:
@@ -199,15 +194,14 @@ def _overall(table: Double) -> dict[str, float]:
     }
 
 
-def _or_na(x: Array) -> Array:
+def or_na(x: Array) -> Array:
     return np.where(np.isnan(x), NA_REAL, x)
 
 
-def _by_class(counts: Counts, prevalence: Array | None) -> dict[str, Array]:
+def by_class_figures(counts: Counts, prevalence: Array | None) -> dict[str, Array]:
     share = ratio(counts.tp + counts.fn, counts.total) if prevalence is None else prevalence
-    hit, rejected, precision = map(
-        _or_na, (counts.sensitivity, counts.specificity, counts.precision)
-    )
+    hit, rejected = or_na(counts.sensitivity), or_na(counts.specificity)
+    precision = or_na(counts.precision)
     found, cleared = hit * share, rejected * (1 - share)
     return {
         "Sensitivity": hit,
@@ -227,9 +221,8 @@ def _by_class(counts: Counts, prevalence: Array | None) -> dict[str, Array]:
 def labelled_lines(pairs: Sequence[tuple[str, str]]) -> list[str]:
     """Labels that end at one column, then their values. An empty label makes a blank line."""
     labels = align([f"{label} :" if label else "" for label, _ in pairs], "right")
-    return grid_lines(
-        [labels, [text for _, text in pairs]], [""] * len(pairs), ["", ""], right=False
-    )
+    columns = [labels, [text for _, text in pairs]]
+    return grid_lines(columns, [""] * len(pairs), ["", ""], right=False)
 
 
 def _overall_pairs(overall: Double, digits: int) -> list[tuple[str, str]]:
@@ -262,12 +255,12 @@ def print_confusion_matrix(x: List, mode: Mode, digits: int, print_stats: bool) 
     names = (by_class.axis_labels(1) if by_class.dim else by_class.names_vector) or Character([])
     shown = [i for i, name in enumerate(names.tolist()) if name not in _HIDDEN[mode]]
     if by_class.dim:
-        write_lines(
-            ["", "Overall Statistics", *labelled_lines(pairs), "", "Statistics by Class:", ""]
+        write_lines(["", "Overall Statistics", *labelled_lines(pairs)])
+        table = Double.from_array(
+            by_class.array.T[shown], names.data[shown].tolist(), by_class.axis_labels(0)
         )
-        call(
-            "print", call("t", call("[", by_class, True, Integer(np.add(shown, 1)))), digits=digits
-        )
+        write("\nStatistics by Class:\n\n")
+        call("print", table, digits=digits)
         return Invisible(x)
     rates = zip(names.data[shown], format_numbers(by_class.data[shown], digits), strict=True)
     positive = ("'Positive' Class", as_character(x.get("positive") or NULL).data[0])
@@ -292,63 +285,3 @@ def confusion_as_matrix(x: List, what: Literal["xtabs", "overall", "classes"]) -
     if not figures.dim:
         return call("as.matrix", figures)
     return Double.from_array(figures.array.T, figures.axis_labels(1), classes)
-
-
-@builtin("sensitivity(data, ...)")
-def sensitivity(data: Promise | None, dots: LazyDots) -> Value:
-    """The share of positives found. Given a model, this is rlike's sensitivity analysis instead.
-
-    Example:
-        actual <- factor(c("yes", "yes", "yes", "no", "no"), c("yes", "no"))
-        guess <- factor(c("yes", "yes", "no", "no", "yes"), c("yes", "no"))
-        c(sensitivity(guess, actual), specificity(guess, actual))
-        c(posPredValue(guess, actual), negPredValue(guess, actual))
-        c(precision(guess, actual), recall(guess, actual), F_meas(guess, actual))
-    """
-    if data is None:
-        return call(call("::", "rlike", "sensitivity"), dots)
-    is_model = isinstance(data.value(), List)
-    return call(
-        call("::", "rlike", "sensitivity") if is_model else "sensitivity.default", data, dots
-    )
-
-
-def _declare_rate(
-    name: str, argument: str, side: int, rate: Callable[[Counts], Array], doc: str
-) -> None:
-    @builtin(f"{name}(data, reference, {argument}, ...)", ignore=[argument], doc=doc)
-    def measure(data: Vector, reference: Value | None, context: Context) -> float:
-        table = data if reference is None else count_table(_aligned(data, reference), ["", ""])
-        levels, given = _classes(table), context.given(argument)
-        level = levels[side] if given is None else _positive(as_character(given), levels)
-        return float(_or_na(rate(Counts.of_each_class(table.array)))[levels.index(level or "")])
-
-
-for _rate in (
-    (
-        "sensitivity.default",
-        "positive",
-        0,
-        lambda c: c.sensitivity,
-        "The share of positives found.",
-    ),
-    ("specificity", "negative", 1, lambda c: c.sensitivity, "The share of negatives found."),
-    (
-        "posPredValue",
-        "positive",
-        0,
-        lambda c: c.precision,
-        "The share of positive calls that hold.",
-    ),
-    (
-        "negPredValue",
-        "negative",
-        1,
-        lambda c: c.precision,
-        "The share of negative calls that hold.",
-    ),
-    ("recall", "relevant", 0, lambda c: c.sensitivity, "The share of relevant cases found."),
-    ("precision", "relevant", 0, lambda c: c.precision, "The share of finds that are relevant."),
-    ("F_meas", "relevant", 0, Counts.f_measure, "The harmonic mean of precision and recall."),
-):
-    _declare_rate(*_rate)

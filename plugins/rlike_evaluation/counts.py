@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlike.plugin.api import Array, Mask, midranks
+from rlike.plugin.api import Array, Mask, RError, listed, midranks
 
 
 def ratio(top: Array | float, bottom: Array | float) -> Array:
@@ -94,3 +94,9 @@ def agreement(table: Array) -> dict[str, float]:
     accuracy = float(ratio(table.trace(), table.sum()))
     chance = float(ratio(table.sum(axis=0) @ table.sum(axis=1), table.sum() ** 2))
     return {"Accuracy": accuracy, "Kappa": float(ratio(accuracy - chance, 1 - chance))}
+
+
+def class_position(name: str, levels: list[str]) -> int:
+    if name not in levels:
+        raise RError(f"'{name}' is not one of the classes", hint=f"They are {listed(levels)}.")
+    return levels.index(name)

@@ -32,7 +32,7 @@ from rlike.plugin.api import (
     numbers_of,
     row_count,
 )
-from rlike_evaluation.counts import Counts
+from rlike_evaluation.counts import Counts, class_position
 
 R_PACKAGE = "rlike"
 
@@ -101,14 +101,10 @@ def _scored(
         raise RError("give either a model and any data, or probabilities and the actual classes")
     levels = levels_of(truth)
     if len(levels) != 2:
-        raise RError(
-            "a cutoff needs exactly two classes", hint=f"The classes are {listed(levels)}."
-        )
+        raise RError("a cutoff needs exactly two classes", hint=f"They are {listed(levels)}.")
     if len(scores) != len(truth):
         raise RError(f"there are {len(scores)} probabilities for {len(truth)} actual classes")
-    if positive is not None and positive not in levels:
-        raise RError(f"'{positive}' is not one of the classes", hint=f"They are {listed(levels)}.")
-    event, known = levels.index(positive or levels[1]), ~np.isnan(scores) & ~truth.is_na()
+    event, known = class_position(positive or levels[1], levels), ~np.isnan(scores) & ~truth.is_na()
     if ((scores < 0) | (scores > 1)).any():
         note('These are not all between 0 and 1. If they are log-odds, use type = "response".')
     if model is not None and event == 0:

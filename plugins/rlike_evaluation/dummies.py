@@ -60,15 +60,18 @@ def dummy_vars(
 
 def _codings(frame: ModelFrame, sep: str, full_rank: bool) -> dict[str, Value]:
     """caret puts its separator after the name of a factor, but not of text or a logical."""
-    xlevels, codings = Encoding.of_frame(frame).xlevels, {}
+    xlevels = Encoding.of_frame(frame).xlevels
+    codings: dict[str, Value] = {}
     for name, column in frame.predictors.items():
         levels = ["FALSE", "TRUE"] if isinstance(column, Logical) else xlevels.get(name)
         if levels and not (full_rank and column.inherits("ordered")):
-            labels = [sep * is_factor(column) + level for level in levels[full_rank:]]
-            codings[name] = Double.from_array(
-                np.eye(len(levels))[:, int(full_rank) :], levels, labels
-            )
-    return dict(codings)
+            labels = [
+                f"{sep * is_factor(column)}{level}"
+                for level in Character(levels[full_rank:]).spelled()
+            ]
+            indicators = np.eye(len(levels))[:, int(full_rank) :]
+            codings[name] = Double.from_array(indicators, levels, labels)
+    return codings
 
 
 @builtin("predict.dummyVars(object, newdata, na.action = na.pass, ...)")

@@ -33,6 +33,7 @@ from rlike_evaluation.counts import Counts, agreement, area_under_curve, ratio
 R_PACKAGE = "caret"
 
 _NOT_NUMERIC = "non-numeric argument to binary operator"
+_LEAST_PROBABILITY = 1e-15
 
 
 def _pair(
@@ -137,15 +138,35 @@ def two_class_summary(data: List, lev: list[str] | None) -> Double:
             f"Your outcome has {len(levels)} levels. The twoClassSummary() function isn't"
             " appropriate."
         )
-    scores = data.get(levels[0])
-    if scores is None:
+    scores = _probabilities(data, levels[0])
+    counts = Counts.of_each_class(cross_counts(data.field("pred", Vector), truth))
+    area = area_under_curve(scores, unfactor(truth).data == levels[0])
+    return Double.named({"ROC": area, "Sens": counts.sensitivity[0], "Spec": counts.specificity[0]})
+
+
+@builtin("mnLogLoss(data, lev = NULL, model = NULL)", ignore=["model"])
+def mean_log_loss(data: List, lev: list[str] | None) -> Double:
+    """Minus the mean log of the probability that was given to the true class. Lower is better.
+
+    Example:
+        cases <- data.frame(obs = factor(c("a", "b")), a = c(0.9, 0.4), b = c(0.1, 0.6))
+        mnLogLoss(cases, lev = c("a", "b"))
+    """
+    truth = unfactor(data.field("obs", Vector)).data
+    given = np.full(len(truth), np.nan)
+    for level in lev or levels_of(data.field("obs", Vector)):
+        given = np.where(truth == level, _probabilities(data, level), given)
+    bounded = given[~np.isnan(given)].clip(_LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY)
+    return Double.named({"logLoss": -_mean(np.log(bounded))})
+
+
+def _probabilities(data: List, level: str) -> Array:
+    if (column := data.get(level)) is None:
         raise RError(
             "train()'s use of ROC codes requires class probabilities. See the classProbs option"
             " of trainControl()"
         )
-    counts = Counts.of_each_class(cross_counts(data.field("pred", Vector), truth))
-    area = area_under_curve(as_double(scores).data, unfactor(truth).data == levels[0])
-    return Double.named({"ROC": area, "Sens": counts.sensitivity[0], "Spec": counts.specificity[0]})
+    return numbers_of(column, f"the probabilities of '{level}' must be numbers")
 
 
 @builtin("accuracy(object, x, test = NULL, d = NULL, D = NULL, ...)", package="forecast")

@@ -31,6 +31,8 @@ from rlike_evaluation.counts import ratio
 
 R_PACKAGE = "gains"
 
+_MOST_DIGITS = 22
+
 
 @builtin(
     'gains(actual, predicted, groups = 10, ties.method = "max",'
@@ -93,7 +95,9 @@ def gains(
 @builtin("print.gains(x, digits = 2, ...)")
 def print_gains(x: List, digits: int) -> Invisible:
     """Show the gains table."""
-    mean = f".{max(digits, 0)}{'%' if x.field('percents', Logical).data[0] else 'f'}"
+    if not 0 <= digits <= _MOST_DIGITS:
+        raise RError("invalid 'digits' argument")
+    mean = f".{digits}{'%' if x.field('percents', Logical).data[0] else 'f'}"
     layout = {
         "depth": ("Depth", "of File", ".0f"),
         "obs": ("", "N", ".0f"),

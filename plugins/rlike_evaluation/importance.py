@@ -10,12 +10,12 @@ import numpy as np
 from rlike.plugin.api import (
     INTERCEPT,
     Array,
+    Atomic,
     Character,
     Dots,
     Double,
     Invisible,
     List,
-    Look,
     Unsupported,
     Vector,
     as_character,
@@ -26,21 +26,17 @@ from rlike.plugin.api import (
     builtin,
     call,
     codes_of,
-    draw_points,
-    draw_segments,
     fitted_model,
     levels_of,
     make_frame,
-    name_ticks,
-    new_panel,
     row_count,
     row_labels,
     take_rows,
     write,
 )
+from rlike_evaluation.control import setting
 from rlike_evaluation.counts import area_under_curve
 from rlike_evaluation.methods import OUTCOME
-from rlike_evaluation.resampling import setting
 
 R_PACKAGE = "caret"
 
@@ -122,7 +118,11 @@ def _separations(data: List, outcome: str) -> List:
     """For each class, the best area under the ROC curve that a predictor alone gets for it."""
     y = as_factor(data.field(outcome, Vector))
     codes, levels = codes_of(y), levels_of(y)
-    columns = {name: x for name, x in data.items() if name != outcome and isinstance(x, Vector)}
+    columns = {
+        name: x
+        for name, x in data.items()
+        if name != outcome and isinstance(x, Atomic) and len(x) == len(y)
+    }
     areas = np.zeros((len(levels), len(columns)))
     for j, column in enumerate(columns.values()):
         x = as_double(as_factor(column) if isinstance(column, Character) else column).data
@@ -162,23 +162,20 @@ def var_imp_train(object_: List, use_model: bool, scale: bool, dots: Dots) -> Li
         table, source = _separations(object_.field("trainingData", List), OUTCOME), _BY_ROC
     if table is None:
         raise Unsupported("rlike has no varImp() for a regression without a measure of its own.")
-    if scale:
+    if scale and row_count(table):
         values = as_double(call("unlist", table)).data
         table = as_list(call("*", call("/", call("-", table, values.min()), np.ptp(values)), 100))
-    return List.named({"importance": table, "model": source, "calledFrom": "varImp"}).with_class(
-        "varImp.train"
-    )
+    parts = {"importance": table, "model": source, "calledFrom": "varImp"}
+    return List.named(parts).with_class("varImp.train")
 
 
-def _ranked(importance: List, top: int | None) -> List:
+def ranked(importance: List, top: int | None) -> List:
     table = importance.field("importance", List)
     best = np.max([column.data for column in table.tolist()], axis=0)
     # Among equals, caret puts the later predictor first when the measure has several columns.
-    order = (
-        np.argsort(-best, kind="stable")
-        if len(table) == 1
-        else np.argsort(best, kind="stable")[::-1]
-    )
+    order = np.argsort(-best, kind="stable")
+    if len(table) > 1:
+        order = np.argsort(best, kind="stable")[::-1]
     if len(table) == 2:
         table = make_frame({"Importance": table.tolist()[1]}, row_labels(table))
     return take_rows(table, order[:top])
@@ -187,7 +184,7 @@ def _ranked(importance: List, top: int | None) -> List:
 @builtin("print.varImp.train(x, top = 20, digits = max(3, getOption('digits') - 3), ...)")
 def print_var_imp(x: List, top: int, digits: int) -> Invisible:
     """Show the predictors, most important first."""
-    table, count = _ranked(x, top), row_count(x.field("importance", List))
+    table, count = ranked(x, top), row_count(x.field("importance", List))
     write(f"{setting(x, 'model')} variable importance\n\n")
     if len(table) > 1:
         write("  variables are sorted by maximum importance across the classes\n")
@@ -195,15 +192,3 @@ def print_var_imp(x: List, top: int, digits: int) -> Invisible:
         write(f"  only {top} most important variables shown (out of {count})\n\n")
     call("print", table, digits=digits)
     return Invisible(x)
-
-
-@builtin("plot.varImp.train(x, top = NULL, ...)")
-def plot_var_imp(x: List, top: int | None, dots: Dots) -> None:
-    """Draw each predictor's importance, the greatest at the top."""
-    table = _ranked(x, top)
-    values = np.nan_to_num(np.max([column.data for column in table.tolist()], axis=0))
-    at, look = np.arange(len(values), 0, -1.0), Look.of(dots).otherwise(pch=19, col=4)
-    axes = new_panel(look, np.r_[0, values], [0.5, len(at) + 0.5], xlab="Importance", ylab="")
-    draw_segments(axes, 0 * values, at, values, at, look)
-    draw_points(axes, values, at, look)
-    name_ticks(axes, "y", at, row_labels(table).tolist(), look.otherwise(las=1))

@@ -6,7 +6,7 @@ values. caret's commonest methods also have its names, titles and default grids.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import product
 from types import MappingProxyType
 from typing import Literal, NamedTuple
@@ -28,17 +28,21 @@ from rlike.plugin.api import (
     Value,
     Vector,
     as_list,
+    call,
     closest,
     current,
     evaluate,
     is_factor,
     model_kinds,
+    number,
     parse_expression,
     session_stream,
+    with_arguments,
     write,
 )
 
 OUTCOME = ".outcome"
+_ON_FRAME = f"{OUTCOME} ~ ., data = dat"
 
 
 class Problem(NamedTuple):
@@ -50,57 +54,71 @@ class Problem(NamedTuple):
         return "classification" if is_factor(self.y) else "regression"
 
 
-Search = Callable[[Problem, int], Mapping[str, Array | Sequence[float]]]
+Search = Callable[[Problem, int], Mapping[str, Array]]
 """From the data and `tuneLength` to the candidates: a column for each parameter."""
+
+
+Settings = Mapping[str, Value]
+
+_STAND_INS = {
+    "nb": "naive_bayes",
+    "kknn": "knn",
+    "ranger": "rf",
+    "treebag": "rf",
+    **dict.fromkeys(["leapBackward", "leapForward", "leapSeq"], "lmStepAIC"),
+}
+"""For methods that caret has and rlike lacks."""
+_STEPWISE_CALL = Call(Call("::", [Symbol("MASS"), Symbol("stepAIC")]), [Symbol("model")])
+_STEPWISE_ARGUMENTS = ("scope", "scale", "direction", "trace", "steps", "k")
 
 
 class Method(NamedTuple):
     title: str
+    package: str
     code: str
     """The call that fits it, on `dat`, or on `x` and `y`."""
-    package: str
     parameters: Sequence[str] = ()
     grid: Search = lambda _problem, _length: {}
     random: Search | None = None
-    simplest_first: Mapping[str, int] = MappingProxyType({})
-    """1 if a parameter's small values make a simpler model, and -1 if its large ones do."""
+    simplest_is_largest: Collection[str] = ()
+    """The parameters whose large values make a simpler model, which wins a tie."""
+    arguments: Callable[[Settings], Settings] = lambda settings: settings
+    """From a candidate to what the call is given."""
     placeholder: Mapping[str, bool | str] = MappingProxyType({"parameter": "none"})
     """What caret's tables show for a method with nothing to tune."""
     shares_seed: bool = False
     """caret fits one model for all candidates, and so draws one seed."""
+    is_stepwise: bool = False
+    takes_other_grids: bool = False
+    """A grid that is not caret's, such as one of `hidden`, then names the model's arguments."""
 
-    def fit(self, problem: Problem, settings: Mapping[str, Value], dots: Dots) -> List:
+    def fit(self, problem: Problem, candidate: Settings, dots: Dots) -> List:
         code = parse_expression(self.code)
         assert isinstance(code, Call) and code.name
-        scope = Environment(current().globals)
-        scope.set(code.name, evaluate(Call("::", [Symbol(self.package), Symbol(code.name)]), scope))
-        scope.set("dat", problem.x.updated({OUTCOME: problem.y}))
-        scope.set("x", problem.x)
-        scope.set("y", problem.y)
-        tuned = {name: settings[name] for name in self.parameters}
-        given = [
-            *tuned.items(),
-            *((name, _shown(name, value, scope)) for name, value in dots.items()),
-        ]
-        kept = [
-            (n, a)
-            for n, a in zip(code.names, code.args, strict=True)
-            if not n or n not in dots.names
-        ]
-        names, args = zip(*kept, *given, strict=True)
-        return as_list(evaluate(Call(code.function, args, names), scope))
+        data = {"dat": problem.x.updated({OUTCOME: problem.y}), "x": problem.x, "y": problem.y}
+        variables = List.named({code.name: call("::", self.package, code.name), **data})
+        scope = Environment.from_list(variables, current().globals)
+        tuned = self.arguments({name: candidate[name] for name in self.parameters})
+        given = {name: _shown(name, value, scope) for name, value in dots.items() if name}
+        steps = {n: given.pop(n) for n in _STEPWISE_ARGUMENTS if self.is_stepwise and n in given}
+        scope.set("model", model := evaluate(with_arguments(code, {**given, **tuned}), scope))
+        if self.is_stepwise:
+            model = evaluate(with_arguments(_STEPWISE_CALL, steps), scope)
+        return as_list(model)
 
 
-def _shown(name: str | None, value: Value, scope: Environment) -> Value:
+def _shown(name: str, value: Value, scope: Environment) -> Value:
     """An argument as the model's call will print it: a single value, or else its name."""
-    if name is None or isinstance(value, Atomic) and len(value) == 1:
+    if isinstance(value, Atomic) and len(value) == 1:
         return value
     scope.set(name, value)
     return Symbol(name)
 
 
 def _crossed(**values: Sequence[float] | Array) -> dict[str, Array]:
-    return dict(zip(values, np.array(list(product(*values.values()))).T, strict=True))
+    return dict(
+        zip(values, map(np.array, zip(*product(*values.values()), strict=True)), strict=True)
+    )
 
 
 def _decays(length: int) -> Array:
@@ -121,20 +139,44 @@ def _mtry(problem: Problem, length: int) -> Mapping[str, Array]:
     return {"mtry": values}
 
 
+def _pruning_table(problem: Problem, arguments: str = "") -> Array:
+    """A tree's `cptable`, whose first two columns are the complexity and the number of splits."""
+    tree = Method("", "rpart", f"rpart({_ON_FRAME}{arguments})").fit(problem, {}, Dots([], ()))
+    return tree.field("cptable", Double).array
+
+
 def _complexities(problem: Problem) -> Array:
-    full = Method("", "rpart(.outcome ~ ., data = dat, cp = 0)", "rpart").fit(
-        problem, {}, Dots([], ())
-    )
-    return full.field("cptable", Double).array[:, 0]
+    return _pruning_table(problem, ", cp = 0")[:, 0]
 
 
 def _cp(problem: Problem, length: int) -> Mapping[str, Array]:
     steps = _complexities(problem)
-    return {
-        "cp": steps[:length]
-        if len(steps) >= length
-        else np.linspace(steps.min(), steps.max(), length)
-    }
+    if len(steps) < length:
+        return {"cp": np.linspace(steps.min(), steps.max(), length)}
+    return {"cp": steps[:length]}
+
+
+def _tree_sizes(problem: Problem) -> Array:
+    splits = _pruning_table(problem)[1:, 1]
+    return splits if len(splits) else np.ones(1)
+
+
+def _depths(problem: Problem, length: int) -> Mapping[str, Array]:
+    depths = _tree_sizes(problem)
+    if len(depths) < length:
+        write(
+            f"note: only {len(depths)} possible values of the max tree depth from the initial"
+            f" fit.\n Truncating the grid to {len(depths)} .\n\n"
+        )
+    return {"maxdepth": depths[:length]}
+
+
+def _odd_numbers(first: int, length: int) -> Array:
+    return first + 2.0 * np.arange(length)
+
+
+def _hidden_layers(candidate: Settings) -> Settings:
+    return {"hidden": Double([size for size in map(number, candidate.values()) if size > 0])}
 
 
 def _picks(values: Array, length: int) -> Array:
@@ -150,83 +192,106 @@ def _random_decays(length: int) -> Array:
 
 
 def _caret_methods(task: str) -> dict[str, Method]:
-    classes = task == "classification"
-    on_frame = "(.outcome ~ ., data = dat"
+    classifies = task == "classification"
+    lm = Method("Linear Regression", "stats", f"lm({_ON_FRAME})")
+    family = "binomial" if classifies else "gaussian"
+    glm = Method("Generalized Linear Model", "stats", f"glm({_ON_FRAME}, family = {family})")
+    tree = Method("CART", "rpart", f"rpart({_ON_FRAME}, xval = 0)", shares_seed=True)
     return {
-        "lm": Method(
-            "Linear Regression", f"lm{on_frame})", "stats", placeholder={"intercept": True}
+        "lm": lm._replace(placeholder={"intercept": True}),
+        "lmStepAIC": lm._replace(title=f"{lm.title} with Stepwise Selection", is_stepwise=True),
+        "glm": glm,
+        "glmStepAIC": glm._replace(
+            title=f"{glm.title} with Stepwise Feature Selection", is_stepwise=True
         ),
-        "glm": Method(
-            "Generalized Linear Model",
-            f"glm{on_frame}, family = {'binomial' if classes else 'gaussian'})",
-            "stats",
+        "lda": Method("Linear Discriminant Analysis", "MASS", "lda(x, grouping = y)"),
+        "qda": Method("Quadratic Discriminant Analysis", "MASS", "qda(x, grouping = y)"),
+        "knn": _NEIGHBOURS if classifies else _NEIGHBOURS._replace(code="knnreg(x, y)"),
+        "rpart": tree._replace(
+            parameters=["cp"],
+            grid=_cp,
+            random=lambda problem, length: {"cp": _picks(_complexities(problem), length)},
+            simplest_is_largest=["cp"],
         ),
-        "lda": Method("Linear Discriminant Analysis", "lda(x, grouping = y)", "MASS"),
-        "qda": Method("Quadratic Discriminant Analysis", "qda(x, grouping = y)", "MASS"),
-        "knn": Method(
-            "k-Nearest Neighbors",
-            f"{'knn3' if classes else 'knnreg'}(x, y)",
-            "caret",
-            ["k"],
-            lambda _, length: {"k": 5 + 2 * np.arange(length)},
-            lambda problem, length: {"k": _up_to(len(problem.y) // 3, length)},
-            {"k": -1},
+        "rpart2": tree._replace(
+            parameters=["maxdepth"],
+            grid=_depths,
+            random=lambda problem, length: {"maxdepth": _picks(_tree_sizes(problem), length)},
         ),
-        "rpart": Method(
-            "CART",
-            f"rpart{on_frame}, xval = 0)",
-            "rpart",
-            ["cp"],
-            _cp,
-            lambda problem, length: {"cp": _picks(_complexities(problem), length)},
-            {"cp": -1},
-            shares_seed=True,
-        ),
-        "rf": Method(
-            "Random Forest",
-            "randomForest(x = x, y = y)",
-            "randomForest",
-            ["mtry"],
-            _mtry,
-            lambda problem, length: {"mtry": _up_to(len(problem.x), length)},
-        ),
-        "nnet": Method(
-            "Neural Network",
-            f"nnet{on_frame})",
-            "nnet",
-            ["size", "decay"],
-            lambda _, length: _crossed(size=1 + 2 * np.arange(length), decay=_decays(length)),
-            lambda _, length: {"size": _up_to(20, length), "decay": _random_decays(length)},
-            {"decay": -1},
-        ),
-        "multinom": Method(
-            "Penalized Multinomial Regression",
-            f"multinom{on_frame})",
-            "nnet",
-            ["decay"],
-            lambda _, length: {"decay": _decays(length)},
-            lambda _, length: {"decay": _random_decays(length)},
-            {"decay": -1},
-        ),
+        "rf": _FOREST,
+        "nnet": _NNET,
+        "multinom": _MULTINOM,
+        "neuralnet": _NEURALNET,
+        "naive_bayes": _NAIVE_BAYES,
     }
+
+
+_NEIGHBOURS = Method(
+    "k-Nearest Neighbors",
+    "caret",
+    "knn3(x, y)",
+    parameters=["k"],
+    grid=lambda _, length: {"k": _odd_numbers(5, length)},
+    random=lambda problem, length: {"k": _up_to(len(problem.y) // 3, length)},
+    simplest_is_largest=["k"],
+)
+_FOREST = Method(
+    "Random Forest",
+    "randomForest",
+    "randomForest(x = x, y = y)",
+    parameters=["mtry"],
+    grid=_mtry,
+    random=lambda problem, length: {"mtry": _up_to(len(problem.x), length)},
+)
+_NNET = Method(
+    "Neural Network",
+    "nnet",
+    f"nnet({_ON_FRAME})",
+    parameters=["size", "decay"],
+    grid=lambda _, length: _crossed(size=_odd_numbers(1, length), decay=_decays(length)),
+    random=lambda _, length: {"size": _up_to(20, length), "decay": _random_decays(length)},
+    simplest_is_largest=["decay"],
+)
+_MULTINOM = Method(
+    "Penalized Multinomial Regression",
+    "nnet",
+    f"multinom({_ON_FRAME})",
+    parameters=["decay"],
+    grid=lambda _, length: {"decay": _decays(length)},
+    random=lambda _, length: {"decay": _random_decays(length)},
+    simplest_is_largest=["decay"],
+)
+_NEURALNET = Method(
+    "Neural Network",
+    "neuralnet",
+    f"neuralnet({_ON_FRAME})",
+    parameters=["layer1", "layer2", "layer3"],
+    grid=lambda _, length: _crossed(layer1=_odd_numbers(1, length), layer2=[0], layer3=[0]),
+    random=lambda _, length: _crossed(layer1=_up_to(20, length), layer2=[0], layer3=[0]),
+    arguments=_hidden_layers,
+    takes_other_grids=True,
+)
+_NAIVE_BAYES = Method(
+    "Naive Bayes",
+    "naivebayes",
+    "naive_bayes(x, y)",
+    parameters=["laplace", "usekernel", "adjust"],
+    grid=lambda _problem, _length: _crossed(usekernel=[True, False], laplace=[0.0], adjust=[1.0]),
+    takes_other_grids=True,
+)
 
 
 def _plugin_method(kind: ModelKind, asked: Sequence[str]) -> Method:
     """`asked` names the columns of the user's grid, which may be any of the model's arguments."""
 
+    def grid(_: Problem, length: int) -> Mapping[str, Array]:
+        return _crossed(**{name: values[:length] for name, values in kind.tuning.items()})
+
     def random(_: Problem, length: int) -> Mapping[str, Array]:
         return {name: _between(np.array(v, float), length) for name, v in kind.tuning.items()}
 
-    return Method(
-        kind.title[0].upper() + kind.title[1:],
-        f"`{kind.name}`(.outcome ~ ., data = dat)",
-        kind.package,
-        asked or list(kind.tuning),
-        lambda _, length: (
-            _crossed(**{n: v[:length] for n, v in kind.tuning.items()}) if kind.tuning else {}
-        ),
-        random,
-    )
+    title, code = kind.title[0].upper() + kind.title[1:], f"`{kind.name}`({_ON_FRAME})"
+    return Method(title, kind.package, code, asked or list(kind.tuning), grid, random)
 
 
 def _between(values: Array, length: int) -> Array:
@@ -242,7 +307,7 @@ def find_method(name: str, problem: Problem, asked: Sequence[str]) -> Method:
     known = _caret_methods(problem.task)
     kinds = {kind.name: kind for kind in model_kinds() if "formula" in kind.capabilities}
     if name not in known and name not in kinds:
-        near = closest(name, [*known, *kinds]) or {"nb": "naiveBayes"}.get(name)
+        near = _STAND_INS.get(name) or closest(name, [*known, *kinds])
         usable = [*known, *(n for n, kind in kinds.items() if problem.task in kind.tasks)]
         raise Unsupported(
             f'rlike\'s train() has no method "{name}".',
@@ -251,4 +316,7 @@ def find_method(name: str, problem: Problem, asked: Sequence[str]) -> Method:
     if name in kinds and problem.task not in kinds[name].tasks:
         hint = "Make the outcome a factor." if problem.task == "regression" else None
         raise RError(f"wrong model type for {problem.task}", hint=hint)
-    return known.get(name) or _plugin_method(kinds[name], asked)
+    method = known.get(name)
+    if method is None or method.takes_other_grids and asked and {*asked} != {*method.parameters}:
+        return _plugin_method(kinds[name], asked)
+    return method

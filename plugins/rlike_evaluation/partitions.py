@@ -27,6 +27,7 @@ from rlike.plugin.api import (
     is_frame,
     levels_of,
     note,
+    positions_by_group,
     quantiles,
     require_memory,
     session_stream,
@@ -35,6 +36,9 @@ from rlike.plugin.api import (
 )
 
 R_PACKAGE = "caret"
+
+_CELLS_A_PART = 50
+"""What one more set of rows costs in memory, however few it holds."""
 
 Splits = dict[str, Array]
 """Sets of rows by name, counted from 0."""
@@ -59,19 +63,24 @@ def _strata(y: Value, breaks: int) -> Vector:
     return bins
 
 
-def _rows_by_level(strata: Vector) -> dict[str, Array]:
-    return {name: np.flatnonzero(strata.data == i) for i, name in enumerate(levels_of(strata), 1)}
+def rows_by_level(strata: Vector) -> dict[str, Array]:
+    levels = levels_of(strata)
+    return dict(zip(levels, positions_by_group(codes_of(strata), len(levels)), strict=True))
+
+
+def _labels(stem: str, count: int) -> list[str]:
+    return [f"{stem}{i:0{len(str(count))}}" for i in range(1, count + 1)]
 
 
 def numbered(stem: str, parts: list[Array]) -> Splits:
-    return {f"{stem}{i:0{len(str(len(parts)))}}": part for i, part in enumerate(parts, 1)}
+    return dict(zip(_labels(stem, len(parts)), parts, strict=True))
 
 
 def partitions(y: Value, times: int, p: float, groups: int, stream: RandomStream) -> Splits:
     if not 0 <= p <= 1:
         message = "cannot take a sample larger than the population when 'replace = FALSE'"
         raise RError(message, hint="p is a share between 0 and 1, such as 0.7.")
-    strata = _rows_by_level(_strata(y, max(groups, 2)))
+    strata = rows_by_level(_strata(y, max(groups, 2)))
     if empty := ", ".join(name for name, rows in strata.items() if len(rows) == 0):
         warn(f"Some classes have no records ( {empty} ) and these will be ignored")
     if single := ", ".join(n for n, rows in strata.items() if len(rows) == 1):
@@ -83,7 +92,7 @@ def partitions(y: Value, times: int, p: float, groups: int, stream: RandomStream
     def drawn(rows: Array) -> Array:
         return rows[stream.sample(len(rows), math.ceil(len(rows) * p))] if len(rows) > 1 else rows
 
-    require_memory(times * sum(map(len, strata.values())))
+    require_memory(times * (len(y) + _CELLS_A_PART))
     parts = [np.sort(np.concatenate(list(map(drawn, strata.values())))) for _ in range(times)]
     return numbered("Resample", parts)
 
@@ -94,7 +103,7 @@ def fold_numbers(y: Value, k: int, stream: RandomStream) -> Array:
         raise RError("the number of folds must be at least 1")
     labels = unfactor(_strata(y, min(max(len(y) // k, 2), 5)))
     # caret takes the strata in the alphabetical order of their labels, even those of bins.
-    strata, folds = _rows_by_level(as_factor(labels)), np.arange(len(y))
+    strata, folds = rows_by_level(as_factor(labels)), np.arange(len(y))
     for rows in strata.values() if k < len(y) else ():
         rounds, spare = divmod(len(rows), k)
         dealt = np.append(np.tile(np.arange(k), rounds), stream.sample(k, spare))
@@ -104,21 +113,22 @@ def fold_numbers(y: Value, k: int, stream: RandomStream) -> Array:
 
 def folds(y: Value, k: int, stream: RandomStream, *, training: bool) -> Splits:
     numbers = fold_numbers(y, k, stream)
-    return numbered(
-        "Fold", [np.flatnonzero((numbers == i) != training) for i in np.unique(numbers)]
-    )
+    used = np.unique(numbers)
+    require_memory(len(numbers) * len(used) if training else 0)
+    return numbered("Fold", [np.flatnonzero((numbers == i) != training) for i in used])
 
 
 def repeated_folds(y: Value, k: int, times: int, stream: RandomStream) -> Splits:
+    require_memory(times * min(k, len(y)) * len(y))
     return {
         f"{fold}.{repeat}": rows
-        for repeat in numbered("Rep", [np.empty(0)] * times)
+        for repeat in _labels("Rep", times)
         for fold, rows in folds(y, k, stream, training=True).items()
     }
 
 
 def bootstraps(size: int, times: int, stream: RandomStream) -> Splits:
-    require_memory(times * size)
+    require_memory(times * (size + _CELLS_A_PART))
     return numbered("Resample", [np.sort(stream.sample(size, size, True)) for _ in range(times)])
 
 
@@ -201,7 +211,7 @@ def sample_split(y: Vector, split_ratio: float) -> Logical:
         wanted = int(share if share >= 1 else share * size)
         chosen[np.argsort(session_stream().uniform(size), kind="stable")[:wanted]] = True
         return Logical(chosen)
-    for rows in (np.flatnonzero(classes == code) for code in range(count)):
+    for rows in positions_by_group(classes, count):
         wanted = round(len(rows) * (share / size if share >= 1 else share))
         chosen[rows[np.argsort(session_stream().uniform(len(rows)), kind="stable")[:wanted]]] = True
     if share >= 1 and (excess := int(chosen.sum()) - int(share)):

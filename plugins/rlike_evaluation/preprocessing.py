@@ -23,11 +23,11 @@ from rlike.plugin.api import (
     as_list,
     builtin,
     call,
-    codes_of,
     format_number,
     incomplete_rows,
     is_factor,
     is_frame,
+    level_counts,
     make_frame,
     missing_column,
     number,
@@ -61,6 +61,11 @@ def _columns(x: Value) -> List:
     return as_list(call("as.data.frame", x))
 
 
+def _is_measure(column: Vector) -> bool:
+    is_one_column = len(column) == row_count(column)
+    return isinstance(column, Double | Integer) and not is_factor(column) and is_one_column
+
+
 def _check_methods(methods: list[str]) -> None:
     for method in methods:
         if method not in (*STEPS, *_FILTERS) or method in ("ignore", "remove"):
@@ -77,7 +82,7 @@ def _check_methods(methods: list[str]) -> None:
 
 def _variety(column: Vector) -> tuple[float, float, bool]:
     """The lead of the commonest value, the percent that are distinct, and whether all agree."""
-    counts = np.sort(np.bincount(codes_of(as_factor(column)) + 1)[1:])
+    counts = np.sort(level_counts(as_factor(column)))
     counts = counts[counts > 0]
     lead = counts[-1] / counts[-2] if len(counts) > 1 else 0
     return lead, 100 * len(counts) / max(len(column), 1), len(counts) < 2
@@ -98,9 +103,8 @@ def near_zero_var(
     labels = table.names_vector or Character([])
     if save_metrics:
         metrics = {"freqRatio": Double(lead), "percentUnique": Double(distinct)}
-        return make_frame(
-            {**metrics, "zeroVar": Logical(constant), "nzv": Logical(flagged)}, labels
-        )
+        flags = {"zeroVar": Logical(constant), "nzv": Logical(flagged)}
+        return make_frame({**metrics, **flags}, labels)
     return Character(labels.data[flagged]) if names else Integer(np.flatnonzero(flagged) + 1)
 
 
@@ -131,9 +135,7 @@ def pre_process(
     if len(range_bounds) != 2 or not range_bounds[0] < range_bounds[1]:
         raise RError("'rangeBounds' interval is incorrect")
     table = _columns(x)
-    numeric = {
-        n: c for n, c in table.items() if isinstance(c, Double | Integer) and not is_factor(c)
-    }
+    numeric = {name: c for name, c in table.items() if isinstance(c, Vector) and _is_measure(c)}
     ignored = [name for name in table.names or [] if name not in numeric]
     removed = []
     if set(_FILTERS) & set(method):
@@ -187,10 +189,8 @@ def _statistics(known: dict[str, Array], plan: dict[str, list[str]]) -> dict[str
 def _with_components(plan: List, table: List, thresh: float, count: int | None) -> List:
     scaled = make_frame(_rescaled(plan, table, _named(plan, "pca")))
     analysis = as_list(call("prcomp", call("na.omit", scaled), **{"scale.": True}))
-    variances, rotation = (
-        analysis.field("sdev", Double).data ** 2,
-        analysis.field("rotation", Double),
-    )
+    variances = analysis.field("sdev", Double).data ** 2
+    rotation = analysis.field("rotation", Double)
     needed = max(2, int(np.argmax(variances.cumsum() / variances.sum() > thresh)) + 1)
     count = min(count or needed, len(variances))
     kept = call("[", rotation, True, Integer(np.arange(1, count + 1)), drop=False)
@@ -205,6 +205,8 @@ def _rescaled(plan: List, table: List, names: list[str]) -> dict[str, Double]:
     if absent := [name for name in names if table.get(name) is None]:
         raise missing_column(absent[0], table.names or [])
     columns = {n: numbers_of(table.field(n, Vector), f"'{n}' must be numeric") for n in names}
+    if wide := [name for name, x in columns.items() if len(x) != row_count(table)]:
+        raise RError(f"'{wide[0]}' must be one column")
     for name, median in _figures(plan, "median", columns):
         columns[name] = np.where(np.isnan(columns[name]), median, columns[name])
     for name, mean in _figures(plan, "mean", columns):

@@ -1,8 +1,7 @@
-"""pROC's curves, the area under them, and DeLong's interval and test for that area."""
+"""pROC's curves, and the area under them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -31,12 +30,12 @@ from rlike.plugin.api import (
     as_double,
     as_factor,
     as_list,
+    box,
     builtin,
     call,
     deparse,
     deparse_line,
     format_number,
-    htest,
     is_numeric,
     levels_of,
     make_formula,
@@ -46,15 +45,13 @@ from rlike.plugin.api import (
     name_of,
     number,
     parse_expression,
-    special,
-    tails,
     take_rows,
     unfactor,
     warn,
     with_arguments,
     write_lines,
 )
-from rlike_evaluation.counts import Counts, area_under_curve, placements, ratio
+from rlike_evaluation.counts import Counts, area_under_curve
 
 R_PACKAGE = "pROC"
 
@@ -142,18 +139,20 @@ def roc(
     kept = np.flatnonzero((is_case | is_control) & known)
     sign = 1 if direction == "<" else -1
     curve = Curve(sign * scores[kept], is_case[kept], sign, 100 if percent else 1)
-    counts = curve.counts(curve.thresholds)
+    thresholds, area = (
+        curve.thresholds,
+        Double([curve.area * curve.scale], {"percent": box(percent)}),
+    )
+    counts = curve.counts(thresholds)
     components = {
         "percent": percent,
         "sensitivities": Double(counts.sensitivity * curve.scale),
         "specificities": Double(counts.specificity * curve.scale),
-        "thresholds": Double(curve.thresholds),
+        "thresholds": Double(thresholds),
         "direction": direction,
         "cases": Double(cases),
         "controls": Double(controls),
-        "auc": Double([curve.area * curve.scale], {"percent": Logical([percent])}).with_class(
-            "auc", "numeric"
-        ),
+        "auc": area.with_class("auc", "numeric"),
         "call": context.matched_call("roc.default"),
         "original.predictor": predictor,
         "original.response": response,
@@ -164,8 +163,9 @@ def roc(
     result = List.named(components).with_class("roc")
     result = result.updated({"auc": result.field("auc", Double).with_attr("roc", result)})
     if ci:
+        level = dots.get("conf.level") or 0.95
         result = result.updated(
-            {"ci": interval_of(result, number(dots.get("conf.level") or Double([0.95])))}
+            {"ci": call(call("::", "pROC", "ci.auc"), result, **{"conf.level": level})}
         )
     if plot:
         call("plot", result, dots)
@@ -174,13 +174,11 @@ def roc(
 
 def _two_levels(response: Vector, levels: Vector | None, quiet: bool) -> list[str]:
     classes = levels_of(as_factor(response)) if levels is None else as_character(levels).tolist()
-    if len(classes) < 2 or levels is not None and len(classes) > 2:
-        argument = (
-            "'response' must have two levels"
-            if levels is None
-            else "'levels' argument must have length 2"
-        )
-        raise RError(argument, hint="Give the true classes first, and then the scores.")
+    hint = "Give the true classes first, and then the scores."
+    if levels is not None and len(classes) != 2:
+        raise RError("'levels' argument must have length 2", hint=hint)
+    if len(classes) < 2:
+        raise RError("'response' must have two levels", hint=hint)
     if len(classes) > 2:
         warn(
             "'response' has more than two levels. Consider setting 'levels' explicitly or using"
@@ -214,9 +212,8 @@ def roc_formula(
         if len(frame.predictors) > 1:
             one = make_formula(frame.terms.response, parse_expression(name), None)
             code = with_arguments(code, {"formula": one})
-        curves[name] = as_list(call("roc.default", frame.response, scores, dots)).updated(
-            {"call": code}
-        )
+        curve = as_list(call("roc.default", frame.response, scores, dots))
+        curves[name] = curve.updated({"call": code})
     return next(iter(curves.values())) if len(curves) == 1 else List.named(curves)
 
 
@@ -275,7 +272,7 @@ def auc(dots: LazyDots) -> Value:
     return curve.field("auc", Double).with_attr("roc", curve)
 
 
-def _shown(x: Double, value: float, digits: int) -> str:
+def shown(x: Double, value: float, digits: int) -> str:
     is_percent = as_character(x.attr("percent") or NULL).tolist() == ["TRUE"]
     return format_number(number(call("signif", float(value), digits)), 15) + "%" * is_percent
 
@@ -283,7 +280,7 @@ def _shown(x: Double, value: float, digits: int) -> str:
 @builtin("print.auc(x, digits = max(3, getOption('digits') - 3), ...)")
 def print_auc(x: Double, digits: int) -> Invisible:
     """Show the area."""
-    write_lines([f"Area under the curve: {_shown(x, x.data[0], digits)}"])
+    write_lines([f"Area under the curve: {shown(x, x.data[0], digits)}"])
     return Invisible(x)
 
 
@@ -301,69 +298,3 @@ def maths_on_area(x: Value, dots: Dots, context: Context) -> Value:
 
 def _plain(x: Value) -> Value:
     return x.with_attrs({}) if x.inherits("auc") or x.inherits("ci.auc") else x
-
-
-def _variance(parts: Iterable[Array]) -> float:
-    """Of an area or a difference of areas, from its placements. See DeLong and others (1988)."""
-    return float(sum(ratio(x.var(), len(x) - 1) for x in parts))
-
-
-def _limits(estimate: float, variance: float, level: float) -> Array:
-    if not 0 < level < 1:
-        raise RError("conf.level must be within the interval [0,1].")
-    return np.asarray(estimate + special.ndtri(tails(level)) * np.sqrt(variance))
-
-
-def interval_of(roc_: Value, level: float) -> Double:
-    curve = Curve.of(roc_)
-    low, high = _limits(curve.area, _variance(placements(curve.scores, curve.is_case)), level)
-    attrs = {"conf.level": Double([level]), "percent": Logical([curve.scale == 100])}
-    limits = np.clip([low, curve.area, high], 0, 1) * curve.scale
-    return Double(limits, attrs).with_class("ci.auc", "ci", "numeric")
-
-
-@builtin(
-    'ci.auc(..., conf.level = 0.95, method = "delong")',
-    'ci(..., conf.level = 0.95, method = "delong", of = "auc")',
-)
-def ci_auc(dots: LazyDots, conf_level: float) -> Value:
-    """A confidence interval for the area under a ROC curve: its lower end, the area, its upper.
-
-    Example:
-        curve <- roc(titanic$survived, titanic$fare, quiet = TRUE)
-        ci.auc(curve)
-        ci(curve)
-    """
-    return interval_of(curve_from(dots), conf_level)
-
-
-@builtin("print.ci.auc(x, digits = max(3, getOption('digits') - 3), ...)")
-def print_ci_auc(x: Double, digits: int) -> Invisible:
-    """Show the interval."""
-    low, high = (_shown(x, limit, digits) for limit in x.data[::2])
-    write_lines([f"{100 * number(x.attr('conf.level')):g}% CI: {low}-{high} (DeLong)"])
-    return Invisible(x)
-
-
-@builtin(
-    'roc.test(roc1, roc2, method = "delong", alternative = "two.sided", paired = NULL,'
-    " conf.level = 0.95)"
-)
-def roc_test(roc1: Promise, roc2: Promise, conf_level: float) -> Value:
-    """DeLong's test of whether two scores for the same rows have the same area under the curve."""
-    one, other = Curve.of(roc1.value()), Curve.of(roc2.value())
-    if not np.array_equal(one.is_case, other.is_case):
-        raise Unsupported("rlike compares only ROC curves that were made from the same rows.")
-    pairs = zip(placements(*one[:2]), placements(*other[:2]), strict=True)
-    variance, gap = _variance(a - b for a, b in pairs), one.area - other.area
-    z = float(ratio(gap, np.sqrt(variance))) if gap else 0.0
-    return htest(
-        statistic={"Z": z},
-        p_value=float(2 * special.ndtr(-abs(z))),
-        conf_int=Double(_limits(gap, variance, conf_level), {"conf.level": Double([conf_level])}),
-        estimate={"AUC of roc1": one.area * one.scale, "AUC of roc2": other.area * other.scale},
-        null_value={"difference in AUC": 0.0},
-        alternative="two.sided",
-        method="DeLong's test for two correlated ROC curves",
-        data_name=f"{deparse_line(roc1.expr)} and {deparse_line(roc2.expr)}",
-    )

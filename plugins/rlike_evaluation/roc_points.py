@@ -63,9 +63,8 @@ def _chosen(curve: Curve, which: str, criterion: str, odds: float) -> Array:
         beaten = np.r_[False, np.diff(counts.tn) == 0] | np.r_[np.diff(counts.tp) == 0, False]
         return np.asarray(thresholds[~beaten])
     if which == "best":
-        merit = _measures(thresholds, counts, odds)[criterion] * (
-            1 if criterion == "youden" else -1
-        )
+        measure = _measures(thresholds, counts, odds)[criterion]
+        merit = measure if criterion == "youden" else -measure
         return np.asarray(thresholds[merit == merit.max()])
     return thresholds
 
@@ -115,10 +114,8 @@ def coords(
         raise RError("'best.weights' must be a positive cost and a prevalence between 0 and 1")
     odds = (1 - best_weights[1]) / (best_weights[0] * best_weights[1])
     if isinstance(x, Character):
-        x = Double(
-            _chosen(curve, match_choice(x, ["all", "local maximas", "best"]), best_method, odds)
-        )
-        input_ = "threshold"
+        which = match_choice(x, ["all", "local maximas", "best"])
+        x, input_ = Double(_chosen(curve, which, best_method, odds)), "threshold"
     wanted = as_double(x).data
     if input_ == "threshold":
         measures = _measures(wanted, curve.counts(wanted), odds)

@@ -18,12 +18,12 @@ from rlike.plugin.api import (
     as_list,
     builtin,
     call,
-    codes_of,
     is_factor,
-    levels_of,
+    row_count,
     session_stream,
     take_rows,
 )
+from rlike_evaluation.partitions import rows_by_level
 
 R_PACKAGE = "caret"
 
@@ -50,22 +50,22 @@ def find_correlation(x: Double, cutoff: float, names: bool) -> Value:
     return call("[", call("colnames", x), places) if names else places
 
 
-def _rows_by_class(y: Vector) -> list[Array]:
+def _rows_by_class(x: Value, y: Vector) -> list[Array]:
     if not is_factor(y):
         raise RError("'y' must be a factor", hint="Wrap the outcome in factor().")
-    groups = (np.flatnonzero(codes_of(y) == code) for code in range(len(levels_of(y))))
-    return [rows for rows in groups if len(rows)]
+    if row_count(x) != len(y) or y.is_na().all():
+        hint = f"x has {row_count(x)} rows, and y {len(y)} values."
+        raise RError("'y' must give the class of each row of 'x'", hint=hint)
+    return [rows for rows in rows_by_level(y).values() if len(rows)]
 
 
 def _resampled(x: Value, y: Vector, groups: list[Array], as_pair: bool, yname: str) -> Value:
     rows = np.concatenate(groups)
     table = call("rownames<-", take_rows(as_list(call("as.data.frame", x)), rows), NULL)
     classes = take_rows(y, rows)
-    return (
-        List.named({"x": table, "y": classes})
-        if as_pair
-        else call("[[<-", table, yname, value=classes)
-    )
+    if as_pair:
+        return List.named({"x": table, "y": classes})
+    return call("[[<-", table, yname, value=classes)
 
 
 @builtin('downSample(x, y, list = FALSE, yname = "Class")')
@@ -76,7 +76,7 @@ def down_sample(x: Value, y: Vector, list_: bool, yname: str) -> Value:
         table(caret::downSample(mtcars, factor(mtcars$am))$Class)
         table(caret::upSample(mtcars, factor(mtcars$am))$Class)
     """
-    groups, stream = _rows_by_class(y), session_stream()
+    groups, stream = _rows_by_class(x, y), session_stream()
     size = min(map(len, groups))
     return _resampled(x, y, [rows[stream.sample(len(rows), size)] for rows in groups], list_, yname)
 
@@ -84,7 +84,7 @@ def down_sample(x: Value, y: Vector, list_: bool, yname: str) -> Value:
 @builtin('upSample(x, y, list = FALSE, yname = "Class")')
 def up_sample(x: Value, y: Vector, list_: bool, yname: str) -> Value:
     """Repeat rows at random until every class is as common as the commonest."""
-    groups, stream = _rows_by_class(y), session_stream()
+    groups, stream = _rows_by_class(x, y), session_stream()
     size = max(map(len, groups))
     filled = [
         np.append(rows, rows[stream.sample(len(rows), size - len(rows), replace=True)])

@@ -44,9 +44,9 @@ from rlike.plugin.api import (
     row_names,
     training_frame,
 )
+from rlike_evaluation.control import scheme_title, setting
 from rlike_evaluation.methods import OUTCOME
-from rlike_evaluation.resampling import scheme_title, setting
-from rlike_evaluation.tuning import Fit, candidate, worded
+from rlike_evaluation.tuning import Fit, as_columns, candidate, worded
 
 R_PACKAGE = "caret"
 
@@ -62,10 +62,7 @@ def final_inputs(model: List, newdata: Value | None) -> List:
     if model.inherits("train.formula"):
         encoding = Encoding.of_model(model)
         frame = training_frame(model) if newdata is None else encoding.frame(newdata)
-        design = encoding.design(frame).without_intercept()
-        return make_frame(
-            zip(design.columns, map(Double, design.x.T), strict=True), frame.row_names
-        )
+        return as_columns(encoding.design(frame).without_intercept(), frame)
     kept = model.field("trainingData", List)
     table = kept if newdata is None else as_list(call("as.data.frame", newdata))
     names = [name for name in kept.names or [] if name != OUTCOME]
@@ -154,9 +151,8 @@ def residuals_train(object_: List) -> Value:
 
 def _resampled(model: List) -> dict[str, Value]:
     """The chosen candidate's average for each measure."""
-    row = candidate(
-        model.field("results", List), int(row_names(model.field("bestTune", List)).data[0]) - 1
-    )
+    best = int(row_names(model.field("bestTune", List)).data[0]) - 1
+    row = candidate(model.field("results", List), best)
     return {name: row[name] for name in as_character(model.get("perfNames") or NULL).tolist()}
 
 

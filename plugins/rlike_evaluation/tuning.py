@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +10,14 @@ from rlike.plugin.api import (
     NULL,
     Array,
     Character,
+    Design,
     Dots,
     Double,
     Function,
     Integer,
     List,
     Logical,
+    ModelFrame,
     RError,
     Value,
     Vector,
@@ -28,6 +29,8 @@ from rlike.plugin.api import (
     fitted_model,
     levels_of,
     make_frame,
+    number,
+    positions_by_group,
     row_count,
     session_stream,
     take_rows,
@@ -36,9 +39,9 @@ from rlike.plugin.api import (
     with_progress,
     write,
 )
-from rlike_evaluation.methods import Method, Problem
+from rlike_evaluation.control import is_pooled, setting
+from rlike_evaluation.methods import Method, Problem, Settings
 from rlike_evaluation.partitions import Splits
-from rlike_evaluation.resampling import setting
 
 
 class Fit(NamedTuple):
@@ -75,7 +78,10 @@ class Recipe(NamedTuple):
     control: List
     dots: Dots
 
-    def fit(self, problem: Problem, settings: Mapping[str, Value]) -> Fit:
+    def fit(self, problem: Problem, settings: Settings) -> Fit:
+        if isinstance(sampling := self.control.get("sampling"), Character):
+            evened = as_list(call(f"{sampling.data[0]}Sample", problem.x, problem.y, list=True))
+            problem = Problem(evened.field("x", List), evened.field("y", Vector))
         scaling: Value = NULL
         if self.steps is not None:
             options = self.control.field("preProcOptions", List).items()
@@ -87,19 +93,22 @@ class Recipe(NamedTuple):
         summary = self.control.get("summaryFunction")
         levels = levels_of(held_out.field("obs", Vector))
         function = summary if isinstance(summary, Function) else "defaultSummary"
-        figures = call(
-            function, held_out, lev=Character(levels) if levels else None, model=self.name
-        )
-        if not as_double(figures).names:
+        lev = Character(levels) if levels else None
+        figures = as_double(call(function, held_out, lev=lev, model=self.name))
+        if not figures.names:
             raise RError("the summary function must return a named vector")
-        return as_double(figures)
+        return figures
+
+
+def as_columns(design: Design, frame: ModelFrame) -> List:
+    return make_frame(zip(design.columns, map(Double, design.x.T), strict=True), frame.row_names)
 
 
 def candidate(grid: List, position: int) -> dict[str, Value]:
     return dict(take_rows(grid, np.array([position])).items())
 
 
-def worded(settings: Mapping[str, Value], separator: str = "=") -> list[str]:
+def worded(settings: Settings, separator: str = "=") -> list[str]:
     texts = {name: as_character(call("format", value)).data[0] for name, value in settings.items()}
     return [f"{name}{separator}{text}" for name, text in texts.items()]
 
@@ -115,7 +124,7 @@ class Trial(NamedTuple):
 def run_trials(
     recipe: Recipe, problem: Problem, grid: List, splits: Splits, seeds: Array
 ) -> list[Trial]:
-    """`seeds` has a row for each resample. A fit that fails is skipped, unless all do."""
+    """`seeds` has one for each resample and candidate. A failed fit is skipped, unless all fail."""
     trials, failures = [], []
     is_verbose = recipe.control.field("verboseIter", Logical).data[0]
     work = [(i, name, j) for i, name in enumerate(splits) for j in range(row_count(grid))]
@@ -123,7 +132,7 @@ def run_trials(
         settings = candidate(grid, j)
         label = f"{name}: {', '.join(worded(settings))} \n" if is_verbose else ""
         write(label and f"+ {label}")
-        session_stream().seed(int(seeds[i, j % seeds.shape[1]]))
+        session_stream().seed(int(seeds[i, j]))
         try:
             with current().conditions.unobserved():
                 trials.append(Trial(j, name, _held_out(recipe, problem, splits[name], settings)))
@@ -137,8 +146,8 @@ def run_trials(
     return trials
 
 
-def _held_out(recipe: Recipe, problem: Problem, rows: Array, settings: Mapping[str, Value]) -> List:
-    others = np.setdiff1d(np.arange(len(problem.y)), rows)
+def _held_out(recipe: Recipe, problem: Problem, rows: Array, settings: Settings) -> List:
+    others = np.flatnonzero(np.bincount(rows, minlength=len(problem.y)) == 0)
     seen = make_frame(take_rows(problem.x, rows).items())
     fit = recipe.fit(Problem(seen, take_rows(problem.y, rows)), settings)
     x = take_rows(problem.x, others)
@@ -173,24 +182,21 @@ class Scores(NamedTuple):
 
 
 def scored(recipe: Recipe, trials: list[Trial], grid: List) -> Scores:
-    count, owners = row_count(grid), np.array([trial.candidate for trial in trials])
-    is_pooled = setting(recipe.control, "method") == "LOOCV"
-    if is_pooled:
-        owners = np.unique(owners)
+    owners, tables = np.array([t.candidate for t in trials]), [t.held_out for t in trials]
+    statistics = {"": "mean", "SD": "sd"}
+    if pooled := is_pooled(recipe.control):
+        owners, statistics = np.unique(owners), {"": "mean"}
         tables = [stacked([t for t in trials if t.candidate == j], grid) for j in owners]
-    else:
-        tables = [trial.held_out for trial in trials]
     figures = list(map(recipe.score, tables))
     names, each = figures[0].names or [], np.array([figure.data for figure in figures])
     if np.isnan(each).any():
         warn("There were missing values in resampled performance measures.")
-    columns = dict(grid.items())
-    for suffix, statistic in [("", "mean"), ("SD", "sd")][: 1 if is_pooled else 2]:
+    groups, columns = positions_by_group(owners, row_count(grid)), dict(grid.items())
+    for suffix, statistic in statistics.items():
         for name, measure in zip(names, each.T, strict=True):
-            groups = (Double(measure[owners == j]) for j in range(count))
-            summaries = [call(statistic, group, **{"na.rm": True}) for group in groups]
-            columns[name + suffix] = Double([as_double(x).data[0] for x in summaries])
-    return Scores(names, each[:0] if is_pooled else each, make_frame(columns))
+            summaries = (call(statistic, Double(measure[g]), **{"na.rm": True}) for g in groups)
+            columns[name + suffix] = Double(list(map(number, summaries)))
+    return Scores(names, each[:0] if pooled else each, make_frame(columns))
 
 
 def best_candidate(
@@ -202,10 +208,9 @@ def best_candidate(
         raise RError(f"Something is wrong; all the {metric} metric values are missing")
     order = np.arange(len(merit))
     for name in reversed(recipe.method.parameters):
-        key = as_double(call("xtfrm", results.get(name))).data * recipe.method.simplest_first.get(
-            name, 1
-        )
-        order = order[np.argsort(key[order], kind="stable")]
+        key = as_double(call("xtfrm", results.get(name))).data[order]
+        complexity = -key if name in recipe.method.simplest_is_largest else key
+        order = order[np.argsort(complexity, kind="stable")]
     enough, spread = np.nanmax(merit), results.get(f"{metric}SD")
     if spread and setting(recipe.control, "selectionFunction") == "oneSE":
         enough -= np.nan_to_num(as_double(spread).data[np.nanargmax(merit)]) / np.sqrt(resamples)

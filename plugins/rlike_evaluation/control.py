@@ -14,7 +14,6 @@ from rlike.plugin.api import (
     RError,
     Unsupported,
     Vector,
-    as_character,
     as_integer,
     as_list,
     builtin,
@@ -29,6 +28,7 @@ from rlike_evaluation.partitions import Splits
 R_PACKAGE = "caret"
 
 _SCHEMES = ("boot", "cv", "repeatedcv", "LOOCV", "LGOCV", "none")
+_SAVING = {"TRUE": "all", "FALSE": "none", "all": "all", "final": "final", "none": "none"}
 
 
 @builtin(
@@ -48,18 +48,20 @@ def train_control(
     search: Literal["grid", "random"],
     verbose_iter: bool,
     return_resamp: Literal["final", "all", "none"],
-    save_predictions: Vector,
+    save_predictions: str,
     class_probs: bool,
     summary_function: Function | None,
     selection_function: Literal["best", "oneSE"],
     pre_proc_options: List,
+    sampling: Literal["up", "down"] | None,
     index: List | None,
 ) -> List:
     """How `train` judges each candidate model.
 
     `method` is "cv" for `number` folds, "repeatedcv", "LOOCV", "boot", "LGOCV" for repeated
     holdouts, or "none". `search = "random"` draws the candidates. To choose by the area under the
-    ROC curve, add `classProbs = TRUE, summaryFunction = twoClassSummary`.
+    ROC curve, add `classProbs = TRUE, summaryFunction = twoClassSummary`. `sampling = "down"` or
+    `"up"` evens out the classes before each fit.
 
     Example:
         folds <- trainControl(method = "cv", number = 5)
@@ -76,7 +78,10 @@ def train_control(
         )
     if scheme != "repeatedcv" and not math.isnan(repeats):
         warn("`repeats` has no meaning for this resampling method.")
-    saved = as_character(save_predictions).data[0]
+    if scheme == "repeatedcv" and not 1 <= repeats < math.inf:
+        raise RError("'repeats' must be a number, and at least 1")
+    if save_predictions not in _SAVING:
+        raise RError('`savePredictions` should be either logical or "all", "final" or "none"')
     components = {
         "method": scheme,
         "number": float(number_),
@@ -85,18 +90,25 @@ def train_control(
         "p": p,
         "verboseIter": verbose_iter,
         "returnResamp": return_resamp,
-        "savePredictions": {"TRUE": "all", "FALSE": "none"}.get(saved, saved),
+        "savePredictions": _SAVING[save_predictions],
         "classProbs": class_probs,
         "summaryFunction": summary_function,
         "selectionFunction": selection_function,
         "preProcOptions": pre_proc_options,
+        "sampling": sampling,
         "index": index,
     }
     return List.named(components)
 
 
 def setting(parts: List, name: str) -> str:
+    """A component that is one string."""
     return str(parts.field(name, Character).data[0])
+
+
+def is_pooled(control: List) -> bool:
+    """Leave-one-out scores all the held-out rows together, and not each resample alone."""
+    return setting(control, "method") == "LOOCV"
 
 
 def training_rows(control: List, y: Vector) -> Splits:
