@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -9,36 +10,32 @@ import numpy as np
 from rlike.plugin.api import (
     NA_REAL,
     Array,
-    Call,
     Character,
     Context,
     Double,
     List,
     Logical,
-    RError,
     Value,
-    as_character,
+    as_formula,
     as_list,
     builtin,
     call,
     note,
     row_labels,
     warn,
+    with_progress,
 )
 from rlike_neuralnet import settings
 from rlike_neuralnet.model import activation_of, node_names, weight_names
 from rlike_neuralnet.network import Network, total_error
 from rlike_neuralnet.prediction import case_labels
 from rlike_neuralnet.progress import Lifesign, heading
-from rlike_neuralnet.variables import (
-    Cases,
-    Targets,
-    training_cases,
-    validation_cases,
-)
+from rlike_neuralnet.variables import Cases, Targets, training_cases, validation_cases
 
 if TYPE_CHECKING:
     from rlike_neuralnet.repetitions import Run
+
+_HARDLY_BETTER = 0.99
 
 
 @builtin(
@@ -55,7 +52,7 @@ def neuralnet(
     data: Value,
     hidden: list[int],
     threshold: float,
-    stepmax: int,
+    stepmax: float,
     rep: int,
     startweights: Value,
     learningrate_limit: List | None,
@@ -103,19 +100,15 @@ def neuralnet(
     from rlike_neuralnet.repetitions import Trainer
     from rlike_neuralnet.training import Problem
 
-    model, frame = call("as.formula", formula), as_list(call("as.data.frame", data))
-    assert isinstance(model, Call)
+    model, frame = as_formula(formula), as_list(call("as.data.frame", data))
     cases = training_cases(model, frame)
     error_function = settings.error_function(err_fct, cases.targets)
     act_function = settings.activation_function(act_fct)
-    cross_entropy = as_character(err_fct).data[0] == "ce"
+    cross_entropy = settings.is_cross_entropy(error_function)
     sizes = (len(cases.names), *settings.hidden_sizes(hidden), len(cases.targets.names))
     network = Network(sizes, activation_of(act_function), linear_output)
-    if min(rep, stepmax, lifesign_step, patience or 1) < 1 or not threshold >= 0:
-        raise RError("rep, stepmax, lifesign.step and patience must be positive, and threshold too")
-    if patience is not None and validation is None:
-        raise RError("'patience' needs 'validation', the data on which to watch the error")
-
+    settings.check_stopping(threshold, stepmax, patience, has_validation=validation is not None)
+    settings.check_counts(rep, lifesign_step)
     rate = settings.first_rate(algorithm, learningrate, learningrate_decay)
     changes = settings.rate_changes(learningrate_factor, learningrate_limit)
     fixed = settings.fixed_weights(network, exclude, constant_weights or [])
@@ -127,13 +120,13 @@ def neuralnet(
         rate=rate,
         is_free=np.isinf(fixed),
         threshold=threshold,
-        stepmax=stepmax,
+        stepmax=int(min(stepmax, sys.maxsize // 2)),
         patience=patience,
         history=history,
         likelihood=likelihood,
     )
     runs = []
-    for number in range(1, rep + 1):
+    for number in with_progress(range(1, rep + 1), rep, "repetitions"):
         start = settings.start_weights(network, cases.targets, fixed, startweights, number)
         sign = Lifesign(lifesign, lifesign_step, heading(hidden, threshold, number, rep))
         if run := trainer.run(start, sign):
@@ -141,21 +134,19 @@ def neuralnet(
     _warn_if_unfinished(rep - len(runs), rep)
 
     labels = case_labels(frame, cases.names)
-    net = List.named(
-        {
-            "call": context.matched_call(),
-            **_variables(cases, row_labels(frame), labels),
-            "err.fct": error_function,
-            "act.fct": act_function,
-            "linear.output": linear_output,
-            "data": frame,
-            "exclude": exclude,
-        }
-    ).with_class("nn")
-    if not runs:
-        return net
-    _note_if_stuck(min(run.figures["error"] for run in runs), cases.targets, cross_entropy)
-    return net.updated(_results(network, runs, cases, labels, np.isnan(fixed)))
+    parts = {
+        "call": context.matched_call(),
+        **_variables(cases, row_labels(frame), labels),
+        "err.fct": error_function,
+        "act.fct": act_function,
+        "linear.output": linear_output,
+        "data": frame,
+        "exclude": exclude,
+    }
+    if runs:
+        _note_if_stuck(min(run.figures["error"] for run in runs), cases.targets, cross_entropy)
+        parts |= _results(network, runs, cases, labels, np.isnan(fixed))
+    return List.named(parts).with_class("nn")
 
 
 def _variables(cases: Cases, rows: Character, labels: Character | None) -> dict[str, Value]:
@@ -180,9 +171,8 @@ def _results(
     for run in runs:
         values = network.forward(run.weights, cases.inputs)
         outputs.append(Double.from_array(values[-1], labels, None))
-        effects.append(
-            Double.from_array(network.generalized_weights(run.weights, values), labels, None)
-        )
+        generalized = network.generalized_weights(run.weights, values)
+        effects.append(Double.from_array(generalized, labels, None))
     nodes = node_names(cases.names, network.sizes[1:-1], cases.targets.names)
     rows = [*runs[0].figures, *weight_names(nodes)]
     table = np.array([[*run.figures.values(), *run.weights] for run in runs]).T
@@ -208,7 +198,7 @@ def _warn_if_unfinished(count: int, rep: int) -> None:
 
 def _note_if_stuck(error: float, targets: Targets, cross_entropy: bool) -> None:
     means = np.broadcast_to(targets.values.mean(axis=0), targets.values.shape)
-    if error > 0.99 * total_error(means, targets.values, cross_entropy=cross_entropy):
+    if error > _HARDLY_BETTER * total_error(means, targets.values, cross_entropy=cross_entropy):
         note(
             "This network does no better than predicting the average for every row. Scale the"
             " inputs, or try another seed or a lower threshold."

@@ -16,6 +16,8 @@ from rlike_neuralnet.network import IDENTITY, LOGISTIC, RELU, TANH
 
 RPROP_PLUS, RPROP_MINUS, BACKPROP = range(3)
 
+_kernel = kernel(allocates=False)
+
 
 class Batch(NamedTuple):
     """The training cases by block, padded with cases that count for nothing."""
@@ -77,7 +79,7 @@ _ROUNDER = 2.0**52 + 1023
 """Adding this rounds to a whole number n, and leaves the exponent of 2^n in the low bits."""
 
 
-@kernel()
+@_kernel
 def _exp(x: float) -> float:
     """exp(x) to the last bit or so, without the library call that would stop SIMD."""
     bounded = min(max(x, -708.0), 710.0)
@@ -93,7 +95,7 @@ def _exp(x: float) -> float:
     return float((1 + (r + s * (even + r * odd))) * power)
 
 
-@kernel()
+@_kernel
 def _four_rows(rows: Array, first: int) -> tuple[Array, Array, Array, Array]:
     """Loops are bound by memory, so they take four nodes a pass. The last repeats if need be."""
     last = len(rows) - 1
@@ -105,8 +107,8 @@ def _four_rows(rows: Array, first: int) -> tuple[Array, Array, Array, Array]:
     )
 
 
-@kernel()
-def _weigh(total: Array, bias: float, weights: Array, stride: int, rows: Array) -> None:
+@_kernel
+def _weigh(total: Array, bias: float, weights: Array, stride: np.int64, rows: Array) -> None:
     """Set `total` to the bias plus each row times its weight. The weights lie `stride` apart."""
     for first in range(0, len(rows), 4):
         a, b, c, d = _four_rows(rows, first)
@@ -120,7 +122,7 @@ def _weigh(total: Array, bias: float, weights: Array, stride: int, rows: Array) 
             total[case] = so_far + wa * a[case] + wb * b[case] + wc * c[case] + wd * d[case]
 
 
-@kernel()
+@_kernel
 def _activate(kind: int, value: Array) -> None:
     if kind == LOGISTIC:
         for case in range(len(value)):
@@ -133,7 +135,7 @@ def _activate(kind: int, value: Array) -> None:
             value[case] = max(value[case], 0.0)
 
 
-@kernel()
+@_kernel
 def _times_slope(kind: int, value: Array, delta: Array) -> None:
     """Multiply by the activation's slope, which its value tells."""
     if kind == LOGISTIC:
@@ -144,7 +146,7 @@ def _times_slope(kind: int, value: Array, delta: Array) -> None:
             delta[case] *= 1 - value[case] * value[case] if kind == TANH else value[case] > 0
 
 
-@kernel(reorder_sums=True)
+@kernel(reorder_sums=True, allocates=False)
 def _add_gradient(gradient: Array, delta: Array, rows: Array) -> None:
     """Add to the gradient of one node's weights, which begins with its bias."""
     for first in range(0, len(rows), 4):
@@ -162,7 +164,7 @@ def _add_gradient(gradient: Array, delta: Array, rows: Array) -> None:
             gradient[1 + first + offset] += sums[offset]
 
 
-@kernel()
+@_kernel
 def _output_delta(
     batch: Batch, block: int, output: int, kind: int, value: Array, delta: Array
 ) -> None:
@@ -177,7 +179,7 @@ def _output_delta(
     _times_slope(kind, value, delta)
 
 
-@kernel()
+@_kernel
 def _steepest(descent: Descent) -> float:
     """The largest partial derivative, which is what `threshold` limits. NaN if any is NaN."""
     largest = 0.0
@@ -189,7 +191,7 @@ def _steepest(descent: Descent) -> float:
     return largest
 
 
-@kernel()
+@_kernel
 def update(descent: Descent, rule: Rule) -> None:
     """Move the weights, and clear the gradient. Rprop is from Riedmiller and Braun (1993)."""
     weights, rates, last_signs = descent.weights, descent.rates, descent.last_signs
@@ -214,7 +216,7 @@ def update(descent: Descent, rule: Rule) -> None:
         last_signs[i] = sign
 
 
-@kernel()
+@_kernel
 def descend(
     batch: Batch, nodes: Nodes, descent: Descent, rule: Rule, threshold: float, steps: int
 ) -> tuple[int, float]:
@@ -223,6 +225,7 @@ def descend(
     The passes are written out here, since each further layer of calls takes a second to compile.
     """
     (units, values, deltas), weights, gradient = nodes, descent.weights, descent.gradient
+    adjacent = np.int64(1)  # for a literal 1, numba would compile `_weigh` a second time
     first_output, least = len(units) - batch.targets.shape[1], np.inf
     for step in range(1, steps + 1):
         update(descent, rule)
@@ -231,9 +234,7 @@ def descend(
             for node in range(len(units)):
                 unit = units[node]
                 rows = values[unit.first_source : unit.source_stop] if unit.source_stop else inputs
-                _weigh(
-                    values[node], weights[unit.bias], weights[unit.bias + 1 :], np.int64(1), rows
-                )
+                _weigh(values[node], weights[unit.bias], weights[unit.bias + 1 :], adjacent, rows)
                 _activate(unit.activation, values[node])
             for node in range(len(units) - 1, -1, -1):
                 unit, value, delta = units[node], values[node], deltas[node]

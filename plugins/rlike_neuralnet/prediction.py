@@ -17,6 +17,7 @@ from rlike.plugin.api import (
     as_double,
     builtin,
     call,
+    counted,
     format_number,
     has_automatic_row_names,
     is_frame,
@@ -41,20 +42,10 @@ def _inputs(fitted: Fitted, data: Value) -> tuple[Array, Character | None]:
     """The network's inputs from new data, and the names of its rows."""
     wanted = fitted.inputs
     if isinstance(data, Numeric):
-        matrix = (
-            as_double(data).array
-            if data.dim
-            else as_double(data).data.reshape(-1, len(wanted) if len(data) == len(wanted) else 1)
-        )
-        named = data.axis_labels(1) if data.dim else data.names_vector if len(wanted) > 1 else None
-        if named is None or not set(named.tolist()) & set(wanted):
-            if matrix.shape[1:] != (len(wanted),):
-                raise RError(
-                    "non-conformable arguments",
-                    hint=f"The network takes {len(wanted)} columns: {', '.join(wanted)}.",
-                )
-            return matrix, data.axis_labels(0) if data.dim else None
-        data = call("as.data.frame", data if data.dim else call("t", data))
+        table = _as_matrix(as_double(data), len(wanted))
+        if set(wanted).isdisjoint((table.axis_labels(1) or Character([])).tolist()):
+            return _by_position(table, wanted), table.axis_labels(0)
+        data = call("as.data.frame", table)
     if not isinstance(data, List) or not is_frame(data):
         raise RError("the new data must be a data frame or a numeric matrix")
     given = [_column_meant(name, wanted, data) for name in data.names or []]
@@ -70,6 +61,22 @@ def _inputs(fitted: Fitted, data: Value) -> tuple[Array, Character | None]:
         )
     unlabelled = has_automatic_row_names(data) or _is_lone_column(data, wanted)
     return matrix, None if unlabelled else row_labels(data)
+
+
+def _as_matrix(data: Double, width: int) -> Double:
+    """A vector is one case, or for a network with one input a column of cases."""
+    if data.dim:
+        return data
+    if width == 1:
+        return Double.from_array(data.data[:, None])
+    return Double.from_array(data.data[None], None, data.names_vector)
+
+
+def _by_position(table: Double, inputs: list[str]) -> Array:
+    if table.array.shape[1:] != (len(inputs),):
+        hint = f"The network takes {counted(len(inputs), 'column')}: {', '.join(inputs)}."
+        raise RError("non-conformable arguments", hint=hint)
+    return table.array
 
 
 def _column_meant(name: str, inputs: list[str], data: List) -> str:
@@ -107,18 +114,17 @@ def compute(x: Value, covariate: Value, rep: int) -> List:
     units = predict(x, covariate, rep, all_units=True)
     assert isinstance(units, List)
     *layers, outputs = units.tolist()
-    return List.named(
-        {"neurons": List([_with_bias(layer) for layer in layers]), "net.result": outputs}
-    )
+    return List.named({"neurons": List(list(map(_with_bias, layers))), "net.result": outputs})
 
 
 @builtin("prediction(x, list.glm = NULL)")
 def prediction(x: Value) -> List:
     """Each distinct training case with the network's outputs, and with its mean response."""
+    first = repetition(x, 1)
     inputs, response = (as_double(call("$", x, name)).array for name in ("covariate", "response"))
     # Sorted by the last column first.
     distinct, case = np.unique(inputs[:, ::-1], axis=0, return_inverse=True)
-    distinct, case, first = distinct[:, ::-1], case.ravel(), repetition(x, 1)
+    distinct, case = distinct[:, ::-1], case.ravel()
     means = np.column_stack([np.bincount(case, y) / np.bincount(case) for y in response.T])
     outputs = {
         f"rep{rep}": as_double(predict(x, Double.from_array(distinct), rep, False)).array

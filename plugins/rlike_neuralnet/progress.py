@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from time import perf_counter
 
 import numpy as np
@@ -42,7 +42,9 @@ class Lifesign:
 class History:
     """The error on each set of cases after every step, and the best weights for the last set."""
 
-    def __init__(self, scorers: dict[str, Callable[[Array], float]], patience: int | None) -> None:
+    def __init__(
+        self, scorers: Mapping[str, Callable[[Array], float]], patience: int | None
+    ) -> None:
         self.scorers = scorers
         self.patience = patience
         self.errors: list[list[float]] = []

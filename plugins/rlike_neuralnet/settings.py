@@ -13,6 +13,7 @@ from rlike.plugin.api import (
     RError,
     Unsupported,
     Value,
+    as_character,
     as_double,
     as_integer,
     box,
@@ -20,14 +21,17 @@ from rlike.plugin.api import (
     current,
     evaluate,
     note,
+    number,
     parse_expression,
 )
 from rlike_neuralnet.network import Network
 from rlike_neuralnet.variables import Targets
 
-MAX_WEIGHTS = 1_000_000
 ALGORITHMS = ("rprop+", "rprop-", "backprop")
+_MOST_WEIGHTS = 1_000_000
+_MOST_REPETITIONS = 100_000
 _FIRST_RATE = 0.1
+_RATE_LIMITS = (1e-10, 0.1)
 _ACTIVATION_CODE = {
     "logistic": "function(x) 1 / (1 + exp(-x))",
     "tanh": "function(x) tanh(x)",
@@ -55,17 +59,35 @@ def activation_function(choice: Value) -> Function:
 
 def error_function(choice: Value, targets: Targets) -> Function:
     if isinstance(choice, Function):
-        raise Unsupported(
-            "rlike does not support a function for 'err.fct'", hint='Use "sse" or "ce".'
-        )
+        hint = 'Use "sse" or "ce".'
+        raise Unsupported("rlike does not support a function for 'err.fct'", hint=hint)
     function = _function_named(choice, _ERROR_CODE, "Unknown error function.")
-    if (
-        isinstance(choice, Character)
-        and choice.data[0] == "ce"
-        and not np.isin(targets.values, (0, 1)).all()
-    ):
+    if is_cross_entropy(function) and not np.isin(targets.values, (0, 1)).all():
         raise RError("Error function 'ce' only implemented for binary response.")
     return function
+
+
+def is_cross_entropy(function: Function) -> bool:
+    return as_character(function.attr("type") or NULL).tolist() == ["ce"]
+
+
+def check_stopping(
+    threshold: float, stepmax: float, patience: int | None, *, has_validation: bool
+) -> None:
+    if not threshold >= 0:
+        raise RError("Argument 'threshold' must be a number, and not negative.")
+    if not stepmax >= 1:
+        raise RError("Argument 'stepmax' must be at least 1.")
+    if patience is not None and (patience < 1 or not has_validation):
+        hint = "It watches the error on the rows of 'validation' for that many steps."
+        raise RError("'patience' must be at least 1, and needs 'validation'", hint=hint)
+
+
+def check_counts(rep: int, lifesign_step: int) -> None:
+    if not 1 <= rep <= _MOST_REPETITIONS:
+        raise RError(f"Argument 'rep' must be from 1 to {_MOST_REPETITIONS:,}.")
+    if lifesign_step < 1:
+        raise RError("Argument 'lifesign.step' must be at least 1.")
 
 
 def _function_named(choice: Value, known: dict[str, str], complaint: str) -> Function:
@@ -96,8 +118,8 @@ def first_rate(algorithm: str, learningrate: float | None, decay: float) -> floa
 
 def fixed_weights(network: Network, exclude: Value, constants: list[float]) -> Array:
     """For each weight: its constant value, NaN if it is left out, or Inf if it is to be trained."""
-    if network.weight_count > MAX_WEIGHTS:
-        raise RError(f"a network can have at most {MAX_WEIGHTS:,} weights")
+    if network.weight_count > _MOST_WEIGHTS:
+        raise RError(f"a network can have at most {_MOST_WEIGHTS:,} weights")
     places = as_integer(exclude).array - 1
     try:
         if places.ndim == 2:  # a row for each weight: its layer, its source and its node
@@ -135,14 +157,14 @@ def start_weights(
 def rate_changes(factor: List, limit: List | None) -> tuple[float, float, float, float]:
     """What rprop multiplies a rate by to shrink and to grow it, and the least and greatest rate."""
     factors = _pair(factor, "learningrate.factor", ("minus", "plus"))
-    return *factors, *_pair(limit or List.of([1e-10, 0.1]), "learningrate.limit", ("min", "max"))
+    return *factors, *_pair(limit or List.of(_RATE_LIMITS), "learningrate.limit", ("min", "max"))
 
 
 def _pair(given: List, argument: str, names: tuple[str, str]) -> tuple[float, float]:
     """Two numbers, by name or else in order."""
     if len(given) != 2:
         raise RError(f"Argument '{argument}' must consist of two components.")
-    first, second = (
-        float(as_double(given.get(name) or given.item(i)).data[0]) for i, name in enumerate(names)
-    )
+    first, second = (number(given.get(name) or given.item(i)) for i, name in enumerate(names))
+    if not (first > 0 and second > 0):
+        raise RError(f"Argument '{argument}' must hold two positive numbers.")
     return first, second

@@ -20,13 +20,11 @@ from rlike.plugin.api import (
     Vector,
     as_character,
     as_double,
-    as_factor,
     as_integer,
     call,
     closest,
     codes_of,
     deparse_line,
-    drop_unused_levels,
     evaluate,
     is_factor,
     is_text,
@@ -95,9 +93,7 @@ def _absent_hint(name: str, columns: list[str]) -> str:
     if "$" in name:
         return f"Name the columns alone in the formula: {name.rpartition('$')[2]}, not {name}."
     if ":" in name:
-        return (
-            f"A network finds interactions by itself. Leave {name} out, and join the inputs with +."
-        )
+        return f"A network finds interactions itself. Leave {name} out, and join inputs with +."
     if "(" in name:
         return f"The inputs must be columns. Add {name} to the data under a name of its own."
     near = closest(name, columns)
@@ -115,7 +111,10 @@ def targets_of(formula: Call, data: List, levels: list[str] | None = None) -> Ta
     if len(columns) == 1 and isinstance(columns[0], Vector) and is_text(columns[0]):
         if levels is not None:
             return _indicators(call("factor", columns[0], levels=Character(levels)))
-        targets = _indicators(drop_unused_levels(as_factor(columns[0])))
+        classes = call("factor", columns[0])
+        if not levels_of(classes):
+            raise RError("the response has no values")
+        targets = _indicators(classes)
         _note_if_r_would_mislabel(targets)
         return targets
     names = [deparse_line(part).strip("`") for part in parts]

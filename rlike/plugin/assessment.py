@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +24,7 @@ class Errors(NamedTuple):
 
     @property
     def r_squared(self) -> float:
-        return 1 - (self.rmse / self.baseline_rmse) ** 2 if self.baseline_rmse else float("nan")
+        return 1 - (self.rmse / self.baseline_rmse) ** 2 if self.baseline_rmse else math.nan
 
 
 class Confusion(NamedTuple):
@@ -40,7 +41,7 @@ class Confusion(NamedTuple):
 
     @property
     def accuracy(self) -> float:
-        return self.correct / self.total
+        return self._share(self.correct)
 
     @property
     def majority(self) -> int:
@@ -49,10 +50,13 @@ class Confusion(NamedTuple):
     @property
     def baseline(self) -> float:
         """The accuracy of always guessing the commonest class."""
-        return int(self.counts[self.majority].sum()) / self.total
+        return self._share(int(self.counts[self.majority].sum()))
 
     def recall(self, level: int) -> float:
         return float(self.counts[level, level] / self.counts[level].sum())
+
+    def _share(self, count: int) -> float:
+        return count / self.total if self.total else math.nan
 
 
 def errors_of(model: FittedModel) -> Errors:

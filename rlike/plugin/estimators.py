@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from rlike.modeling import INTERCEPT, Encoding, ModelFrame, design_matrix
+from rlike.modeling.checks import require_finite, require_rows
 from rlike.runtime import call
 from rlike.values import (
     NA_REAL,
@@ -234,9 +235,7 @@ def _incomplete(frame: ModelFrame) -> Mask:
 
 
 def _require_usable(frame: ModelFrame) -> None:
-    if frame.size == 0:
-        cause = "Every row has a missing value." if frame.na_action else "No rows were given."
-        raise RError("0 (non-NA) cases", hint=cause)
+    require_rows(frame)
     if not frame.predictors:
         raise RError("the formula has no predictors", hint="Put some columns right of the ~.")
     if frame.offset is not None:
@@ -249,6 +248,6 @@ def _require_usable(frame: ModelFrame) -> None:
 
 def _require_finite(frame: ModelFrame) -> None:
     for name, column in frame.columns.items():
-        if isinstance(column, Double) and (infinite := np.isinf(column.data)).any():
-            row = frame.rows.data[infinite.argmax() % frame.size]
-            raise RError(f"'{name}' has infinite values", hint=f"The first is in row {row}.")
+        if isinstance(column, Double):
+            names = [name] * (len(column) // max(frame.size, 1))
+            require_finite(column.array, names, f"'{name}' has infinite values", frame.rows)

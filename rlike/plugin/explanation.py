@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import numpy as np
+import textwrap
 
 from rlike.display.wording import listed, percent, plain
 from rlike.plugin.assessment import confusion_of, errors_of, reliance
 from rlike.plugin.fitted import FittedModel, fitted_model
 from rlike.runtime import Invisible, builtin, write_lines
-from rlike.values import Character, Value, as_factor, codes_of, levels_of, option, row_count
+from rlike.values import Character, Value, levels_of, option, row_count
+from rlike.values.factors import level_counts
 
 R_PACKAGE = "rlike"
 
@@ -36,8 +37,6 @@ def print_explanation(x: Character) -> Invisible:
 
 
 def _wrapped(line: str) -> str:
-    import textwrap
-
     indent = "  " if line.startswith("- ") else ""
     return textwrap.fill(
         line,
@@ -72,8 +71,8 @@ def performance(model: FittedModel) -> str | None:
     if model.kind.predict is None or model.task == "reduction":
         return None
     if model.task == "clustering":
-        clusters = as_factor(model.classes())
-        sizes = np.bincount(codes_of(clusters) + 1)[1:]
+        clusters = model.classes()
+        sizes = level_counts(clusters)
         return (
             f"Its {len(levels_of(clusters))} clusters hold {listed(f'{n:,}' for n in sizes)} rows."
             " Their numbers are only labels, with no order."

@@ -6,8 +6,6 @@ import math
 from collections.abc import Iterator
 from random import Random
 
-import numpy as np
-
 from rlike.display.wording import decimals_for, listed, percent, plain
 from rlike.plugin.assessment import confusion_of, errors_of
 from rlike.plugin.discovery import installed_plugins
@@ -17,6 +15,7 @@ from rlike.plugin.questions import ChoiceQuestion, ModelQuestion, NumberQuestion
 from rlike.runtime import call, current, note
 from rlike.values import codes_of, levels_of, row_labels
 from rlike.values.errors import InternalError, RError
+from rlike.values.factors import level_counts
 
 _TASKS: dict[Task, tuple[str, str]] = {
     "regression": ("It predicts a number", "a numeric outcome"),
@@ -182,7 +181,7 @@ def _about_cutoff(model: FittedModel, rng: Random) -> Iterator[ModelQuestion]:
 
 def _about_clusters(model: FittedModel, rng: Random) -> Iterator[ModelQuestion]:
     clusters = model.classes()
-    sizes, labels = np.bincount(codes_of(clusters) + 1)[1:], levels_of(clusters)
+    sizes, labels = level_counts(clusters), levels_of(clusters)
     chosen = rng.randrange(len(labels))
     yield NumberQuestion(
         f"What share of the rows is in cluster {labels[chosen]}?",

@@ -27,10 +27,19 @@ from rlike.plugin.api import (
     levels_of,
     model_frame,
     note,
+    require_finite,
+    require_memory,
+    require_numbers,
+    require_weights,
     write_lines,
 )
-from rlike_neuralnet.nnet.descent import Limits, minimise
+from rlike_neuralnet.nnet.descent import Limits, Position, minimise
 from rlike_neuralnet.nnet.layers import Criterion, Layout, Output, with_bias
+
+_TABLES = 4
+"""The search holds this many square tables, with a side for each weight."""
+_FLAT = 1e-3
+"""Predictions that span less than this share of the response are all but constant."""
 
 
 @builtin(
@@ -80,12 +89,7 @@ def nnet(
     criterion = _criterion(layout, inputs, targets, weights, decay)
     if trace:
         write_lines([f"# weights:  {len(start)}"])
-    with np.errstate(all="ignore"):
-        report = _report if trace and maxit > 0 else lambda _iteration, _value: None
-        best, converged = minimise(criterion.at, start, Limits(maxit, abstol, reltol), report)
-    if trace and maxit > 0:
-        ending = "converged" if converged else f"stopped after {maxit} iterations"
-        write_lines([f"final  value {best.value:f} ", ending])
+    best, converged = _search(criterion, start, Limits(maxit, abstol, reltol), trace and maxit > 0)
     fitted = layout.forward(best.weights, criterion.x)[1].T
     if maxit > 0:
         _note_trouble(layout, fitted, targets.array)
@@ -113,13 +117,13 @@ def _wiring(layout: Layout) -> dict[str, object]:
     """The units, numbered from the bias at 0, and the source of each weight."""
     count, units = 1 + layout.inputs + layout.hidden + layout.outputs, layout.units()
     sources = ["b", *(f"i{n + 1}" for n in range(layout.inputs)), *(unit for unit, _ in units)]
+    numbers = {source: number for number, source in enumerate(sources)}
     ends = np.cumsum([len(feeding) for _, feeding in units])
-    is_unsquashed = layout.output in ("linear", "softmax")
     return {
         "nunits": count,
         "nconn": Double(np.append(np.zeros(layout.inputs + 2), ends)),
-        "conn": Double([sources.index(each) for _, feeding in units for each in feeding]),
-        "nsunits": float(count - layout.outputs) if is_unsquashed else count,
+        "conn": Double([numbers[each] for _, feeding in units for each in feeding]),
+        "nsunits": count if layout.is_squashed else float(count - layout.outputs),
     }
 
 
@@ -168,10 +172,8 @@ def class_ind(cl: Vector) -> Double:
 
 
 def numeric_matrix(value: Value, argument: str) -> Double:
-    for name, column in as_list(value).items() if is_frame(value) else [(argument, value)]:
-        if is_text(column) or not isinstance(column, Vector):
-            hint = f"{name} is not numeric. Use a formula, or class.ind() to make dummies."
-            raise RError(f"'{argument}' must be numeric", hint=hint)
+    columns = as_list(value) if is_frame(value) else {argument: value}
+    require_numbers(columns, f"'{argument}' must be numeric")
     return as_double(call("as.matrix", value))
 
 
@@ -191,6 +193,7 @@ def _start(layout: Layout, given: Double | None, spread: float, most: int) -> Ar
     if count > most:
         hint = f"Use a smaller size or fewer inputs, or set MaxNWts = {count}."
         raise RError(f"too many ({count}) weights", hint=hint)
+    require_memory(_TABLES * count**2, hint="Use a smaller size, or fewer inputs.")
     if given is None:
         return (
             as_double(call("runif", count, -spread, spread)).data if spread > 0 else np.zeros(count)
@@ -207,18 +210,27 @@ def _criterion(
     if size != len(y.array) or size == 0:
         raise RError("nrows of 'x' and 'y' must match" if size else "no rows to fit")
     for argument, matrix in (("x", x), ("y", y)):
-        finite = np.isfinite(matrix.array).all(axis=0)
-        if not finite.all():
-            labels = matrix.axis_labels(1)
-            name = labels.data[finite.argmin()] if labels else argument
-            raise RError(f"missing values in '{argument}'", hint=f"{name} has NA or Inf.")
+        labels = matrix.axis_labels(1)
+        require_finite(matrix.array, labels and labels.tolist(), f"missing values in '{argument}'")
     cases = np.ones(size) if weights is None else weights.data
-    if len(cases) != size or not (np.isfinite(cases) & (cases >= 0)).all():
-        raise RError("invalid weights vector")
+    require_weights(cases, size, "invalid weights vector")
     if len(decay) not in (1, count) or not (decay.data >= 0).all():
         raise RError(f"'decay' must be one number or {count}, none of them negative")
     penalties = np.broadcast_to(decay.data, count)
     return Criterion(layout, with_bias(x.array), y.array.T, cases, penalties)
+
+
+def _search(
+    criterion: Criterion, start: Array, limits: Limits, trace: bool
+) -> tuple[Position, bool]:
+    with np.errstate(all="ignore"):
+        best, converged = minimise(
+            criterion.at, start, limits, _report if trace else lambda *_: None
+        )
+    if trace:
+        ending = "converged" if converged else f"stopped after {limits.iterations} iterations"
+        write_lines([f"final  value {best.value:f} ", ending])
+    return best, converged
 
 
 def _report(iteration: int, value: float) -> None:
@@ -229,16 +241,12 @@ def _report(iteration: int, value: float) -> None:
 
 
 def _note_trouble(layout: Layout, fitted: Array, targets: Array) -> None:
-    if (
-        layout.output != "linear"
-        and layout.output != "softmax"
-        and not 0 <= targets.min() <= targets.max() <= 1
-    ):
+    if layout.is_squashed and not 0 <= targets.min() <= targets.max() <= 1:
         note(
             "This network's output lies between 0 and 1, but the response does not. Set"
             " linout = TRUE to predict a number, or make the response a factor."
         )
-    elif layout.inputs and np.ptp(fitted, axis=0).max() < 1e-3 * np.ptp(targets):
+    elif layout.inputs and np.ptp(fitted, axis=0).max() < _FLAT * np.ptp(targets):
         note(
             "The network predicts the same for every row. Scale the inputs, lower decay, or try"
             " another seed."

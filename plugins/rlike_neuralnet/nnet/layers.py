@@ -27,7 +27,12 @@ class Layout(NamedTuple):
 
     @property
     def weight_count(self) -> int:
-        return sum(len(sources) for _, sources in self.units())
+        feeding = 1 + self.hidden + self.inputs * self.skip
+        return self.hidden * (1 + self.inputs) + self.outputs * feeding
+
+    @property
+    def is_squashed(self) -> bool:
+        return self.output in ("logistic", "entropy")
 
     def units(self) -> list[tuple[str, list[str]]]:
         """Each unit that takes weights, and the units that feed it."""
