@@ -121,7 +121,7 @@ def _advance(g: Growth) -> bool:
 def _plant(g: Growth) -> None:
     progress, root = g.progress[0], g.tree.nodes[0]
     root.parent, root.number, root.stop = -1, 1, g.order.shape[1]
-    _estimate(g, progress.nodes)
+    _estimate(g, progress.nodes)  # for a literal 0, numba would compile it a second time
     progress.nodes, root.ceiling = 1, root.risk
     if math.isnan(progress.alpha):
         progress.alpha = g.control.cp * root.risk
