@@ -13,7 +13,7 @@ from rlike import Interpreter, RError
 from rlike.library.index import library_exports
 from rlike.runtime.builtins import Builtin
 from rlike.runtime.signals import Quit
-from rlike.values import MISSING, memory
+from rlike.values import MISSING, Vector, memory
 from rlike.values.errors import InternalError
 
 SEED = os.environ.get("RLIKE_FUZZ_SEED", "1")
@@ -98,14 +98,19 @@ def test_jumbled_formulas_meet_no_bug():
 @pytest.mark.parametrize(
     ("code", "message"),
     [
-        ("plot.density(1)", "'x' is not an object of class \"density\""),
-        ("nclass.scott(numeric())", "nclass.scott() cannot use an empty 'x'"),
+        ("print.toy(1)", "'x' is not an object of class \"toy\""),
+        ("first(character())", "first() cannot use an empty 'x'"),
         ("quantile(1:9, digits = 1e12)", "invalid 'digits' argument"),
-        ('prop.trend.test(1:2, 3:4, c("a", NA))', "'score' cannot contain NA"),
+        ("first(NA_character_)", "'x' cannot contain NA"),
         ('stem(1:9, atom = "a")', "invalid 'atom' argument"),
     ],
 )
 def test_the_argument_at_fault_is_named(r, code, message):
+    def unchecked(x: Vector) -> str:
+        return x.data[0].upper()
+
+    for name in ("first", "print.toy"):
+        r.session.globals.set(name, Builtin(f"{name}(x)", unchecked))
     assert r.error(code).message == message
 
 

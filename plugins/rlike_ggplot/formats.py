@@ -73,6 +73,8 @@ def _declare(style: str, scale: str, prefix: str, suffix: str, mark: str, exampl
     ) -> Character:
         numbers = x.data * scale
         choose = _money_accuracy if style == "dollar" else _needed_accuracy
+        if accuracy is not None and not math.isfinite(accuracy):
+            raise RError("`accuracy` must be a number, such as 0.1 for one decimal")
         step = accuracy or choose(numbers[np.isfinite(numbers)])
         decimals = max(-math.floor(math.log10(abs(step))), 0)
         marks = str.maketrans({",": big_mark, ".": decimal_mark})

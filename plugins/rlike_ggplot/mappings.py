@@ -104,8 +104,8 @@ def quoted(value: Value, env: Environment) -> Value:
     """Code, or its text, as a formula."""
     if value.inherits("formula"):
         return value
-    code = parse_expression(value.data[0] or "NA") if isinstance(value, Character) else value
-    return make_formula(None, code, env)
+    is_code = isinstance(value, Character) and len(value) == 1
+    return make_formula(None, parse_expression(name_of(value) or "NA") if is_code else value, env)
 
 
 def code_of(formula: Value) -> Value:

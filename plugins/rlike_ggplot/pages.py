@@ -18,11 +18,13 @@ from rlike.plugin.api import (
     Unsupported,
     Value,
     as_double,
+    as_list,
     box,
     builtin,
     call,
     message,
     name_of,
+    require_memory,
 )
 from rlike_ggplot.plots import as_plot, defaults
 
@@ -90,6 +92,7 @@ def _cells(count: int, rows: int | None, columns: int | None) -> Double:
         raise RError(
             "nrow * ncol >= n is not TRUE", hint=f"{count} plots need more rows or columns."
         )
+    require_memory(rows * columns, bytes_each=10_000)
     return Double.from_array(np.arange(1.0, rows * columns + 1).reshape(rows, columns))
 
 
@@ -102,11 +105,11 @@ def grid_arrange(dots: Dots) -> Invisible:
         cars <- ggplot(mtcars, aes(wt))
         grid.arrange(cars + geom_histogram(bins = 8), cars + geom_point(aes(y = mpg)), ncol = 2)
     """
-    return print_arrangement(call("arrangeGrob", dots))
+    return print_arrangement(as_list(call("arrangeGrob", dots)))
 
 
 @builtin("print.gtable(x, ...)", "plot.gtable(x, ...)", package="gridExtra")
-def print_arrangement(x: Value) -> Invisible:
+def print_arrangement(x: List) -> Invisible:
     """Draw what arrangeGrob() made."""
     from rlike_ggplot.bridge.drawing import draw_page
 

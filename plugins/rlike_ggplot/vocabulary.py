@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from rlike.plugin.api import Context, LazyDots, Promise, RError, Symbol, Value, builtin
+from rlike_ggplot.checks import checked
 from rlike_ggplot.examples import part_examples, scale_example, theme_example
 from rlike_ggplot.parts import AESTHETICS, Part, named_arguments, standard_name
 from rlike_ggplot.plots import checked_data, checked_mapping
@@ -174,7 +175,7 @@ def _declare(usage: str, doc: str) -> None:
             checked_mapping(arguments["mapping"])
         if "data" in arguments and arguments["data"].type_name != "closure":
             checked_data(arguments["data"])
-        return Part(name, arguments).to_r()
+        return checked(Part(name, arguments)).to_r()
 
 
 def _aes_hint(error: RError, function: str, context: Context) -> str | None:

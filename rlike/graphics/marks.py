@@ -178,7 +178,7 @@ def draw_points(
             axes.scatter(
                 x[chosen],
                 y[chosen],
-                (glyph.size * look.scale * np.nan_to_num(size)) ** 2,
+                (glyph.size * look.scale * np.nan_to_num(size, posinf=0)) ** 2,
                 marker=marker,
                 **paint,
                 linewidths=0.8 * look.number("lwd", 1) * glyph.has_edge,

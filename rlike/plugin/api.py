@@ -50,7 +50,7 @@ from rlike.library.files.connections import Connection, file_argument, input_of,
 from rlike.library.files.tables.cells import Cells, Notation
 from rlike.library.files.tables.fields import Dialect
 from rlike.library.files.tables.grid import Shape
-from rlike.library.files.tables.oddities import note_numbers_as_text
+from rlike.library.files.tables.oddities import note_numbers_as_text, note_spellings, note_table
 from rlike.library.files.tables.reading import Search, read_cells
 from rlike.library.graphics.legends import legend_outside
 from rlike.library.stats import special
@@ -288,6 +288,7 @@ __all__ = [  # noqa: RUF022
 
     # Strings and files
     "Cells", "Connection", "Dialect", "Notation", "Search", "Shape", "as_text", "compile_pattern",
-    "each_string", "file_argument", "input_of", "note_numbers_as_text", "numbered_repeats",
+    "each_string", "file_argument", "input_of", "note_numbers_as_text", "note_spellings",
+    "note_table", "numbered_repeats",
     "parse_number", "read_cells", "repaired_names", "write_bytes", "write_text", "literal_text",
 ]  # fmt: skip

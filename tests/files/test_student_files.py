@@ -1,5 +1,6 @@
 """Files as spreadsheets save them give the clean file's table, and broken ones name the cause."""
 
+import gzip
 from pathlib import Path
 
 import pytest
@@ -139,6 +140,15 @@ def test_a_lone_quotation_mark_loses_no_rows(r):
 def test_a_broken_file_names_the_cause(r, text, cause):
     error = r.error(saved(text))
     assert cause in f"{error.message} {error.hint}"
+
+
+def test_a_compressed_file_is_read_unless_it_is_cut_short(r):
+    packed = gzip.compress(CLEAN.encode())
+    Path("d.gz").write_bytes(packed)
+    r.run('d <- read.csv("d.gz")')
+    assert is_the_clean_table(r)
+    Path("d.gz").write_bytes(packed[:-9])
+    assert "cut short" in r.error('read.csv("d.gz")').hint
 
 
 def test_a_script_saved_on_windows_can_be_sourced(r):

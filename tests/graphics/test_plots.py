@@ -23,6 +23,9 @@ EVERY_KIND = [
     "image(outer(1:5, 1:6)); contour(outer(1:5, 1:6), add = TRUE)",
     "persp(outer(1:5, 1:6), shade = 0.5)",
     "heatmap(as.matrix(mtcars))",
+    "r <- cor(mtcars[1:4]); gplots::heatmap.2(r, cellnote = round(r, 2))",
+    "MASS::parcoord(iris[1:4], col = iris$Species)",
+    "with(ToothGrowth, RcmdrMisc::Hist(len, groups = supp, main = 'Teeth'))",
     "with(ToothGrowth, interaction.plot(dose, supp, len))",
     "par(mfrow = c(2, 3)); plot(glm(am ~ wt, binomial, mtcars), which = 1:6)",
     "corrplot::corrplot.mixed(cor(mtcars[1:4]))",
@@ -46,15 +49,7 @@ def test_a_formula_labels_its_axes_and_finds_arguments_among_the_columns(panel):
     axes = panel("plot(mpg ~ wt, mtcars, col = am + 1, subset = cyl == 6)")
     (points,) = axes.collections
     assert (axes.get_xlabel(), axes.get_ylabel()) == ("wt", "mpg")
-    assert (points.get_edgecolors()[:, 0] > 0).tolist() == [
-        True,
-        True,
-        False,
-        False,
-        False,
-        False,
-        True,
-    ]
+    assert np.flatnonzero(points.get_edgecolors()[:, 0]).tolist() == [0, 1, 6]
 
 
 def test_additions_do_not_move_the_limits(panel):
@@ -74,12 +69,45 @@ def test_abline_draws_a_model(panel):
         ("barplot(matrix(1:4, 2))", 1, [1, 3, 3, 7]),
         ("barplot(matrix(1:4, 2), beside = TRUE, horiz = TRUE)", 0, [1, 2, 3, 4]),
         ("hist(c(1, 1, 1, 3), breaks = c(0, 2, 4), freq = FALSE)", 1, [0.375, 0.125]),
+        ("RcmdrMisc::Barplot(c('a', 'a', 'a', 'b'), scale = 'percent')", 1, [75, 25]),
+        ("barplot(1:2, offset = c(10, 20))", 1, [11, 22]),
         ("RcmdrMisc::Hist(c(1, 1, 1, 3), scale = 'percent', breaks = c(0, 2, 4))", 1, [75, 25]),
     ],
 )
 def test_bars_reach_their_values(panel, code, direction, ends):
     (bars,) = panel(code).collections
     assert [path.vertices[:, direction].max() for path in bars.get_paths()] == ends
+
+
+def test_a_date_axis_has_its_ticks_on_the_first_of_the_month(panel):
+    axes = panel(
+        "x <- as.Date('2024-01-10') + 0:120; plot(x, 0:120, xaxt = 'n');"
+        "axis.Date(1, x, format = '%d %b')"
+    )
+    labels = [label.get_text() for label in axes.get_xticklabels()]
+    assert labels == ["01 Feb", "01 Mar", "01 Apr", "01 May"]
+
+
+@pytest.mark.parametrize("rest", [")", ", xaxt = 'n'); axis.POSIXct(1, x, format = '%H:%M')"])
+def test_times_are_labelled_in_their_own_zone(panel, rest):
+    axes = panel(
+        f"x <- as.POSIXct('2024-03-01 09:00', 'America/New_York') + 3600 * 0:3; plot(x, 0:3{rest}"
+    )
+    labels = [label.get_text() for label in axes.get_xticklabels()]
+    assert (labels[0], labels[-1]) == ("09:00", "12:00")
+
+
+def test_a_table_is_added_where_it_was_plotted(panel):
+    _, added = panel("n <- table(c(4, 4, 8)); plot(n); lines(n / 2)").collections
+    assert [line[1].tolist() for line in added.get_segments()] == [[4, 1], [8, 0.5]]
+
+
+def test_cell_notes_follow_their_cells(pages):
+    (page,) = pages("m <- cbind(c(9, 1, 8), c(7, 2, 6)); gplots::heatmap.2(m, cellnote = m)")
+    axes = page.axes[-1]
+    shaded = axes.images[0].get_array()
+    noted = {text.xy: float(text.get_text()) for text in axes.texts}
+    assert noted == {(column, row): value for (row, column), value in np.ndenumerate(shaded)}
 
 
 def test_crowded_names_are_all_shown(panel):

@@ -61,6 +61,10 @@ def is_discrete(column: Value) -> bool:
     return isinstance(column, Character | Logical) or is_factor(column)
 
 
+def is_calendar(column: Value) -> bool:
+    return column.inherits("Date") or column.inherits("POSIXct")
+
+
 def table(columns: Mapping[str, Atomic]) -> pd.DataFrame:
     """Text becomes a factor first, so that it sorts as in R."""
     frame = make_frame({name: _plottable(column) for name, column in columns.items()})
@@ -70,8 +74,9 @@ def table(columns: Mapping[str, Atomic]) -> pd.DataFrame:
 def _plottable(column: Atomic) -> Vector:
     if is_discrete(column):
         return as_factor(column if is_factor(column) else column.bare())
-    is_time = column.inherits("Date") or column.inherits("POSIXct")
-    return column.without("tzone") if is_time else as_double(column).bare()
+    if column.inherits("POSIXct"):  # plotnine gets what the clocks read, and no time zone
+        return as_double(call("as.POSIXct", call("as.POSIXlt", column), tz="UTC")).without("tzone")
+    return column if column.inherits("Date") else as_double(column).bare()
 
 
 def items(value: Value) -> list[Any]:

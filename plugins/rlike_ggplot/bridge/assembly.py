@@ -18,6 +18,7 @@ from rlike_ggplot.bridge.layers import (
     other_axis,
     read_layer,
     transposed,
+    with_shared_calendars,
     with_shared_levels,
 )
 from rlike_ggplot.bridge.marks import plotnine_layer
@@ -55,7 +56,7 @@ def assemble(plot: List) -> Any:
     titles |= {
         name: part.arguments["name"] for name, part in scales.items() if "name" in part.arguments
     }
-    layers = with_shared_levels(layers)
+    layers = with_shared_calendars(with_shared_levels(layers))
     for layer in layers:
         check(layer)
     facets = Facets([Part("facet_wrap", {}), *of_family("facet")][-1])

@@ -26,7 +26,6 @@ from rlike.plugin.api import (
     Double,
     List,
     RError,
-    Value,
     as_double,
     counted,
     figure,
@@ -54,9 +53,8 @@ class _Layouts(LayoutEngine):
             engine.execute(fig)
 
 
-def draw_page(picture: Value) -> None:
+def draw_page(picture: List) -> None:
     """Draw a plot, or an arrangement of them."""
-    assert isinstance(picture, List)
     size = page_size()
     with figure(*size) as page, _as_r_conditions(), rc_context({"text.parse_math": False}):
         plots = list(_placed(picture, page, p9GridSpec(1, 1, page)[0]))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from rlike.plugin.api import (
     RError,
     Value,
     Vector,
+    as_double,
     as_factor,
     as_list,
     call,
@@ -27,7 +29,7 @@ from rlike.plugin.api import (
     warn,
     with_levels,
 )
-from rlike_ggplot.bridge.arguments import is_discrete, setting
+from rlike_ggplot.bridge.arguments import is_calendar, is_discrete, setting
 from rlike_ggplot.mappings import code_of, column_for, is_computed, title_of
 from rlike_ggplot.parts import AESTHETICS, POSITIONS, Arguments, Part
 from rlike_ggplot.plots import checked_data
@@ -57,7 +59,7 @@ _RECIPES = {
 """The geom and the stat of each layer that does more than draw its own geom."""
 NA_LEVEL = "NA\N{ZERO WIDTH SPACE}"
 """Reads as NA, and differs from a category of that name, such as North America."""
-_SHOWING_NA = ("x", "y", "colour", "fill", "group")
+_SHOWING_NA = ("x", "y", "colour", "fill", "linetype", "group")
 _ONE_VARIABLE = ("count", "bin", "density", "ecdf", "bindot")
 _INTERCEPTS = {"hline": ["yintercept"], "vline": ["xintercept"], "abline": ["slope", "intercept"]}
 _WITHOUT_WIDTHS = ("point", "text", "label")
@@ -82,6 +84,9 @@ class Layer(NamedTuple):
     @property
     def rows(self) -> int:
         return max(map(len, self.columns.values()), default=0)
+
+    def with_each_column(self, change: Callable[[str, Atomic], Atomic]) -> Layer:
+        return self._replace(columns={name: change(name, x) for name, x in self.columns.items()})
 
     def title(self, aesthetic: str) -> str:
         code = code_of(self.mapping.get(aesthetic, NULL))
@@ -150,10 +155,25 @@ def with_shared_levels(layers: list[Layer]) -> list[Layer]:
             column = with_levels(aesthetic, column, levels_of(names))
         return naming_na(column) if column.has_na() else column
 
-    return [
-        layer._replace(columns={name: levelled(name, x) for name, x in layer.columns.items()})
+    return [layer.with_each_column(levelled) for layer in layers]
+
+
+def with_shared_calendars(layers: list[Layer]) -> list[Layer]:
+    """On an axis of dates, a plain number is a date, as in `xintercept = as.numeric(day)`."""
+    calendars = {
+        name[0]: column.keeping("class", "tzone")
         for layer in layers
-    ]
+        for name, column in layer.columns.items()
+        if name in POSITIONS and is_calendar(column)
+    }
+
+    def dated(aesthetic: str, column: Atomic) -> Atomic:
+        is_plain = aesthetic in POSITIONS and not (column.classes or is_discrete(column))
+        if is_plain and aesthetic[0] in calendars:
+            return as_double(column).with_attrs(calendars[aesthetic[0]])
+        return column
+
+    return [layer.with_each_column(dated) for layer in layers]
 
 
 def naming_na(column: Atomic) -> Atomic:

@@ -63,6 +63,10 @@ class _Layer(PlotnineLayer):  # type: ignore[misc]
             self.data = self.computed(self.data.reset_index(drop=True))
         super().map_statistic(plot)
 
+    def use_defaults(self, data: pd.DataFrame, aes_modifiers: Any, scales: Any = None) -> Any:
+        # Given the scales, plotnine would take a default colour for a value on a scale of dates.
+        return super().use_defaults(data, aes_modifiers)
+
     def finish_statistics(self) -> None:
         for name in self.data.filter(like=_BY_ROW):
             self.data[name.removeprefix(_BY_ROW)] = self.data[name]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -60,7 +61,7 @@ def aesthetic_of(scale: Part) -> str:
 
 def plotnine_scales(given: dict[str, Part], layers: Sequence[Layer]) -> Iterator[Any]:
     """`given` has the user's scales by aesthetic."""
-    for aesthetic in dict.fromkeys([*given, "colour", "fill", "shape", "linetype"]):
+    for aesthetic in dict.fromkeys([*given, "x", "y", "colour", "fill", "shape", "linetype"]):
         users = [layer for layer in layers if aesthetic in layer.columns]
         if aesthetic in given:
             yield _scale(aesthetic, given[aesthetic], users)
@@ -72,11 +73,13 @@ def _usual_kind(aesthetic: str, users: Sequence[Layer], layers: Sequence[Layer])
     if not users:
         counted = aesthetic == "fill" and any(layer.stat == "bin_2d" for layer in layers)
         return "continuous" if counted else None
-    if users[0].columns[aesthetic].inherits("AsIs"):
+    column = users[0].columns[aesthetic]
+    if aesthetic in ("x", "y"):
+        return "datetime" if column.inherits("POSIXct") else None
+    if column.inherits("AsIs"):
         return "identity"
     if aesthetic in ("shape", "linetype"):
         return "discrete"
-    column = users[0].columns[aesthetic]
     if is_discrete(column):
         return "viridis_d" if column.inherits("ordered") else "discrete"
     return None if column.classes else "continuous"
@@ -89,13 +92,20 @@ def _scale(aesthetic: str, part: Part, users: Sequence[Layer]) -> Any:
         _check(layer, aesthetic, kind, part)
     arguments = {_RENAMED.get(key, key): value for key, value in part.arguments.items()}
     options = options_of(arguments, _converters(name, kind))
+    _check_lengths(kind, options, part)
     options.pop("space", None)  # "Lab" is the only one that ggplot2 has
     if "n_breaks" in options:
         options["breaks"] = breaks_extended(options.pop("n_breaks"))
+    if name in ("x", "y") and kind not in _DISCRETE and _is_single(options.get("breaks")):
+        options.setdefault("minor_breaks", False)  # they go between breaks
+    if kind == "datetime" and "date_labels" not in options:
+        options.setdefault("labels", _clock_labels)
     if kind == "identity":
         return _identity(name, options)
     if name == "shape" and kind == "discrete":
         kind, options["values"] = "manual", _USUAL_SHAPES
+    elif name == "linetype":
+        options.setdefault("na_value", "none")
     elif name in ("size", "alpha") and kind == "discrete":
         kind = "ordinal"
     elif name in ("color", "fill"):
@@ -105,6 +115,19 @@ def _scale(aesthetic: str, part: Part, users: Sequence[Layer]) -> Any:
     if name in ("color", "fill") and any(_has_na(layer.columns[aesthetic]) for layer in users):
         scale.palette = _ending_in(scale.na_value, scale.palette)
     return scale
+
+
+def _clock_labels(times: Sequence[datetime]) -> list[str]:
+    """The days, the hours, or both: whichever tells the breaks apart."""
+    if not any(time.hour or time.minute or time.second for time in times):
+        return [f"{time:%Y-%m-%d}" for time in times]
+    form = "%H:%M:%S" if any(time.second for time in times) else "%H:%M"
+    days = "%b %d " * (len({time.date() for time in times}) > 1)
+    return [time.strftime(days + form) for time in times]
+
+
+def _is_single(breaks: object) -> bool:
+    return isinstance(breaks, list) and len(breaks) == 1
 
 
 def _has_na(column: Atomic) -> bool:
@@ -192,6 +215,17 @@ def _callback(function: Value, convert: Callable[[Value], list[Any]]) -> Callabl
         return convert(call(function, from_python(pd.Series(tidied))))
 
     return apply
+
+
+def _check_lengths(kind: str, options: Options, part: Part) -> None:
+    limits, breaks, labels = (options.get(name) for name in ("limits", "breaks", "labels"))
+    if kind not in (*_DISCRETE, "identity") and isinstance(limits, list) and len(limits) != 2:
+        raise RError(f"`limits` in `{part.name}()` must be two numbers, as in c(0, 10).")
+    if isinstance(breaks, list) and isinstance(labels, list) and len(breaks) != len(labels):
+        raise RError(
+            "`breaks` and `labels` have different lengths.",
+            hint=f"There are {len(breaks)} breaks and {len(labels)} labels.",
+        )
 
 
 def _check(layer: Layer, aesthetic: str, kind: str, part: Part) -> None:

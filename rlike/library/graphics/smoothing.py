@@ -35,7 +35,9 @@ def lowess(x: Value, y: Value | None, f: float, iter: int, delta: float | None) 
         limit = 6 * np.median(misses)
         if limit <= max(1e-7 * misses.mean(), 1e-13 * np.ptp(up)):  # only rounding is left
             break
-        trust = _taper(misses, limit, 2)
+        before, trust = trust, _taper(misses, limit, 2)
+        if np.allclose(before, trust, rtol=0, atol=1e-12):  # more rounds would change nothing
+            break
     return List.named({"x": Double(across), "y": Double(fitted)})
 
 

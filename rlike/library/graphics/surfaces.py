@@ -70,10 +70,8 @@ def image(
     dots: Dots,
 ) -> None:
     """Draw a matrix as a grid of colours. Rows run across, and columns up."""
-    surface, shades = (
-        surface_of(x.value() if x else None, y.value() if y else None, z),
-        colours(col),
-    )
+    surface = surface_of(x.value() if x else None, y.value() if y else None, z)
+    shades = colours(col)
     low, high = surface.span if zlim is None else zlim.data[[0, -1]]
     limits = np.linspace(low, high, len(shades) + 1) if breaks is None else np.sort(breaks.data)
     if len(limits) != len(shades) + 1:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import Literal
 
 from rlike.runtime import Dots, Invisible, builtin, call, write_lines
@@ -48,8 +49,8 @@ def _own_size(x: Value) -> int:
     if isinstance(x, List):
         return _block(8 * len(x)) + sum([_size(part) for part in x.data])  # no C recursion
     if isinstance(x, Character):
-        distinct = set(x.tolist()) - {None}
-        return _block(8 * len(x)) + sum(_block(len(text.encode()) + 1) for text in distinct)
+        lengths = Counter(map(len, map(str.encode, set(x.tolist()) - {None})))
+        return _block(8 * len(x)) + sum(_block(size + 1) * n for size, n in lengths.items())
     if isinstance(x, Vector):
         return _block((8 if isinstance(x, Double) else 4) * len(x))
     if isinstance(x, Call):

@@ -1,4 +1,4 @@
-"""Cutting text into columns, comparing spellings, and escaping for the web."""
+"""Capturing columns from text, comparing spellings, and escaping for the web."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from rlike.values import (
     class_of,
 )
 
-_SIZES = "max.distance = 0.1, costs = NULL, ignore.case = FALSE"
+_MATCHING = "max.distance = 0.1, costs = NULL, ignore.case = FALSE"
 
 
 @builtin("strcapture(pattern, x, proto, perl = FALSE, useBytes = FALSE)")
@@ -60,7 +60,7 @@ def adist(x: Character, y: Character | None, partial: bool, ignore_case: bool) -
     return Double.from_array(np.reshape(cells, (len(x), len(y))), x.names, y.names)
 
 
-@builtin(f"agrepl(pattern, x, {_SIZES}, fixed = TRUE, useBytes = FALSE)", package="base")
+@builtin(f"agrepl(pattern, x, {_MATCHING}, fixed = TRUE, useBytes = FALSE)", package="base")
 def agrepl(pattern: str, x: Character, max_distance: float, ignore_case: bool) -> Value:
     """Whether each string holds the pattern, allowing for misspellings."""
     allowed = np.ceil(max_distance * len(pattern)) if max_distance < 1 else max_distance
@@ -68,7 +68,7 @@ def agrepl(pattern: str, x: Character, max_distance: float, ignore_case: bool) -
 
 
 @builtin(
-    f"agrep(pattern, x, {_SIZES}, value = FALSE, fixed = TRUE, useBytes = FALSE)", package="base"
+    f"agrep(pattern, x, {_MATCHING}, value = FALSE, fixed = TRUE, useBytes = FALSE)", package="base"
 )
 def agrep(pattern: str, x: Character, max_distance: float, ignore_case: bool, value: bool) -> Value:
     """Which strings hold the pattern, allowing for misspellings."""

@@ -100,6 +100,41 @@ def test_a_colour_for_each_row_follows_its_row_into_a_panel(r):
     assert used == [{"#ff0000"}, {"#0000ff"}]
 
 
+def test_a_dashed_line_is_drawn_in_every_panel(r):
+    figure = page(r, "p + geom_line(linetype = 'longdash') + facet_wrap(~ am)")
+    assert [axes.lines[0].is_dashed() for axes in figure.axes] == [True, True]
+
+
+def test_times_are_labelled_in_their_own_zone(r):
+    times = "as.POSIXct('2024-03-01 09:00', 'America/New_York') + 3600 * 0:8"
+    assert {"10:00", "16:00"} <= texts(page(r, f"qplot({times}, 0:8)"))
+
+
+def test_a_number_on_an_axis_of_dates_is_a_date(r):
+    r.run("days <- as.Date('2024-03-01') + 0:9")
+    figure = page(r, "qplot(days, 0:9, colour = days) + geom_vline(xintercept = unclass(days[3]))")
+    points, line = figure.axes[0].collections
+    assert line.get_segments()[0][0, 0] == points.get_offsets()[2, 0]
+
+
+def test_labels_may_be_notation(r):
+    figure = page(r, "p + annotate('text', 3, 9, label = 'R^2 == 0.8', parse = TRUE)")
+    assert "R² = 0.8" in texts(figure)
+
+
+@pytest.mark.parametrize(
+    ("part", "problem"),
+    [
+        ("geom_histogram(bins = '10')", "`bins` in `geom_histogram()` must be one number"),
+        ("coord_cartesian(xlim = 5)", "must be two numbers"),
+        ("scale_x_continuous(limits = 1:3)", "must be two numbers"),
+        ("scale_x_continuous(breaks = 1:3, labels = 1:2)", "different lengths"),
+    ],
+)
+def test_a_bad_argument_is_named(r, part, problem):
+    assert problem in r.error(f"p + {part}").message
+
+
 def test_trends_are_the_models_predictions(r):
     code = "ggplot(mtcars, aes(wt, am)) + geom_smooth(method = glm, method.args = list(binomial))"
     x, y = page(r, code).axes[0].lines[0].get_data()
