@@ -1,0 +1,1 @@
+library(knitr); kable(head(iris,3), caption="Iris"); kable(table(mtcars$cyl,mtcars$am)); kable(coef(summary(lm(mpg~wt,mtcars))), digits=3); kable(summary(cars)); kable(t(c(a=1,b=2)), align="c"); kable(data.frame(x=c(1234.5,NA)), format.args=list(big.mark=","))
