@@ -105,17 +105,17 @@ class _Compiler(PythonSource):
         """Leave the variable's value in `t`, or its promise."""
         further_out = f"{t} = {self.call(load, 'env', self.ref(symbol))}"
         if symbol.name in self.likely_local:
-            self.line(f"try: {t} = v[{symbol.name!r}]")
+            self.line(f"try: {t} = v[{self.ref(symbol.name)}]")
             self.line(f"except KeyError: {further_out}")
             return
         scopes = ["v", "env.parent.vars"] if self.in_function else ["v"]
-        absent = (f"({t} := {scope}.get({symbol.name!r})) is None" for scope in scopes)
+        absent = (f"({t} := {scope}.get({self.ref(symbol.name)})) is None" for scope in scopes)
         self.line(f"if {' and '.join(absent)}: {further_out}")
 
     def operand(self, node: Value, slot: int) -> str:
-        """Python text for the node's value: a number as itself, or else its temporary."""
+        """Python text for the node's value: a number's constant, or else its temporary."""
         if _is_number(node):
-            return f"({unbox(node)!r})"
+            return self.ref(unbox(node))
         self.emit(node, slot)
         return f"t{slot}"
 
@@ -127,7 +127,7 @@ class _Compiler(PythonSource):
         for here, node in enumerate(call.args[1:], start=slot):
             if _is_variable(node):
                 t, further_out = f"t{here}", self.call(load_subscript, "env", self.ref(node))
-                self.line(f"{t} = v.get({node.name!r})")
+                self.line(f"{t} = v.get({self.ref(node.name)})")
                 self.line(f"if {t}.__class__ is {self.ref(Promise)}: {t} = {t}.result")
                 self.line(f"if {t} is None: {t} = {further_out}")
                 texts.append(t)
@@ -157,10 +157,10 @@ class _Compiler(PythonSource):
             return
         function, shortcut = found
         meant = self.ref(function)
-        objections = [f"{self.call(nearest, repr(call.name), 'env')} is not {meant}"]
+        objections = [f"{self.call(nearest, self.ref(call.name), 'env')} is not {meant}"]
         for arg in call.args[1:]:  # `function(x, size) sample(x, size)` may be given no size
             if _is_variable(arg) and arg.name in self.formals:
-                objections.append(self.call(is_absent, f"v.get({arg.name!r})"))
+                objections.append(self.call(is_absent, f"v.get({self.ref(arg.name)})"))
         self.line(f"if {' or '.join(objections)}: {in_full}")
         with self.block("else:"):
             args = self.operands(call.args, slot)
@@ -206,7 +206,7 @@ class _Compiler(PythonSource):
         else:
             items = self.call(control.loop_items, self.operand(sequence, slot), self.ref(call))
         self.likely_local.add(name_of(variable))
-        place = f"v[{name_of(variable)!r}]"
+        place = f"v[{self.ref(name_of(variable))}]"
         self.line(f"r, {place} = {items}, {self.ref(NULL)}")  # which a loop over nothing leaves
         with self.block(f"for {place} in r:"):
             self.loop_body(body, slot)
@@ -251,9 +251,11 @@ class _Compiler(PythonSource):
             _REDEFINED.add(name)
         self.emit(value, slot)
         if name is not None and call.name == "<<-":
-            self.line(f"{self.call(outer_scope, 'env', repr(name))}.vars[{name!r}] = {t}")
+            self.line(
+                f"{self.call(outer_scope, 'env', self.ref(name))}.vars[{self.ref(name)}] = {t}"
+            )
         elif name is not None:
-            self.line(f"v[{name!r}] = {t}")
+            self.line(f"v[{self.ref(name)}] = {t}")
             self.likely_local.add(name)
         elif not isinstance(target, Call) or not target.args:
             raise RError("invalid (do_set) left-hand side to assignment", span=call.span)
@@ -266,7 +268,9 @@ class _Compiler(PythonSource):
     def store(self, call: Call, target: Call, value: str, indices: list[str]) -> None:
         general = self.call(Replacement(call).store, "env", value, _tuple(indices))
         if call.name != "<<-" and target.name != "$" and (name := name_of(target.args[0])):
-            self.line(f"{self.call(quick_store, 'v', repr(name), value, *indices)} or {general}")
+            self.line(
+                f"{self.call(quick_store, 'v', self.ref(name), value, *indices)} or {general}"
+            )
         else:
             self.line(general)
 
@@ -275,7 +279,7 @@ class _Compiler(PythonSource):
         if is_call_to(target, "[", "[[") and is_inline(target) and len(target.args) in (2, 3):
             return self.subscripts(target, slot)
         if target.name == "$" and is_inline(target) and (member := name_of(target.args[1])):
-            return [repr(member)]
+            return [self.ref(member)]
         return None
 
     def short_circuit(self, call: Call, slot: int, last: bool) -> None:
@@ -285,7 +289,9 @@ class _Compiler(PythonSource):
             self.emit(call.args[position], slot + position)
             t = f"t{slot + position}"
             with self.block(f"if {t} is not True and {t} is not False:"):
-                self.line(f"{t} = {self.call(control.connective_operand, t, repr(label), site)}")
+                self.line(
+                    f"{t} = {self.call(control.connective_operand, t, self.ref(label), site)}"
+                )
             return t
 
         x = side(0, "x")
@@ -300,7 +306,7 @@ class _Compiler(PythonSource):
         self.emit(call.args[0], slot)
         x = f"t{slot}"
         quick = f"not {x} if {x}.__class__ is bool else " if call.name == "!" else ""
-        general = self.call(operators.apply_unary, repr(call.name), x, self.ref(call), "env")
+        general = self.call(operators.apply_unary, self.ref(call.name), x, self.ref(call), "env")
         self.line(f"{x} = {quick}{general}")
         self.set_visible(last)
 
@@ -325,7 +331,9 @@ class _Compiler(PythonSource):
         elif left is not None:
             x = self.operand(left, slot)
         y = self.operand(call.args[1], slot + 1)
-        general = self.call(operators.apply_binary, repr(name), x, y, self.ref(call), "env")
+        general = self.call(operators.apply_binary, self.ref(name), x, y, self.ref(call), "env")
+        if name == "^" and x.startswith("t") and unbox(call.args[1]) == 2:
+            return f"{x} * {x} if {x}.__class__ is float else ", general
         return _on_scalars(name, x, y, promise), general
 
     def index(self, call: Call, slot: int, last: bool) -> None:
@@ -337,7 +345,7 @@ class _Compiler(PythonSource):
         )
 
     def member(self, call: Call, slot: int, last: bool) -> None:
-        x, name = self.operand(call.args[0], slot), repr(name_of(call.args[1]))
+        x, name = self.operand(call.args[0], slot), self.ref(name_of(call.args[1]))
         general = self.call(indexing.read_member, x, name, self.ref(call), "env")
         self.quick_or_general(slot, self.call(indexing.quick_member, x, name), general, last)
 
@@ -361,8 +369,6 @@ def _on_scalars(name: str, x: str, y: str, promise: str | None) -> str:
     With the name of the class `Promise`, it also forces `x`.
     """
     variables = [side for side in (x, y) if side.startswith("t")]
-    if name == "^" and y == "(2.0)" and variables:
-        return f"{x} * {x} if {x}.__class__ is float else "
     if name in CONNECTIVES:
         return f"{x} {name} {y} if {x}.__class__ is {y}.__class__ is bool else "
     if name not in _PYTHON_SPELLING:

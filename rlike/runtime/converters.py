@@ -26,6 +26,7 @@ from rlike.values.deparse import deparse_line
 from rlike.values.language import name_of
 
 _SCALARS: dict[type, type[Vector]] = {bool: Logical, int: Double, float: Double, str: Character}
+_LARGEST_COUNT = 2**52  # R's longest vector
 
 
 def converter(kinds: tuple[Any, ...], formal: str) -> Callable[[Value, Environment], object]:
@@ -39,10 +40,9 @@ def converter(kinds: tuple[Any, ...], formal: str) -> Callable[[Value, Environme
         # A number may be NA, but not because it was text such as "a".
         if vector.has_na() and (scalar is not float or not value.has_na()):
             raise RError(invalid)
-        try:
-            return [scalar(item) for item in vector.tolist()]
-        except OverflowError:
-            raise RError(invalid) from None
+        if scalar is int and (abs(vector.data) > _LARGEST_COUNT).any():
+            raise RError(invalid)
+        return [scalar(item) for item in vector.tolist()]
 
     def single(value: Value, _: Environment) -> object:
         if len(value) != 1:

@@ -68,15 +68,26 @@ def find_method(
 
 def operator_method(operator: str, operands: Sequence[Value], env: Environment) -> Method | None:
     """The method for an operator, which either operand may bring."""
-    found = [find_method(operator, x.classes, env, "Ops") for x in operands if "class" in x.attrs]
-    methods = [method for method in found if method is not None]
-    if len(methods) == 2 and methods[0].function is not methods[1].function:
-        labels = [method.dispatch.method for method in methods]
-        if "Ops.difftime" in labels:  # a date plus a duration is the date's business
-            return methods[1 - labels.index("Ops.difftime")]
-        warn(f'Incompatible methods ("{labels[0]}", "{labels[1]}") for "{operator}"')
-        return None
-    return methods[0] if methods else None
+    found = [
+        (method, x)
+        for x in operands
+        if "class" in x.attrs and (method := find_method(operator, x.classes, env, "Ops"))
+    ]
+    if len(found) < 2 or found[0][0].function is found[1][0].function:
+        return found[0][0] if found else None
+    for (method, x), (rival, y) in (found, found[::-1]):
+        # A date plus a duration is the date's business.
+        if rival.dispatch.method == "Ops.difftime" or _claims(x, y, env):
+            return method
+    labels = ", ".join(f'"{method.dispatch.method}"' for method, _ in found)
+    warn(f'Incompatible methods ({labels}) for "{operator}"')
+    return None
+
+
+def _claims(x: Value, y: Value, env: Environment) -> bool:
+    """Whether the class of x asks, by `chooseOpsMethod`, that its method be used and not y's."""
+    method = find_method("chooseOpsMethod", x.classes, env)
+    return method is not None and method.invoke((x, y), (None, None), None, env) is True
 
 
 def required_method(generic: str, x: Value, *envs: Environment) -> Method:

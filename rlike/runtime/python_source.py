@@ -1,4 +1,8 @@
-"""Writing a Python function a line at a time. Its text holds no user text but through `repr`."""
+"""Writing a Python function a line at a time.
+
+Names and numbers are never written into its text, so a user's text cannot become Python, and code
+of the same shape is compiled only once.
+"""
 
 from __future__ import annotations
 
