@@ -34,6 +34,7 @@ from rlike.plugin.api import (
     note,
     number,
     require_rows,
+    significant,
     warn,
     write,
     write_lines,
@@ -52,7 +53,7 @@ from rlike_regression.fitting.irls import (
 from rlike_regression.fitting.links import EPSILON
 from rlike_regression.fitting.responses import outcome_of
 from rlike_regression.fitting.separation import explain_extreme_fit
-from rlike_regression.layout import dropped_lines, estimate_lines, present, significant
+from rlike_regression.layout import dropped_lines, estimate_lines, present
 from rlike_regression.model import GeneralisedRegression
 
 

@@ -17,12 +17,9 @@ from rlike.plugin.api import (
     Style,
     Value,
     as_character,
-    as_double,
-    call,
     coefficient_lines,
     deparse,
     dropped_rows_text,
-    format_number,
     format_numbers,
     grid_lines,
     value_lines,
@@ -38,11 +35,6 @@ def present(parts: Mapping[str, object]) -> List:
 
 def formula_lines(formula: Value) -> list[str]:
     return deparse(formula.with_attrs({}))
-
-
-def significant(number: float, digits: int) -> str:
-    """As `format(signif(number, digits))`."""
-    return format_number(as_double(call("signif", number, digits)).data[0])
 
 
 def estimate_lines(model: List, digits: int, heading: str = "Coefficients:") -> list[str]:

@@ -26,6 +26,7 @@ from rlike.plugin.api import (
     format_numbers,
     format_pval,
     number,
+    significant,
     two_sided_p,
     value_lines,
     warn,
@@ -39,7 +40,6 @@ from rlike_regression.layout import (
     dropped_lines,
     present,
     quartiles,
-    significant,
 )
 from rlike_regression.model import GeneralisedRegression, Regression
 

@@ -211,4 +211,7 @@ def apply_na_action(frame: ModelFrame, action: Value | str | None) -> ModelFrame
         return frame
     if name in ("na.omit", "na.exclude"):
         return frame._holding(without_incomplete_rows(frame._table(), name.removeprefix("na.")))
-    return frame._holding(call(as_function(given, session.env), frame._table()))
+    kept = call(as_function(given, session.env), frame._table())
+    if not isinstance(kept, List) or kept.names != list(frame.columns):
+        raise RError("invalid result from na.action", hint="Use na.omit, na.exclude or na.fail.")
+    return frame._holding(kept)

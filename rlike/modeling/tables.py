@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from rlike.display import coefficient_lines, format_numbers
-from rlike.runtime import note
+from rlike.display import coefficient_lines, format_number, format_numbers
+from rlike.runtime import call, note
 from rlike.values import (
     Array,
     Character,
@@ -45,6 +45,11 @@ def anova_table(
 def log_likelihood(value: float, df: float, nobs: int) -> Double:
     """What `logLik` returns, and `AIC` and `BIC` read."""
     return Double([value], {"nobs": box(nobs), "df": box(df)}).with_class("logLik")
+
+
+def significant(number: float, digits: int) -> str:
+    """As `format(signif(number, digits))`."""
+    return format_number(as_double(call("signif", number, digits)).data[0])
 
 
 def tails(level: float) -> Array:

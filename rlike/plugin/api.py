@@ -116,6 +116,7 @@ from rlike.modeling.least_squares import (
 from rlike.modeling.models import call_lines
 from rlike.modeling.significance import normal_cdf, normal_quantile
 from rlike.modeling.softmax import softmax
+from rlike.modeling.tables import significant
 from rlike.modeling.wald import wald_columns, wald_limits, wald_table
 from rlike.plugin.estimators import likeliest
 from rlike.plugin.explanation import explanation, influences, overview, performance
@@ -252,6 +253,7 @@ __all__ = [  # noqa: RUF022
     "Style", "align", "coefficient_lines", "counted", "decimals_for", "display_width", "escape",
     "format_number", "format_numbers", "format_pval", "format_pvals", "grid_lines", "listed",
     "named_lines", "number_text", "percent", "plain", "value_lines", "widest", "wrap", "zap_small",
+    "significant",
 
     # Formulas and designs
     "Design", "Encoding", "INTERCEPT", "ModelFrame", "Terms", "as_formula", "call_lines",

@@ -92,6 +92,28 @@ def test_simulated_p_values_are_near_the_exact_one(r, test):
     assert simulated == pytest.approx(r.value("fisher.test(m)$p.value"), abs=0.03)
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        "chisq.test(matrix(1:4, 2), simulate.p.value = TRUE, B = 1e14)",
+        "chisq.test(1:4, simulate.p.value = TRUE, B = 1e14)",
+        "fisher.test(matrix(1:6, 2), simulate.p.value = TRUE, B = 1e14)",
+        "car::durbinWatsonTest(lm(dist ~ speed, cars), reps = 1e14)",
+        "simulate(lm(dist ~ speed, cars), 1e14)",
+    ],
+)
+def test_a_simulation_that_could_never_finish_is_refused(r, code):
+    assert r.error(code).message.startswith("cannot allocate")
+
+
+@pytest.mark.parametrize("function", ["dbinom", "pbinom", "qbinom"])
+def test_many_counts_at_once_are_as_one_by_one(r, function):
+    r.run("x <- 0:1999 / 1999" if function == "qbinom" else "x <- c(NA, rep(-1:21, 100))")
+    at_once = r.value(f"{function}(x, 20, 0.3)")
+    singly = r.value(f"sapply(x, function(one) {function}(one, 20, 0.3))")
+    assert at_once == pytest.approx(singly, nan_ok=True)
+
+
 def test_kendall_on_many_rows_counts_ties_as_on_few(r):
     few = r.value("x <- c(1, 2, 2, 3); y <- c(1, 3, 2, 2); cor(x, y, method = 'kendall')")
     assert r.value("cor(rep(x, 600), rep(y, 600), method = 'kendall')") == pytest.approx(few)

@@ -9,6 +9,7 @@ import numpy as np
 from rlike.plugin.api import (
     NULL,
     Array,
+    List,
     ModelFrame,
     Promise,
     RError,
@@ -53,7 +54,8 @@ class Tested(NamedTuple):
     @classmethod
     def of(cls, given: Promise, data: Value | None, order_by: Value | None = None) -> Tested:
         fit = given.value()
-        if fit.inherits("formula"):
+        is_other_model = isinstance(fit, List) and fit.get("model") and not fit.inherits("lm")
+        if fit.inherits("formula") or is_other_model:
             fit = call("lm", fit, data=data or NULL)
         model = regression(fit)
         x, y = model.design.x, model.outcome.y - (0 if model.offset is None else model.offset)

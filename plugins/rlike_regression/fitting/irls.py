@@ -183,8 +183,8 @@ def _halved(search: _Search, trial: Array, previous: Array | None, control: Cont
     diverged = not math.isfinite(search.deviance)
     warn("step size truncated" + (" due to divergence" if diverged else ": out of bounds"))
     for _ in range(min(2 * control.max_iterations, _MOST_HALVINGS)):
-        trial = np.mean([trial, previous], axis=0)
+        trial = (trial + previous) / 2
         search.move_to(trial)
         if search.is_valid:
-            return trial
+            return np.asarray(trial)
     raise RError("inner loop 1; cannot correct step size", hint=_START_HINT)

@@ -29,17 +29,18 @@ from rlike.plugin.api import (
 )
 from rlike_regression.fitting.links import LINKS
 from rlike_regression.teaching.explanation import condition, consequence, quantity, ratio, sum_text
-from rlike_regression.teaching.reading import Effect, Reading
+from rlike_regression.teaching.reading import Effect, Interaction, Reading
 
 _COEFFICIENTS = "coef(m)"
 _MOST_TO_WORK_BY_HAND = 6
+_SEPARATED = 10  # a change in log-odds this large is no real effect
 
 
 def questions(fitted: FittedModel, rng: Random) -> Iterator[ModelQuestion]:
     reading = Reading(fitted)
     usable = [e for e in reading.effects if e.is_readable and 0 < abs(e.size) < math.inf]
     if reading.scale != "identity":
-        usable = [effect for effect in usable if abs(effect.size) < 10]  # or it is separation
+        usable = [effect for effect in usable if abs(effect.size) < _SEPARATED]
     rng.shuffle(usable)
     alone = [effect for effect in usable if not reading.partners(effect)]
     if alone:
@@ -99,39 +100,51 @@ def _size(reading: Reading, effect: Effect, rng: Random) -> Iterator[ModelQuesti
         units = rng.choice([2, 3, 5]) * 10.0 ** math.floor(math.log10(x.std() / 2 or 1))
         units = units if (x % 1).any() else max(units, 1)
         change = f"a rise of {plain(units)} in {effect.label}"
-    total = b * units
-    product = plain(b) if units == 1 else f"{plain(units)} * {plain(b)}"
     if reading.scale not in ("logit", "log"):
-        yield NumberQuestion(
-            f"With any other predictors held fixed, by how much does {change} change"
-            f" {quantity(reading)}? A fall is negative.",
-            total,
-            f"That is the coefficient of {effect.coefficient.name}"
-            + (f", times the rise: {product} = {plain(total)}." if units != 1 else "."),
-            decimals_for(total),
-            [(b, "That is for one unit."), (-total, "Keep the coefficient's sign.")],
-            "A coefficient is the change for one unit of its column.",
-            _COEFFICIENTS,
-        )
-    elif abs(total) < 10:
-        subject = "odds of" if reading.scale == "logit" else "prediction for"
-        yield NumberQuestion(
-            f"With any other predictors held fixed, by what factor does {change} multiply the"
-            f" {subject} {reading.outcome}?",
-            math.exp(total),
-            f"Adding to a log is multiplying: exp({product}) = {ratio(total)}."
-            + " This factor is the odds ratio." * (reading.scale == "logit"),
-            max(3, decimals_for(math.exp(total), 2)),
-            [
-                (total, f"That is the change in {quantity(reading)}. Take exp() of it."),
-                (b, "That is the coefficient itself, on the log scale, and for one unit."),
-                (math.exp(b), "That is the factor for one unit."),
-                (units * math.exp(b), "Multiply by the units first, and then take exp()."),
-                (math.exp(-total), "That is the factor for the opposite change."),
-            ],
-            f"The coefficients add to {quantity(reading)}.",
-            _COEFFICIENTS,
-        )
+        yield _added(reading, effect, units, change)
+    elif abs(b * units) < _SEPARATED:
+        yield _multiplied(reading, b, units, change)
+
+
+def _product_text(units: float, b: float) -> str:
+    return plain(b) if units == 1 else f"{plain(units)} * {plain(b)}"
+
+
+def _added(reading: Reading, effect: Effect, units: float, change: str) -> NumberQuestion:
+    b, total, product = effect.size, effect.size * units, _product_text(units, effect.size)
+    return NumberQuestion(
+        f"With any other predictors held fixed, by how much does {change} change"
+        f" {quantity(reading)}? A fall is negative.",
+        total,
+        f"That is the coefficient of {effect.coefficient.name}"
+        + (f", times the rise: {product} = {plain(total)}." if units != 1 else "."),
+        decimals_for(total),
+        [(b, "That is for one unit."), (-total, "Keep the coefficient's sign.")],
+        "A coefficient is the change for one unit of its column.",
+        _COEFFICIENTS,
+    )
+
+
+def _multiplied(reading: Reading, b: float, units: float, change: str) -> NumberQuestion:
+    total, product = b * units, _product_text(units, b)
+    subject = "odds of" if reading.scale == "logit" else "prediction for"
+    return NumberQuestion(
+        f"With any other predictors held fixed, by what factor does {change} multiply the"
+        f" {subject} {reading.outcome}?",
+        math.exp(total),
+        f"Adding to a log is multiplying: exp({product}) = {ratio(total)}."
+        + " This factor is the odds ratio." * (reading.scale == "logit"),
+        max(3, decimals_for(math.exp(total), 2)),
+        [
+            (total, f"That is the change in {quantity(reading)}. Take exp() of it."),
+            (b, "That is the coefficient itself, on the log scale, and for one unit."),
+            (math.exp(b), "That is the factor for one unit."),
+            (units * math.exp(b), "Multiply by the units first, and then take exp()."),
+            (math.exp(-total), "That is the factor for the opposite change."),
+        ],
+        f"The coefficients add to {quantity(reading)}.",
+        _COEFFICIENTS,
+    )
 
 
 def _prediction(reading: Reading, rng: Random) -> Iterator[ModelQuestion]:
@@ -225,23 +238,26 @@ def _under_interaction(
         _COEFFICIENTS,
     )
     if second.is_comparison:
-        yield NumberQuestion(
-            f"When {second.label} is {second.level}, by how much does {first.change} change"
-            f" {quantity(reading)}? A fall is negative.",
-            b + joint.estimate,
-            f"The main effect plus the interaction: {sum_text(b, joint.estimate)}"
-            f" = {plain(b + joint.estimate)}.",
-            decimals_for(max(abs(b), abs(joint.estimate))),
-            [
-                (
-                    b,
-                    f"You left out the interaction. That is the effect at {second.reference}.",
-                ),
-                (joint.estimate, "That is only the difference between the groups' effects."),
-            ],
-            "Two coefficients apply.",
-            _COEFFICIENTS,
-        )
+        yield _effect_in_group(reading, Interaction(joint, first, second))
+
+
+def _effect_in_group(reading: Reading, interaction: Interaction) -> NumberQuestion:
+    joint, first, second = interaction
+    b = first.coefficient.estimate
+    return NumberQuestion(
+        f"When {second.label} is {second.level}, by how much does {first.change} change"
+        f" {quantity(reading)}? A fall is negative.",
+        b + joint.estimate,
+        f"The main effect plus the interaction: {sum_text(b, joint.estimate)}"
+        f" = {plain(b + joint.estimate)}.",
+        decimals_for(max(abs(b), abs(joint.estimate))),
+        [
+            (b, f"You left out the interaction. That is the effect at {second.reference}."),
+            (joint.estimate, "That is only the difference between the groups' effects."),
+        ],
+        "Two coefficients apply.",
+        _COEFFICIENTS,
+    )
 
 
 def _levels(reading: Reading, usable: list[Effect], rng: Random) -> Iterator[ModelQuestion]:

@@ -39,6 +39,7 @@ _METRICS = {
 }
 """Each method, with scipy's name for it where scipy's definition is the same."""
 _WORTH_SCIPY = 2e7
+_CACHED_TERMS = 30_000
 _MOST_ROWS = 65536
 """The distances between more rows than this take over 16 GB, and R cannot cluster them."""
 
@@ -116,22 +117,25 @@ def row_distances(data: Array, method: str = "euclidean", p: float = 2) -> Array
         return np.asarray(pdist(np.ascontiguousarray(data), metric, **settings))
     by_column = np.ascontiguousarray(data.T)
     distances = np.empty(rows * (rows - 1) // 2)
-    start = 0
-    for row in range(rows - 1):
-        found = _from_one(by_column[:, row, None], by_column[:, row + 1 :], method, p)
+    start, height = 0, max(_CACHED_TERMS // (data.size + 1), 1)
+    for first in range(0, rows - 1, height):
+        some, later = by_column[:, first : first + height, None], by_column[:, None, first + 1 :]
+        table = _between(some, later, method, p)
+        found = table[~np.tri(len(table), len(table.T), k=-1, dtype=bool)]
         distances[start : start + len(found)] = found
         start += len(found)
     return distances
 
 
-def _from_one(one: Array, others: Array, method: str, p: float) -> Array:
-    """The distances from one column to the others. Missing terms are made up for pro rata."""
+def _between(one: Array, others: Array, method: str, p: float) -> Array:
+    """The first axis runs over the variables. Missing terms are made up for pro rata."""
     terms = np.abs(others - one)
     if method == "canberra":
         terms /= np.abs(others) + np.abs(one)
     unknown = np.isnan(terms)
-    counts = len(terms) - unknown.sum(axis=0) if unknown.any() else len(terms)
-    terms[unknown] = 0
+    counts = len(terms)
+    if unknown.any():
+        counts, terms[unknown] = len(terms) - unknown.sum(axis=0), 0
     if method == "binary":
         found = _share_unmatched(one != 0, others != 0, ~unknown)
     elif method == "maximum":

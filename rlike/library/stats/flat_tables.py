@@ -23,7 +23,6 @@ from rlike.values import (
     Value,
     Vector,
     as_character,
-    as_list,
 )
 from rlike.values.deparse import deparse_line
 from rlike.values.extraction import subsettable
@@ -104,9 +103,9 @@ def _summands(side: Value) -> Character | None:
 
 
 def _variables(x: Vector, attribute: str) -> _Variables:
-    if len(x.dim or ()) != 2:
+    held = x.attr(attribute)
+    if not (x.is_matrix and isinstance(held, List)):
         raise RError("'x' must be an \"ftable\" object")
-    held = as_list(x.attr(attribute) or List([]))
     return [(name, as_character(labels).tolist()) for name, labels in held.items()]
 
 

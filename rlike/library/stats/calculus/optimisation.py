@@ -166,9 +166,7 @@ def _on_a_line(problem: _Problem) -> _Outcome:
 
 
 def _search(problem: _Problem, method: str, start: Array) -> _Outcome:
-    from scipy.optimize import Bounds, minimize
-
-    control, start = problem.control, start.clip(problem.low, problem.high)
+    start = start.clip(problem.low, problem.high)
     initial = problem.value(start)
     if not math.isfinite(initial):
         complaints = {
@@ -177,20 +175,33 @@ def _search(problem: _Problem, method: str, start: Array) -> _Outcome:
         }
         raise RError(complaints.get(method, "function cannot be evaluated at initial parameters"))
     if method == "Nelder-Mead":
-        if len(start) == 1:
-            warn(
-                "one-dimensional optimization by Nelder-Mead is unreliable:\n"
-                'use "Brent" or optimize() directly'
-            )
-        step = 0.1 * (np.abs(start).max() or 1)
-        options = {
-            "initial_simplex": start + step * np.eye(len(start) + 1, len(start), -1),
-            "fatol": control.reltol * (abs(initial) + control.reltol),
-            "xatol": step * 1e-5,
-            "maxfev": 1000 * len(start) if control.maxit is None else control.maxit,
-        }
-        found = minimize(problem.penalised, start, method=method, options=options)
-        return found.x, [found.nfev, None], int(not found.success), None
+        return _by_simplex(problem, start, initial)
+    return _by_gradient(problem, method, start)
+
+
+def _by_simplex(problem: _Problem, start: Array, initial: float) -> _Outcome:
+    from scipy.optimize import minimize
+
+    if len(start) == 1:
+        warn(
+            "one-dimensional optimization by Nelder-Mead is unreliable:\n"
+            'use "Brent" or optimize() directly'
+        )
+    control, step = problem.control, 0.1 * (np.abs(start).max() or 1)
+    options = {
+        "initial_simplex": start + step * np.eye(len(start) + 1, len(start), -1),
+        "fatol": control.reltol * (abs(initial) + control.reltol),
+        "xatol": step * 1e-5,
+        "maxfev": 1000 * len(start) if control.maxit is None else control.maxit,
+    }
+    found = minimize(problem.penalised, start, method="Nelder-Mead", options=options)
+    return found.x, [found.nfev, None], int(not found.success), None
+
+
+def _by_gradient(problem: _Problem, method: str, start: Array) -> _Outcome:
+    from scipy.optimize import Bounds, minimize
+
+    control = problem.control
     options = {"maxiter": 1000 if control.maxit is None else control.maxit, "gtol": 1e-8}
     bounds = Bounds(problem.low, problem.high) if method == "L-BFGS-B" else None
     if bounds:

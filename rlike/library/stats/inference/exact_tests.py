@@ -27,8 +27,8 @@ def _exact_p_value(law: Discrete, mean: float, x: float, alternative: str) -> fl
     """Two-sided, it is the probability of the outcomes that are no likelier than `x`."""
 
     def tails(at_most: float, at_least: float) -> tuple[Array, Array]:
-        below = probability(law, np.array(at_most), True, False)
-        return below, probability(law, np.array(at_least - 1), False, False)
+        below = probability(law, np.array(at_most), lower=True, log=False)
+        return below, probability(law, np.array(at_least - 1), lower=False, log=False)
 
     if alternative != "two.sided":
         return sided(alternative, *tails(x, x))
@@ -37,8 +37,8 @@ def _exact_p_value(law: Discrete, mean: float, x: float, alternative: str) -> fl
     outcomes = np.arange(
         max(np.floor(mean - reach), 0), np.minimum(mean + reach, law.support()[1]) + 1
     )
-    limit = density(law, np.array(x), False) * AS_LIKELY
-    likelier = outcomes[density(law, outcomes, False) > limit]
+    limit = density(law, np.array(x), log=False) * AS_LIKELY
+    likelier = outcomes[density(law, outcomes, log=False) > limit]
     return float(sum(tails(likelier[0] - 1, likelier[-1] + 1))) if len(likelier) else 1.0
 
 
@@ -76,8 +76,8 @@ def binom_test(
         parameter={"number of trials": trials},
         p_value=_exact_p_value(Binomial(trials, np.array(p)), trials * p, wins, alternative),
         conf_int=interval(
-            quantile(Beta(wins, losses + 1), below, True, False) if wins else 0,
-            quantile(Beta(wins + 1, losses), above, False, False) if losses else 1,
+            quantile(Beta(wins, losses + 1), below, lower=True, log=False) if wins else 0,
+            quantile(Beta(wins + 1, losses), above, lower=False, log=False) if losses else 1,
             conf_level,
         ),
         estimate={"probability of success": wins / trials},
@@ -106,8 +106,8 @@ def poisson_test(
         parameter={"time base": time},
         p_value=_exact_p_value(Poisson(r * time), r * time, events, alternative),
         conf_int=interval(
-            quantile(Gamma(events, time), below, True, False),
-            quantile(Gamma(events + 1, time), above, False, False),
+            quantile(Gamma(events, time), below, lower=True, log=False),
+            quantile(Gamma(events + 1, time), above, lower=False, log=False),
             conf_level,
         ),
         estimate={"event rate": events / time},

@@ -60,25 +60,15 @@ def t_test(
     y = supplied(y)
     if np.isnan(mu):
         raise RError("'mu' must be a single number")
-    if y is None and paired:
-        raise RError("'y' is missing for paired test")
-    if y is None:
-        method, target, samples = "One Sample", "mean", {"mean of x": observations(x.value())}
-    elif paired:
-        method, target = "Paired", "mean difference"
-        samples = {target: paired_differences(x, y, "not all arguments have the same length")}
-    else:
-        method, target = f"{'' if var_equal else 'Welch'} Two Sample", "difference in means"
-        samples = {"mean of x": observations(x.value()), "mean of y": observations(y.value(), "y")}
+    method, target, samples = _t_design(x, y, paired, var_equal)
     means = {name: precise_mean(sample) for name, sample in samples.items()}
     first, *second = means.values()
     error, df = standard_error(list(samples.values()), var_equal)
     if error < 10 * np.finfo(float).eps * max(map(abs, means.values())):
         raise RError("data are essentially constant")
     t = np.divide(first - sum(second) - mu, error)
-    below, above = quantile(
-        Student(df), np.array(tail_areas(alternative, conf_level)), False, False
-    )
+    areas = np.array(tail_areas(alternative, conf_level))
+    below, above = quantile(Student(df), areas, lower=False, log=False)
     return htest(
         statistic={"t": t},
         parameter={"df": float(df)},
@@ -91,6 +81,21 @@ def t_test(
         method=f"{method} t-test",
         data_name=label(x, y),
     )
+
+
+def _t_design(
+    x: Promise, y: Promise | None, paired: bool, pooled: bool
+) -> tuple[str, str, dict[str, Array]]:
+    """The kind of t test, what it estimates, and its samples by the names of their means."""
+    if y is None:
+        if paired:
+            raise RError("'y' is missing for paired test")
+        return "One Sample", "mean", {"mean of x": observations(x.value())}
+    if paired:
+        differences = paired_differences(x, y, "not all arguments have the same length")
+        return "Paired", "mean difference", {"mean difference": differences}
+    samples = {"mean of x": observations(x.value()), "mean of y": observations(y.value(), "y")}
+    return f"{'' if pooled else 'Welch'} Two Sample", "difference in means", samples
 
 
 def paired_differences(x: Promise, y: Promise, complaint: str) -> Array:
@@ -157,8 +162,8 @@ def var_test(
         parameter={"num df": m, "denom df": n},
         p_value=sided(alternative, law.tail(f, True), law.tail(f, False)),
         conf_int=interval(
-            estimate / quantile(law, below, False, False),
-            estimate / quantile(law, above, True, False),
+            estimate / quantile(law, below, lower=False, log=False),
+            estimate / quantile(law, above, lower=True, log=False),
             conf_level,
         ),
         estimate={"ratio of variances": estimate},

@@ -15,10 +15,11 @@ from rlike.library.stats.probability.inverse_normal import inverse_normal, scala
 from rlike.library.stats.probability.random_stream import RandomStream
 from rlike.library.stats.probability.rejection_draws import MOST_ONE_BY_ONE, one_by_one
 from rlike.library.stats.probability.saddle_point import LOG_TWO_PI, log_binomial, log_poisson
-from rlike.values import Array, Double, Integer, RError, warn
+from rlike.values import Array, Double, Integer, RError, Unsupported, warn
 from rlike.values.vectors import MAX_INTEGER
 
 _LOG_TINY = -700
+_LARGEST_NCP = 100_000  # beyond which the series take minutes, and Ctrl-C cannot stop them
 _WORTH_SCIPY = 1000  # for fewer values, its import costs the most
 
 
@@ -376,6 +377,8 @@ class Noncentral(Distribution):
     def __init__(self, name: str, central: Distribution, *parameters: Array) -> None:
         from scipy import stats
 
+        if (np.abs(parameters[-1]) > _LARGEST_NCP).any():
+            raise Unsupported(f"rlike takes an 'ncp' of at most {_LARGEST_NCP}")
         self.frozen, self.central = getattr(stats, name)(*parameters), central
         self.valid = central.valid & ~np.isnan(self.frozen.support()[0])
 

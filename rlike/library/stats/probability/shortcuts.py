@@ -15,6 +15,7 @@ import numpy as np
 from rlike.library.stats.probability.continuous import Distribution
 from rlike.library.stats.probability.families import Family
 from rlike.library.stats.probability.random_stream import session_stream
+from rlike.values import RError
 from rlike.values.environment import Raw
 from rlike.values.vectors import MAX_INTEGER
 
@@ -36,7 +37,10 @@ class Shortcuts:
         numbers = [_finite(raw) for raw in (*given, *self.defaults[len(given) :])]
         if len(given) > len(self.defaults) or None in numbers:
             return None
-        law = self.make(*np.array(numbers))
+        try:
+            law = self.make(*np.array(numbers))
+        except RError:
+            return None
         return law if law.valid else None
 
     def _law_of(self, given: tuple[Raw, ...]) -> Distribution | None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 import numpy as np
 
 from rlike.kernels import Loop
@@ -23,7 +25,7 @@ def weighted_sample(stream: RandomStream, weights: Array, size: int, replace: bo
     p = weights / weights.cumsum()[-1]
     if replace and np.count_nonzero(len(p) * p > 0.1) > _ALIAS_FROM:
         return _by_alias(stream, p, size)
-    order = _descending_order(p)
+    order = _few_in_order(p.tobytes()) if len(p) <= _ALIAS_FROM else _descending_order(p)
     if replace or size < 2:
         return np.asarray(order[p[order].cumsum()[:-1].searchsorted(stream.uniform(size))])
     return _without_replacement(stream.uniform(size), p, order)
@@ -39,6 +41,12 @@ def _without_replacement(uniforms: Array, p: Array, order: Array) -> Array:
         np.subtract(cumulative[place + 1 :], mass, out=cumulative[place:-1])
         cumulative, total = cumulative[:-1], total - mass
     return np.array(drawn, np.int64)
+
+
+@lru_cache(maxsize=8)
+def _few_in_order(packed: bytes) -> Array:
+    """A simulation's loop draws again and again with the same probabilities."""
+    return _descending_order(np.frombuffer(packed))
 
 
 def _descending_order(p: Array) -> Array:
@@ -86,19 +94,25 @@ def _by_alias(stream: RandomStream, p: Array, size: int) -> Array:
 
 
 def _alias_table(p: Array) -> tuple[Array, Array]:
-    """Top up each underfull cell from an overfull one, which may then be underfull in its turn."""
-    scaled = p * len(p)
-    underfull = np.flatnonzero(scaled < 1).tolist()
-    overfull = np.flatnonzero(scaled >= 1).tolist()[::-1]
-    queue, share, alias = underfull + overfull, scaled.tolist(), list(range(len(p)))
-    donor = len(underfull)
-    for cell in queue[:-1] if underfull else ():
+    """Each cell's own share, and the overfull cell that tops it up."""
+    share, alias = p * len(p), np.arange(len(p))
+    underfull, overfull = np.flatnonzero(share < 1), np.flatnonzero(share >= 1)[::-1]
+    if len(underfull):
+        Loop.expect(3 * len(p))
+        _top_up(np.append(underfull, overfull), len(underfull), share, alias)
+    return share, alias
+
+
+@Loop
+def _top_up(queue: Array, donor: int, share: Array, alias: Array) -> None:
+    """Each cell takes from the donor, which may then be underfull in its turn."""
+    for place in range(len(queue) - 1):
         if donor == len(queue):
             break
-        alias[cell] = queue[donor]
-        share[queue[donor]] += share[cell] - 1
-        donor += share[queue[donor]] < 1
-    return np.array(share), np.array(alias)
+        cell, giver = queue[place], queue[donor]
+        alias[cell] = giver
+        share[giver] += share[cell] - 1
+        donor += share[giver] < 1
 
 
 def _cells_and_coins(stream: RandomStream, n: int, wanted: int) -> tuple[Array, Array]:

@@ -46,6 +46,12 @@ def test_correlations_and_normality_print_as_rcmdrmisc_2_7_does(r):
     assert " am = 1 \n" in printed and "W = 0.9458, p-value = 0.5363" in printed
 
 
+def test_confint_obeys_its_type(r):
+    r.run("m <- glm(am ~ wt, binomial, mtcars)")
+    wald = r.value('car::Confint(m, type = "Wald")[, -1]')
+    assert wald == pytest.approx(r.value("confint.default(m)"))
+
+
 def test_reset_notes_the_powers_of_a_dummy(r):
     code = 'library(lmtest); resettest(lm(mpg ~ wt + {}, mtcars), type = "regressor")'
     assert "2 of the 4" in r.notes(code.format("am"))[0]
