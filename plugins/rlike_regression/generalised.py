@@ -106,15 +106,15 @@ def glm(
             f"{frame.response_name} is 0 or 1, but without a family glm() fits a straight line."
             " For a logit, add family = binomial."
         )
-    steps = _control(settings)
-    fit = fit_glm(design.x, outcome, chosen, frame.offset, steps, start=_start(start, design))
+    steps, offsets = _control(settings), frame.offset
+    fit = fit_glm(design.x, outcome, chosen, offsets, steps, start=_start(start, design))
     if not singular_ok:
         require_full_rank(design, fit.solution)
     _report_trouble(fit, chosen, outcome, frame)
 
     encoding = design.encoding.components()
     parts = {
-        **_results(fit, design, outcome, described, frame.offset, steps),
+        **_results(fit, design, outcome, chosen, described, offsets, steps),
         "model": frame.to_r(encoding["terms"]) if model else None,
         "na.action": frame.na_action,
         "x": design.to_r() if x else None,
@@ -123,7 +123,7 @@ def glm(
         "formula": formula,
         "terms": encoding["terms"],
         "data": data or frame.terms.env,
-        "offset": NULL if frame.offset is None else Double(frame.offset),
+        "offset": NULL if offsets is None else Double(offsets),
         "control": settings,
         "method": "glm.fit",
         "contrasts": encoding.get("contrasts", NULL),
@@ -175,6 +175,8 @@ def _control(settings: List) -> Control:
     def trace(iteration: int, deviance: float) -> None:
         write(f"Deviance = {format_number(deviance)} Iterations - {iteration}\n")
 
+    if settings is _USUAL_SETTINGS:
+        return USUAL_CONTROL
     epsilon, steps, traced = (number(settings.get(name)) for name in ("epsilon", "maxit", "trace"))
     return Control(epsilon, int(min(steps, 1e9)), trace if traced else None)
 
@@ -207,6 +209,7 @@ def _results(
     fit: GlmFit,
     design: Design,
     outcome: Outcome,
+    family: Family,
     described: List,
     offset: Array | None,
     control: Control,
@@ -214,7 +217,7 @@ def _results(
     def by_row(values: Array) -> Double:
         return Double(values).with_names(design.rows)
 
-    family, intercept = family_from(described), design.encoding.terms.intercept
+    intercept = design.encoding.terms.intercept
     decomposition = Decomposition(
         design, fit.working_response, fit.working_weights, fit.solution, aliasing_tolerance(control)
     )

@@ -62,7 +62,7 @@ def least_squares(
 
 def linear_predictor(x: Array, coefficients: Array, offset: Array | None = None) -> Array:
     """X times the coefficients, where an aliased one counts as 0."""
-    known = np.where(np.isnan(coefficients), 0, coefficients)
+    known = np.where(np.isnan(coefficients), 0.0, coefficients)
     if len(x) <= _SUMMED_BY_COLUMN:
         # BLAS rounds its last few rows otherwise, which would break ties on a ROC curve.
         product = np.multiply(x.T, known[:, None], order="C").sum(axis=0)

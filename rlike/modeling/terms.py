@@ -143,12 +143,12 @@ class Terms(NamedTuple):
         )
 
     def to_r(self) -> Call:
-        offsets = self.offsets
+        offsets, labels = self.offsets, Character(self.labels)
         attrs = {
             "variables": Call("list", self.variables),
             "offset": Integer(np.add(offsets, 1)) if offsets else None,
-            "factors": self._factors(),
-            "term.labels": Character(self.labels),
+            "factors": self._factors(labels),
+            "term.labels": labels,
             "order": Integer([len(term) for term in self.terms]),
             "intercept": box(int(self.intercept)),
             "response": box(int(self.response is not None)),
@@ -159,14 +159,14 @@ class Terms(NamedTuple):
         }
         return self.formula.with_attrs({k: v for k, v in attrs.items() if v is not None})
 
-    def _factors(self) -> Integer:
+    def _factors(self, labels: Character) -> Integer:
         if not self.terms:
             return Integer([])
         table = np.zeros((len(self.variables), len(self.terms)), np.int64, order="F")
         for column, (term, flags) in enumerate(zip(self.terms, self.contrasted(), strict=True)):
             for variable, contrasted in zip(term, flags, strict=True):
                 table[variable, column] = 1 if contrasted else 2
-        return Integer.from_array(table, list(map(code_label, self.variables)), self.labels)
+        return Integer.from_array(table, list(map(code_label, self.variables)), labels)
 
     @classmethod
     def from_r(cls, value: Value) -> Terms:
