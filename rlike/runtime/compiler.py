@@ -278,8 +278,8 @@ class _Compiler(PythonSource):
         """What an assignment's target ends in, if that is a name or one or two plain subscripts."""
         if is_call_to(target, "[", "[[") and is_inline(target) and len(target.args) in (2, 3):
             return self.subscripts(target, slot)
-        if target.name == "$" and is_inline(target) and (member := name_of(target.args[1])):
-            return [self.ref(member)]
+        if target.name == "$" and is_inline(target):
+            return [self.ref(name_of(target.args[1]))]
         return None
 
     def short_circuit(self, call: Call, slot: int, last: bool) -> None:
@@ -425,6 +425,8 @@ def _form_of(call: Call) -> _Form | None:
     is_sign = call.name in ("+", "-") and len(call.args) == 1
     form, arities = _FORMS.get("!" if is_sign else call.name, (None, ()))
     if len(call.args) not in arities or call.name in _REDEFINED:
+        return None
+    if call.name == "$" and name_of(call.args[1]) is None:
         return None
     evaluated = call.args[:1] if call.name == "$" else call.args  # x$... is a plain name
     unnamed = call.names[:1] if call.name == "switch" else call.names
