@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlike.plugin.api import Array, Mask, RError, softmax
+from rlike.plugin.api import Array, Mask, softmax, wide_product
 from rlike_choice.newton import Point
 
 _BLOCK = 2048  # cases at a time, so that the work stays in the processor's cache
-_STRIP = 256  # BLAS splits a longer product among threads, which costs more than it saves
 
 
 def baseline_utilities(x: Array, coefficients: Array) -> Array:
@@ -18,21 +17,6 @@ def baseline_utilities(x: Array, coefficients: Array) -> Array:
     utilities = np.zeros((len(coefficients) + 1, len(x)))
     np.matmul(coefficients, x.T, out=utilities[1:])
     return utilities
-
-
-def _cross(a: Array, b: Array) -> Array:
-    """`a @ b.T` for two wide matrices, strip by strip."""
-    whole = a.shape[1] // _STRIP * _STRIP
-    left, right = (m[:, :whole].reshape(len(m), -1, _STRIP) for m in (a, b))
-    strips = left.transpose(1, 0, 2) @ right.transpose(1, 2, 0)
-    return np.asarray(strips.sum(axis=0) + a[:, whole:] @ b[:, whole:].T)
-
-
-def require_finite(x: Array, names: list[str]) -> None:
-    finite = np.isfinite(x).all(axis=0)
-    if not finite.all():
-        hint = f"{names[finite.argmin()]} has missing or infinite values; log(0) is one cause."
-        raise RError("NA/NaN/Inf in 'x'", hint=hint)
 
 
 class BaselineLogit(NamedTuple):
@@ -57,12 +41,12 @@ class BaselineLogit(NamedTuple):
             choice = softmax(utilities)
             chances, log_totals = choice.shares, choice.log_totals
             value += float((counts * (utilities - log_totals)).sum())
-            gradient += _cross(counts[1:] - totals * chances[1:], x.T)
+            gradient += wide_product(counts[1:] - totals * chances[1:], x.T)
             # Between classes j and k the information is X' diag(n p_j (1[j = k] - p_k)) X.
             weighted = x.T * np.sqrt(totals)
             spread = (chances[1:, None] * weighted).reshape(len(coefficients), len(x))
-            information -= _cross(spread, spread)
-            own += _cross(spread, weighted)
+            information -= wide_product(spread, spread)
+            own += wide_product(spread, weighted)
         for start in range(0, len(coefficients), width):
             block = slice(start, start + width)
             information[block, block] += own[block]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlike.plugin.api import Array
+from rlike.plugin.api import Array, RError
 
 _HALVINGS = 30
 _FLAT = 1e-14  # of the greatest curvature: a direction that the data say nothing about
@@ -51,6 +51,9 @@ def ascent(likelihood: Likelihood, point: Point) -> Iterator[Step]:
 
 def covariance(information: Array) -> Array:
     """The inverse, or for collinear columns a generalised one, whatever the columns' units."""
+    if not np.isfinite(information).all():
+        hint = "A predictor's values are too large to square. Divide it by a power of ten."
+        raise RError("non-finite value supplied by optim", hint=hint)
     scale = np.sqrt(np.abs(information.diagonal()))
     scale[scale == 0] = 1
     units = np.outer(scale, scale)

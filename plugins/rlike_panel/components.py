@@ -19,6 +19,7 @@ from rlike.plugin.api import (
     Solution,
     least_squares,
     linear_predictor,
+    require_memory,
     unscaled_covariance,
 )
 from rlike_panel.panels import Effect, Grouping, Panel
@@ -64,6 +65,7 @@ class Components(NamedTuple):
         No demeaning does that. The individuals are demeaned, and the periods' effects are fitted
         by ridge regression, whose penalty adds a row for each period.
         """
+        require_memory(3 * panel.size * panel.time.size)
         individual, time = self.effects
         one_way = Components(self.idiosyncratic, [individual])
         periods = panel.time.spread(np.eye(panel.time.size) * np.sqrt(time / self.idiosyncratic))
@@ -82,7 +84,7 @@ def estimate(table: Array, panel: Panel, effect: Effect, method: Method) -> Comp
     """A negative estimate of a variance becomes 0."""
     within = panel.within(table, effect)
     varying = varying_columns(table, within)
-    solution, left = _regress(within[:, [*varying, -1]])
+    solution, left = regress(within[:, [*varying, -1]])
     room, groupings = panel.size - panel.effect_count(effect), panel.groupings(effect)
     if room <= solution.rank:
         hint = "Random effects need several rows for each individual. Check the index."
@@ -94,12 +96,10 @@ def estimate(table: Array, panel: Panel, effect: Effect, method: Method) -> Comp
     if method != "nerlove" and not panel.is_balanced:
         return _unbiased(table, panel, effect, method, varying[solution.kept])
     if method == "walhus":
-        errors = _regress(table)[1][:, None]
+        errors = regress(table)[1][:, None]
     else:
-        errors = (table[:, -1] - linear_predictor(table[:, varying], solution.coefficients))[
-            :, None
-        ]
-        errors -= errors.mean()
+        net = table[:, -1] - linear_predictor(table[:, varying], solution.coefficients)
+        errors = net[:, None] - net.mean()
     unexplained = float((panel.within(errors, effect) ** 2).sum())
     if method == "nerlove":
         levels = panel.two_way_effects(errors) if effect == "twoways" else None
@@ -110,7 +110,8 @@ def estimate(table: Array, panel: Panel, effect: Effect, method: Method) -> Comp
     return Components(noise, [max(variance, 0) for variance in variances])
 
 
-def _regress(table: Array) -> tuple[Solution, Array]:
+def regress(table: Array) -> tuple[Solution, Array]:
+    """Least squares of the last column on the others, and its residuals."""
     solution = least_squares(table[:, :-1], table[:, -1])
     return solution, table[:, -1] - linear_predictor(table[:, :-1], solution.coefficients)
 
@@ -118,7 +119,7 @@ def _regress(table: Array) -> tuple[Solution, Array]:
 def _swamy_arora(table: Array, grouping: Grouping, noise: float) -> float:
     """From the regression of the group means, in Baltagi and Chang's form for unequal groups."""
     sums = grouping.sums(table)
-    solution, left = _regress(sums / np.sqrt(grouping.sizes)[:, None])
+    solution, left = regress(sums / np.sqrt(grouping.sizes)[:, None])
     if grouping.size <= solution.rank:
         raise RError(
             f"model not estimable: {table.shape[1] - 1} coefficient(s) (incl. intercept) to be"

@@ -24,7 +24,7 @@ from rlike.plugin.api import (
     write_lines,
 )
 from rlike_panel.panels import Dimension, Grouping
-from rlike_panel.problem import Problem, as_model
+from rlike_panel.problem import Problem, as_model, coefficient_names
 from rlike_panel.summaries import DIGITS, covariance_of, deviance, table_lines
 
 Contrast = Literal["level", "dfirst", "dmean"]
@@ -79,7 +79,7 @@ def fixef(object_: Value, effect: str | None, type_: Contrast, vcov: Value | Non
 def _errors(
     model: List, problem: Problem, grouping: Grouping, contrast: Contrast, covariance: Array
 ) -> Array:
-    means = grouping.means(problem.predictors(model.field("coefficients", Double).names or []))
+    means = grouping.means(problem.predictors(coefficient_names(model)))
     with np.errstate(all="ignore"):
         noise = deviance(model) / (number(model.get("df.residual")) * grouping.sizes)
     if contrast == "dfirst":

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from rlike.plugin.api import (
     INTERCEPT,
-    Double,
     List,
     Value,
     builtin,
@@ -13,7 +12,7 @@ from rlike.plugin.api import (
     plain,
     training_frame,
 )
-from rlike_panel.problem import effect_of, estimator_of, panel_of
+from rlike_panel.problem import coefficient_names, effect_of, estimator_of, panel_of
 from rlike_panel.summaries import r_squared, tests_of, vcov
 
 _MOST_SHOWN = 6
@@ -40,7 +39,7 @@ def explain_plm(model: List) -> Value:
     panel, response = panel_of(model), training_frame(model).response_name
     individual, time = model.field("index", List).names or []
     unit = {"individual": individual, "time": time, "twoways": f"{individual} and {time}"}
-    names = model.field("coefficients", Double).names or []
+    names = coefficient_names(model)
     slopes = [
         f"One more unit of {name} goes with {plain(abs(slope))} {'more' if slope > 0 else 'less'}"
         f" {response}, which is {'' if p_value < 0.05 else 'not '}significant at the 5% level."

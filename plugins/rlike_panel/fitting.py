@@ -37,6 +37,7 @@ from rlike.plugin.api import (
     make_frame,
     model_frame,
     note,
+    require_rows,
     response_of,
     row_count,
     row_names,
@@ -48,7 +49,7 @@ from rlike.plugin.api import (
 from rlike_panel.components import Components, Method, estimate
 from rlike_panel.frames import DUPLICATES, as_series, index_of, panel_order, plain_series
 from rlike_panel.panels import Effect, Panel
-from rlike_panel.problem import Estimator, Problem, table_of
+from rlike_panel.problem import Estimator, Problem, with_response
 
 _SERIES_FUNCTIONS = ("lag", "lead", "diff", "Within", "Between")
 
@@ -89,7 +90,7 @@ def plm(
     _require_sense(written, model, effect)
     frame, keys = _sorted_frame(written, data, index_of(data, index), subset, na_action)
     design = design_matrix(frame)
-    problem = Problem(table_of(frame, design), design.columns, Panel.of(keys), model, effect)
+    problem = Problem(with_response(frame, design), design.columns, Panel.of(keys), model, effect)
     parts: dict[str, Value] = {}
     if model == "random":
         components = estimate(problem.table, problem.panel, effect, random_method)
@@ -158,8 +159,7 @@ def _sorted_frame(
     if uses_series(formula):
         formula, table = _with_panel_lags(formula), with_series(table, keys)
     frame = model_frame(formula, table, subset=subset, na_action=na_action)
-    if frame.size == 0:
-        raise RError("0 (non-NA) cases", hint="No row has a value for every variable.")
+    require_rows(frame)
     if frame.offset is not None:
         raise Unsupported("rlike's plm does not take an offset")
     if keys.get(frame.response_name):
@@ -173,14 +173,18 @@ def _sorted_frame(
     order = panel_order(keys)[0]
     if order is None:
         return frame, keys
+    _note_outside_variables(formula, table, frame.terms.env)
+    return frame.take(order)._replace(na_action=frame.na_action), take_rows(keys, order)
+
+
+def _note_outside_variables(formula: Call, table: List, env: Environment) -> None:
     for name in free_names(formula):
-        outside = NULL if table.get(name) else frame.terms.env.lookup(name) or NULL
+        outside = NULL if table.get(name) else env.lookup(name) or NULL
         if row_count(outside) == row_count(table):
             note(
                 f"R sorts the data but not {name}, so their rows part. Make {name} a column.",
                 about=name,
             )
-    return frame.take(order)._replace(na_action=frame.na_action), take_rows(keys, order)
 
 
 def _require_distinct(keys: List) -> None:

@@ -30,6 +30,7 @@ from rlike.plugin.api import (
     make_frame,
     number,
     row_count,
+    stable_order,
     take_rows,
     unfactor,
     warn,
@@ -66,7 +67,7 @@ def index_of(data: Value, index: Vector | None = None) -> List:
         else:
             raise RError("the index no longer fits the rows", hint="Keep the index's columns.")
     if index is not None and not isinstance(index, Character):
-        return _balanced_index(row_count(table), int(number(index)))
+        return _balanced_index(row_count(table), number(index))
     names = (table.names or [])[:2] if index is None else index.tolist()
     if len(names) not in (1, 2):
         raise Unsupported("'index' must name the individual, or the individual and the period")
@@ -95,17 +96,17 @@ def _factor(table: List, name: str, role: str) -> Integer:
     return factor.with_attrs(factor.keeping("levels", "class"))
 
 
-def _balanced_index(size: int, count: int) -> List:
-    if count < 1 or size % count or size == 0:
+def _balanced_index(size: int, count: float) -> List:
+    if not 1 <= count <= size or size % int(count):
         raise RError("unbalanced panel, cannot use numeric 'index'")
-    individual, time = np.divmod(np.arange(size), size // count)
+    individual, time = np.divmod(np.arange(size), size // int(count))
     return _as_index(
         {"id": as_factor(Integer(individual + 1)), "time": as_factor(Integer(time + 1))}
     )
 
 
 def _running_count(individual: Integer) -> Integer:
-    order = np.argsort(individual.data, kind="stable")
+    order = stable_order(individual.data)
     ranked = individual.data[order]
     counts = np.empty(len(order), np.int64)
     counts[order] = np.arange(len(order)) - np.searchsorted(ranked, ranked)
@@ -121,11 +122,6 @@ def panel_order(index: List) -> tuple[Array | None, int | None]:
     order = np.argsort(keys, kind="stable")
     repeats = order[1:][np.diff(keys[order]) == 0]
     return order, int(repeats[0]) if len(repeats) else None
-
-
-def row_keys(index: List) -> Character:
-    """Such as "1-1935"."""
-    return as_character(call("paste", *index.tolist(), sep="-"))
 
 
 def as_series(column: Vector, index: List) -> Vector:
@@ -165,7 +161,7 @@ def pdata_frame(x: Value, index: Vector | None, drop_index: bool, row_names: boo
     if order is not None:
         table, keys = take_rows(table, order), take_rows(keys, order)
     if row_names and repeat is None:
-        table = table.with_attr("row.names", row_keys(keys))
+        table = table.with_attr("row.names", call("paste", *keys.tolist(), sep="-"))
     return table.with_attr("index", keys).with_class("pdata.frame", "data.frame")
 
 
@@ -175,7 +171,7 @@ def as_data_frame(x: List) -> List:
     return make_frame(x.items())
 
 
-@builtin("index(x, which = NULL, ...)")
+@builtin("index(x, which = NULL, ...)", generic=True)
 def index(x: Value, which: Vector | None) -> Value:
     """The individual and the period of each row of a panel, a series or a model."""
     if x.inherits("plm"):

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from rlike.plugin.api import Array, Character, Integer, List, Vector, make_factor
+from rlike.plugin.api import Array, Character, List, Vector, make_factor, require_memory
 
 Dimension = Literal["individual", "time"]
 Effect = Literal["individual", "time", "twoways"]
@@ -34,8 +34,9 @@ class Grouping(NamedTuple):
         """The number of groups."""
         return len(self.sizes)
 
-    def to_r(self) -> Integer:
-        return make_factor(self.codes, self.labels)
+    def among(self, rows: Array) -> Grouping:
+        """The groups of some of the rows."""
+        return Grouping.of(make_factor(self.codes[rows], self.labels))
 
     def sums(self, table: Array) -> Array:
         """A row for each group, from a matrix with a row for each of the panel's."""
@@ -98,6 +99,7 @@ class Panel(NamedTuple):
         """Least squares on both sets of dummies, solving equations for the smaller set alone."""
         is_long = self.time.size > self.individual.size
         many, few = (self.time, self.individual) if is_long else self
+        require_memory(3 * many.size * few.size)
         cells = np.bincount(many.codes * few.size + few.codes, minlength=many.size * few.size)
         overlap = cells.reshape(many.size, few.size).astype(np.float64)
         normal = np.diag(few.sizes) - (overlap.T / many.sizes) @ overlap

@@ -14,22 +14,27 @@ from rlike.plugin.api import (
     Example,
     List,
     ModelKind,
+    Unsupported,
     Value,
     Vector,
+    as_double,
     as_integer,
     as_list,
+    augmented,
+    broom_table,
     builtin,
     call,
     is_frame,
     note,
     take_rows,
+    training_frame,
     warn,
 )
 from rlike_panel.effects import fixed_effects
 from rlike_panel.fitting import uses_series, with_series
 from rlike_panel.frames import index_of
 from rlike_panel.panels import Dimension
-from rlike_panel.problem import Problem
+from rlike_panel.problem import Problem, coefficient_names
 
 
 @builtin("fitted.plm(object, model = NULL, effect = NULL, ...)")
@@ -49,7 +54,7 @@ def response(object_: List) -> Double:
 @builtin("model.matrix.plm(object, model = NULL, effect = NULL, ...)")
 def model_matrix(object_: List) -> Double:
     """The predictors as the estimator transforms them."""
-    names = object_.field("coefficients", Double).names or []
+    names = coefficient_names(object_)
     x, _ = Problem.of_model(object_).regression(names)
     return Double.from_array(x, object_.field("residuals", Double).names_vector, names)
 
@@ -82,6 +87,21 @@ def predict(object_: List, newdata: Value | None, na_fill: bool) -> Vector:
         " as in original model used for prediction, see ?predict.plm."
     )
     return Double(result.data + effects, result.attrs)
+
+
+@builtin("augment.plm(x, newdata = NULL, ...)", package="broom")
+def augment(x: List, newdata: List | None) -> List:
+    """The model's rows with its residuals and fitted values, or else new rows with predictions."""
+    if newdata is not None:
+        return augmented(newdata, {".fitted": as_double(_predict_quietly(x, newdata))})
+    residuals, frame = x.field("residuals", Double).bare(), training_frame(x)
+    if len(residuals) != frame.size:
+        raise Unsupported("a between or first-difference model has no residual for each row")
+    added = {
+        ".fitted": Double(as_double(frame.response).data - residuals.data),
+        ".resid": residuals,
+    }
+    return broom_table({**frame.columns, **added})
 
 
 def _without_effects(model: List, newdata: Value) -> Double:

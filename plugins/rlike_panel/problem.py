@@ -19,6 +19,7 @@ from rlike.plugin.api import (
     as_double,
     as_list,
     is_text,
+    require_finite,
     training_design,
     training_frame,
 )
@@ -44,7 +45,7 @@ class Problem(NamedTuple):
         if variances is not None:
             noise, *effects = as_list(variances).field("sigma2", Double).tolist()
             components = Components(noise, effects)
-        table = table_of(training_frame(model), design)
+        table = with_response(training_frame(model), design)
         estimator, effect = estimator_of(model), effect_of(model)
         return cls(table, design.columns, panel_of(model), estimator, effect, components)
 
@@ -89,18 +90,16 @@ class Problem(NamedTuple):
         return np.asarray(self.table[:, -1] - explained)[:, None]
 
 
-def table_of(frame: ModelFrame, design: Design) -> Array:
+def with_response(frame: ModelFrame, design: Design) -> Array:
+    """The design matrix, with the response as one more column."""
     y = frame.response
     if is_text(y) or len(y) != frame.size:
         hint = f"{frame.response_name} is not a column of numbers, which plm needs."
         raise RError("the response must be numeric", hint=hint)
     table = np.empty((frame.size, len(design.columns) + 1), order="F")
     table[:, :-1], table[:, -1] = design.x, as_double(y).data
-    finite: Array = np.asarray(np.isfinite(table).all(axis=0))
-    if not finite.all():
-        name = [*design.columns, frame.response_name][finite.argmin()]
-        hint = f"{name} has missing or infinite values; log(0) is one cause."
-        raise RError(f"NA/NaN/Inf in '{'x' if finite[-1] else 'y'}'", hint=hint)
+    require_finite(table[:, -1], [frame.response_name], "NA/NaN/Inf in 'y'", frame.rows)
+    require_finite(table[:, :-1], design.columns, rows=frame.rows)
     return table
 
 
@@ -108,6 +107,15 @@ def as_model(value: Value) -> List:
     if not isinstance(value, List) or value.get("args") is None:
         raise RError("this needs a model fitted by plm()")
     return value
+
+
+def regression_of(model: List) -> tuple[Array, Array]:
+    """The transformed predictors that have coefficients, and the transformed response."""
+    return Problem.of_model(model).regression(coefficient_names(model))
+
+
+def coefficient_names(model: List) -> list[str]:
+    return list((model.field("vcov", Double).axis_labels(0) or Character([])).tolist())
 
 
 def panel_of(model: List) -> Panel:

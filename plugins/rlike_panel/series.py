@@ -23,11 +23,14 @@ from rlike.plugin.api import (
     is_text,
     levels_of,
     parse_number,
+    require_memory,
     row_count,
+    row_labels,
     take_rows,
+    unfactor,
     write_lines,
 )
-from rlike_panel.frames import as_series, index_of, plain_series, row_keys
+from rlike_panel.frames import as_series, index_of, plain_series
 from rlike_panel.panels import Dimension, Panel
 
 Shift = Literal["time", "row"]
@@ -35,14 +38,13 @@ Shift = Literal["time", "row"]
 _SHIFT = 'shift = c("time", "row"), ...'
 
 
-@builtin("`$.pdata.frame`(x, name)", ignore=["name"])
+@builtin("`$.pdata.frame`(x, name)", "`[[.pdata.frame`(x, ...)", ignore=["name"])
 def column(x: List, context: Context) -> Value:
     """A panel's column, named by individual and period."""
     found = context.next_method()
     if not isinstance(found, Vector) or found.dim or len(found) != row_count(x):
         return found
-    index = index_of(x)
-    return as_series(found.with_names(row_keys(index)), index)
+    return as_series(found.with_names(row_labels(x)), index_of(x))
 
 
 @builtin("`$<-.pdata.frame`(x, name, value)", ignore=["name", "value"])
@@ -64,6 +66,17 @@ def subset(x: Vector, i: Value) -> Value:
     return as_series(
         take_rows(plain_series(x), positions.data), take_rows(_index(x), positions.data)
     )
+
+
+@builtin("as.matrix.pseries(x, ...)")
+def as_matrix(x: Vector) -> Vector:
+    """A series with a row for each individual and a column for each period."""
+    individual, time = Panel.of(_index(x))
+    require_memory(individual.size * time.size)
+    rows = np.full((individual.size, time.size), -1)
+    rows[individual.codes, time.codes] = np.arange(len(x))
+    cells = take_rows(unfactor(x).bare(), rows.ravel())
+    return cells.from_array(cells.data.reshape(rows.shape), individual.labels, time.labels)
 
 
 @builtin("print.pseries(x, ...)")
@@ -173,9 +186,10 @@ def _numbers(x: Vector, purpose: str) -> Double:
 
 
 def _like(x: Vector, columns: list[Vector], shifts: list[int]) -> Vector:
+    index = _index(x)
     if len(columns) == 1:
-        return as_series(columns[0].with_names(x.names_vector), _index(x))
-    table = np.reshape([as_double(column).data for column in columns], (-1, len(x))).T
+        return as_series(columns[0].with_names(x.names_vector), index)
+    table = np.reshape([as_double(column).data for column in columns], (len(columns), len(x))).T
     return Double.from_array(table, x.names_vector, [str(by) for by in shifts])
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import Literal
 
 import numpy as np
@@ -28,13 +27,22 @@ from rlike.plugin.api import (
     deparse_line,
     f_p_value,
     htest,
-    least_squares,
-    linear_predictor,
     make_frame,
+    normal_cdf,
     number,
+    positions_by_group,
 )
+from rlike_panel.components import regress
 from rlike_panel.panels import Effect, Grouping
-from rlike_panel.problem import Estimator, Problem, as_model, effect_of, estimator_of
+from rlike_panel.problem import (
+    Estimator,
+    Problem,
+    as_model,
+    coefficient_names,
+    effect_of,
+    estimator_of,
+    regression_of,
+)
 from rlike_panel.summaries import covariance_of, deviance, formula_text
 
 LagrangeTest = Literal["honda", "bp", "ghm", "kw"]
@@ -100,14 +108,13 @@ def pooltest(x: Promise, data: Value, model: Literal["within", "pooling"], dots:
         raise Unsupported("rlike's pooltest() compares individuals, not periods")
     common = within if model == "within" else pooled
     problem = Problem.of_model(pooled)
-    predictors, y = problem.regression(pooled.field("coefficients", Double).names or [])
-    squares, df2, codes = 0.0, len(y), problem.panel.individual.codes
-    for rows in (codes == code for code in np.unique(codes)):
-        own = least_squares(predictors[rows], y[rows])
-        squares += float(
-            ((y[rows] - linear_predictor(predictors[rows], own.coefficients)) ** 2).sum()
-        )
-        df2 -= own.rank
+    individuals = problem.panel.individual
+    fits = [
+        regress(problem.table[rows])
+        for rows in positions_by_group(individuals.codes, individuals.size)
+    ]
+    squares = sum(float(left @ left) for _, left in fits)
+    df2 = problem.panel.size - sum(solution.rank for solution, _ in fits)
     df1 = int(number(common.get("df.residual"))) - df2
     if min(df1, df2) < 1:
         raise RError("insufficient number of observations for at least one individual")
@@ -139,7 +146,7 @@ def phtest(
         phtest(inv ~ value + capital, data = Grunfeld)
     """
     first, second = _pair(x, x2, "random", dots)
-    names = [as_model(model).field("coefficients", Double).names or [] for model in (first, second)]
+    names = [coefficient_names(as_model(model)) for model in (first, second)]
     shared = [name for name in names[0] if name in names[1] and name != INTERCEPT]
     if not shared:
         raise RError("no common coefficients in models")
@@ -174,7 +181,7 @@ def _auxiliary(
     """What the demeaned predictors add to the random-effects regression (Wooldridge, 2010)."""
     if (estimator_of(within), estimator_of(random)) != ("within", "random"):
         raise RError('method = "aux" needs a within model, and then a random-effects one')
-    x, y = Problem.of_model(random).regression(random.field("coefficients", Double).names or [])
+    x, y = regression_of(random)
     added = {
         f"w{j}": Double(w) for j, w in enumerate(Problem.of_model(within).regression(names)[0].T)
     }
@@ -212,8 +219,7 @@ def plmtest(x: Value, effect: Effect, type_: LagrangeTest) -> List:
     if type_ == "ghm" and effect != "twoways":
         raise RError('test of type "ghm" is only available for effect = "twoways"')
     problem = Problem.of_model(model)
-    predictors, y = problem.table[:, :-1], problem.table[:, -1]
-    residuals = y - linear_predictor(predictors, least_squares(predictors, y).coefficients)
+    _, residuals = regress(problem.table)
     scores, pairs = np.transpose([_score(residuals, g) for g in problem.panel.groupings(effect)])
     subject = {"individual": "", "time": "time effects ", "twoways": "two-ways effects "}[effect]
     return htest(
@@ -244,4 +250,4 @@ def _combined(scores: Array, pairs: Array, test: LagrangeTest) -> dict[str, obje
         return {"statistic": {"chibarsq": total}, "p_value": float(mixed), "parameter": mixture}
     weights = pairs if test == "kw" else np.ones(len(scores))
     normal = float(np.sqrt(weights / weights.sum()) @ scores)
-    return {"statistic": {"normal": normal}, "p_value": math.erfc(normal / math.sqrt(2)) / 2}
+    return {"statistic": {"normal": normal}, "p_value": normal_cdf(np.array([-normal]))}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from typing import Literal
 
 import numpy as np
 
@@ -34,14 +35,23 @@ from rlike.plugin.api import (
     format_number,
     format_pval,
     htest,
+    name_of,
     number,
+    significant,
     value_lines,
     wald_columns,
     wald_table,
     write_lines,
 )
 from rlike_panel.frames import dimension_line, dimensions, plain_series
-from rlike_panel.problem import Problem, as_model, effect_of, estimator_of, panel_of
+from rlike_panel.problem import (
+    Problem,
+    as_model,
+    coefficient_names,
+    effect_of,
+    estimator_of,
+    panel_of,
+)
 
 DIGITS = 'digits = max(3, getOption("digits") - 2), width = getOption("width")'
 
@@ -99,26 +109,53 @@ def _r_squared(model: List, y: Array) -> Double:
     return Double.named({"rsq": plain, "adjrsq": adjusted})
 
 
-def _joint_test(model: List, covariance: Double) -> List | None:
+def _joint_test(
+    model: List, covariance: Double, test: Literal["Chisq", "F"] | None = None, remark: str = ""
+) -> List | None:
+    """Of all the slopes. Unless told, it is chi-squared for random effects, and otherwise F."""
     estimates = model.field("coefficients", Double)
-    start = int((estimates.names or [])[0] == INTERCEPT)
+    start = int(coefficient_names(model)[0] == INTERCEPT)
     slopes, spread = estimates.data[start:], covariance.array[start:, start:]
     if len(slopes) == 0 or not np.isfinite(spread).all() or not spread.diagonal().all():
         return None
     errors = np.sqrt(np.abs(spread.diagonal()))
-    ratios, df = slopes / errors, int(number(model.get("df.residual")))
+    ratios, count = slopes / errors, len(slopes)
     wald = float(ratios @ np.linalg.pinv(spread / np.outer(errors, errors)) @ ratios)
-    if isinstance(cluster := covariance.attr("cluster"), Character):
-        df = panel_of(model).along("time" if cluster.data[0] == "time" else "individual").size - 1
-    count, is_random = len(slopes), estimator_of(model) == "random"
+    df = _denominator_df(model, covariance)
+    is_f = test == "F" if test else estimator_of(model) != "random"
     return htest(
-        statistic={"Chisq": wald} if is_random else {"F": wald / count},
-        parameter={"df": count} if is_random else {"df1": count, "df2": df},
-        p_value=chi_square_p(wald, count) if is_random else f_p_value(wald / count, count, df),
-        method=f"{'Wald' if is_random else 'F'} test for joint significance",
+        statistic={"F": wald / count} if is_f else {"Chisq": wald},
+        parameter={"df1": count, "df2": df} if is_f else {"df": count},
+        p_value={"F": f_p_value(wald / count, count, df)}
+        if is_f
+        else {"Chisq": chi_square_p(wald, count)},
+        method=f"{'F' if is_f else 'Wald'} test for joint significance{remark}",
         data_name=formula_text(model),
         alternative="at least one coefficient is not null",
     )
+
+
+def _denominator_df(model: List, covariance: Double) -> int:
+    """With clustered errors, only the clusters count."""
+    panel = panel_of(model)
+    clusters = {"group": panel.individual, "time": panel.time}
+    grouping = clusters.get(name_of(covariance.attr("cluster") or NULL) or "")
+    return grouping.size - 1 if grouping else int(number(model.get("df.residual")))
+
+
+@builtin('pwaldtest(x, test = c("Chisq", "F"), vcov = NULL, ...)')
+def pwaldtest(x: Value, test: Literal["Chisq", "F"], vcov: Promise) -> List:
+    """Test whether all of a panel model's slopes are 0. `vcov = vcovHC` makes it robust.
+
+    Example:
+        pwaldtest(plm(inv ~ value + capital, Grunfeld), test = "F", vcov = vcovHC)
+    """
+    model, supplied = as_model(x), None if vcov.value() is NULL else vcov.value()
+    remark = f" (robust), vcov: {deparse_line(vcov.expr)}" if supplied else ""
+    result = _joint_test(model, covariance_of(model, supplied), test, remark)
+    if result is None:
+        raise RError("the model has no slopes to test")
+    return result
 
 
 @builtin("summary.plm(object, vcov = NULL, ...)")
@@ -205,23 +242,19 @@ def _title_lines(summary: List) -> list[str]:
     return lines
 
 
-def _significant(value: float, digits: int) -> str:
-    return format_number(number(call("signif", value, digits)))
-
-
 def _fit_lines(summary: List, digits: int) -> list[str]:
     plain, adjusted = summary.field("r.squared", Double).tolist()
     lines = [
-        f"Total Sum of Squares:    {_significant(number(summary.get('tss')), digits)}",
-        f"Residual Sum of Squares: {_significant(deviance(summary), digits)}",
-        f"R-Squared:      {_significant(plain, digits)}",
-        f"Adj. R-Squared: {_significant(adjusted, digits)}",
+        f"Total Sum of Squares:    {significant(number(summary.get('tss')), digits)}",
+        f"Residual Sum of Squares: {significant(deviance(summary), digits)}",
+        f"R-Squared:      {significant(plain, digits)}",
+        f"Adj. R-Squared: {significant(adjusted, digits)}",
     ]
     if isinstance(test := summary.get("fstatistic"), List):
         df = [format_number(each) for each in as_double(test.get("parameter") or NULL).tolist()]
         lines.append(
             f"{'F-statistic' if len(df) == 2 else 'Chisq'}:"
-            f" {_significant(number(test.get('statistic')), 6)} on {' and '.join(df)} DF,"
+            f" {significant(number(test.get('statistic')), 6)} on {' and '.join(df)} DF,"
             f" p-value: {format_pval(number(test.get('p.value')), digits)}"
         )
     return lines
@@ -256,10 +289,10 @@ def print_components(x: List, digits: int) -> Invisible:
         write_lines(["theta:"])
         call("print", call("t", call("sapply", theta, "summary")))
     elif isinstance(theta, List):
-        shares = (f"{_significant(number(x), digits)} ({name})" for name, x in theta.items())
+        shares = (f"{significant(number(x), digits)} ({name})" for name, x in theta.items())
         write_lines([f"theta: {' '.join(shares)}"])
     elif len(theta) == 1:
-        write_lines([f"theta: {_significant(number(theta), digits)}"])
+        write_lines([f"theta: {significant(number(theta), digits)}"])
     else:
         write_lines(["theta:"])
         call("print", call("summary", theta))

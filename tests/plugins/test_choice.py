@@ -60,3 +60,10 @@ def test_an_error_names_its_cause(r, code, words):
     r.run(SHOP)
     error = r.error(code)
     assert words in f"{error.message} {error.hint}"
+
+
+def test_each_terms_test_is_that_of_dropping_it(r):
+    r.run("""m <- nnet::multinom(factor(pclass) ~ age + gender, titanic, trace = FALSE)
+        tests <- car::Anova(m)""")
+    gain = r.value("deviance(update(m, . ~ . - gender)) - deviance(m)")
+    assert r.value('unlist(tests["gender", 1:2])') == pytest.approx([*gain, 2])

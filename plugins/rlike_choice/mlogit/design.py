@@ -6,6 +6,7 @@ each alternative but the first, and a specific one has one for every alternative
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -30,6 +31,7 @@ from rlike.plugin.api import (
     levels_of,
     make_formula,
     model_frame,
+    require_memory,
     terms_of,
     with_levels,
 )
@@ -62,6 +64,7 @@ class Grid(NamedTuple):
         """The rows in their cells, with 0 where an alternative is not on offer."""
         if len(rows) != len(self.case):
             raise RError(f"there are {len(rows)} values for {len(self.case)} rows")
+        require_memory(len(self.alternatives) * len(self.cases) * math.prod(rows.shape[1:]))
         table = np.zeros((len(self.alternatives), len(self.cases), *rows.shape[1:]), rows.dtype)
         table[self.alternative, self.case] = rows
         return table

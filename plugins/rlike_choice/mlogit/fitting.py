@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from enum import Enum
 from itertools import islice, zip_longest
 from time import perf_counter
 
@@ -43,13 +44,15 @@ from rlike.plugin.api import (
     model_frame,
     name_of,
     note,
+    require_finite,
+    require_weights,
     response_of,
     take_rows,
     terms_of,
     update_formula,
     with_arguments,
 )
-from rlike_choice.likelihoods import ChoiceSets, ConditionalLogit, require_finite
+from rlike_choice.likelihoods import ChoiceSets, ConditionalLogit
 from rlike_choice.mlogit.design import Grid, Specification, choice_sets, formula_parts
 from rlike_choice.mlogit.long_data import index_of, was_chosen
 from rlike_choice.newton import Point, ascent
@@ -57,7 +60,17 @@ from rlike_choice.newton import Point, ascent
 _MOST_STEPS = 200
 _LEAST_GAIN = 1e-8
 _LEAST_DECREMENT = 1e-6
+_NO_MISS = -1e-3
+"""A log-likelihood above this leaves no choice in doubt."""
 _OLDER_ARGUMENTS = {"alt.var", "chid.var", "alt.levels", "id.var"}
+
+
+class Ending(Enum):
+    """Why the search stopped, by the codes that R stores."""
+
+    FLAT = 1
+    NO_GAIN = 2
+    TOO_MANY_STEPS = 4
 
 
 @builtin(
@@ -215,8 +228,9 @@ def _likelihood(
     chosen, shares = marked.argmax(axis=0)[kept], np.ones(len(kept))
     if weights is not None:
         shares = grid.spread(as_double(_column(weights.expr, long, formula)).data)[chosen, kept]
-        if not (np.isfinite(shares) & (shares >= 0)).all() or not shares.any():
-            raise RError("invalid weights vector", hint="Weights must be finite, and 0 or more.")
+        require_weights(shares, len(kept), "invalid weights vector")
+        if not shares.any():
+            raise RError("invalid weights vector", hint="All the weights are 0.")
         note("R's standard errors for mlogit ignore the weights, so they differ from these.")
     used = ChoiceSets(sets.x[:, kept], sets.available[:, kept])
     return ConditionalLogit(used, chosen, shares / shares.mean()), kept
@@ -241,23 +255,22 @@ def _require_estimable(sets: ChoiceSets, names: list[str]) -> None:
 def _maximise(likelihood: ConditionalLogit, start: Array) -> tuple[Point, Array, List]:
     """The last point, the coefficients to report, and how the search went.
 
-    `code` says why it stopped: 1 for a flat gradient, 2 for no gain, 4 for too many steps. After a
-    step with no gain R reports the coefficients before it, which shows in their last digits.
+    After a step with no gain R reports the coefficients before it, which shows in the last digits.
     """
     began, point = perf_counter(), likelihood.at(start)
-    reported, count, code, decrement = start, 0, 4, 0.0
+    reported, count, code, decrement = start, 0, Ending.TOO_MANY_STEPS, 0.0
     for step in islice(ascent(likelihood.at, point), _MOST_STEPS):
         point, count = step.reached, count + 1
         if step.gain < _LEAST_GAIN:
-            code = 2
+            code = Ending.NO_GAIN
             break
         reported, decrement = point.coefficients, step.decrement
         if decrement < _LEAST_DECREMENT:
-            code = 1
+            code = Ending.FLAT
             break
-    if point.value > -1e-3:
+    if point.value > _NO_MISS:
         note("The predictors give away every choice, so the estimates have no finite best value.")
-    progress = {"nb.iter": count, "eps": decrement, "method": "nr", "code": code}
+    progress = {"nb.iter": count, "eps": decrement, "method": "nr", "code": code.value}
     return point, reported, List.named({"elaps.time": perf_counter() - began, **progress})
 
 

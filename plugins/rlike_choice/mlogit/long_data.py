@@ -34,6 +34,8 @@ from rlike.plugin.api import (
     levels_of,
     make_factor,
     make_frame,
+    ordering,
+    require_memory,
     row_count,
     take_rows,
     unfactor,
@@ -150,10 +152,12 @@ def was_chosen(column: Vector, name: str) -> Logical:
     return Logical.masked(codes_of(factor) == 1, factor.is_na())
 
 
+@builtin("index.mlogit(x, n = NULL, ...)", "index.dfidx(x, n = NULL, ...)")
 @builtin("idx(x, n = NULL, m = NULL)", package="dfidx")
 def idx(x: Value, n: int | None) -> Value:
     """The case (`n = 1`) and the alternative (`n = 2`) of each row of choice data."""
-    index = x.get("idx") if isinstance(x, List) else None
+    data = as_list(x).get("model") if x.inherits("mlogit") else x
+    index = data.get("idx") if isinstance(data, List) else None
     if not isinstance(index, List) or not is_frame(index):
         raise RError("the data have no index of cases and alternatives", hint="Use dfidx() first.")
     return index if n is None else index.item(0 if n == 1 else len(index) - 1)
@@ -252,6 +256,7 @@ def _lengthened(
     labels = Character([part[1] for part in parts]) if parts else _column(columns, choice or "")
     alternatives = levels_of(as_factor(labels))
     size = row_count(make_frame(columns))
+    require_memory(size * len(alternatives) * len(columns))
     source, which = np.divmod(np.arange(size * len(alternatives)), len(alternatives))
     long = {name: take_rows(x, source) for name, x in columns.items() if name not in names}
     for stem in dict.fromkeys(stem for stem, _ in parts):
@@ -299,7 +304,7 @@ def _indexed(
     if choice is not None:
         changed[choice] = was_chosen(_column(columns, choice), choice)
     case, *_, alternative = index.values()
-    order = np.lexsort((codes_of(as_factor(alternative)), codes_of(as_factor(case))))
+    order = ordering([case, alternative])
     ordered, keys = (
         {n: take_rows(x, order) for n, x in t.items()} for t in (columns | changed, index)
     )

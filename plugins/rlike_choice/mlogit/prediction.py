@@ -8,6 +8,7 @@ import numpy as np
 
 from rlike.plugin.api import (
     NA_REAL,
+    NULL,
     Array,
     Design,
     Double,
@@ -26,19 +27,24 @@ from rlike.plugin.api import (
     row_labels,
     softmax,
 )
+from rlike_choice.likelihoods import ChoiceSets
 from rlike_choice.mlogit.design import Grid, Specification, choice_sets
 
 
 def probabilities(model: List, newdata: Value) -> Double:
     """A row for each case. One with a missing value gets NA."""
-    specification = Specification.of_model(model)
-    variables = specification.variables(newdata)
-    grid = Grid.of(_indexed(newdata, model), specification.alternatives)
-    sets = choice_sets(grid, specification.columns(variables, grid.alternative))
+    grid, sets = _choice_sets(model, newdata)
     with np.errstate(invalid="ignore"):
         chances = sets.probabilities(model.field("coefficients", Double).data).T
     chances[grid.case[~sets.available[grid.alternative, grid.case]]] = NA_REAL
     return Double.from_array(chances, grid.cases, grid.alternatives)
+
+
+def _choice_sets(model: List, data: Value) -> tuple[Grid, ChoiceSets]:
+    specification = Specification.of_model(model)
+    variables = specification.variables(data)
+    grid = Grid.of(_indexed(data, model), specification.alternatives)
+    return grid, choice_sets(grid, specification.columns(variables, grid.alternative))
 
 
 def _indexed(newdata: Value, model: List) -> Value:
@@ -46,7 +52,7 @@ def _indexed(newdata: Value, model: List) -> Value:
     if not is_frame(newdata):
         raise RError("'newdata' must be a data frame", hint="Prepare it with dfidx().")
     table, trained = as_list(newdata), model.field("model", List).field("idx", List)
-    if is_frame(table.get("idx") or table.item(0)):
+    if is_frame(table.get("idx") or NULL):
         return table
     case, *_, alternative = trained.names or []
     if table.get(case) and table.get(alternative):
@@ -105,19 +111,35 @@ def residuals(object_: List, outcome: bool) -> Double:
     return object_.field("residuals", Double)
 
 
+@builtin("logsum(coef, X = NULL, formula = NULL, data = NULL, type = NULL, output = NULL)")
+def logsum(coef: List, data: Value | None) -> Double:
+    """Each case's expected greatest utility. Over the price's coefficient, it is consumer surplus.
+
+    Example:
+        shop <- data.frame(brand = c("A", "B", "B", "A"), price.A = c(2, 4, 2, 3), price.B = 3)
+        logsum(mlogit(brand ~ price, dfidx(shop, shape = "wide", choice = "brand", varying = 2:3)))
+    """
+    grid, sets = _choice_sets(coef, data or coef.field("model", List))
+    utilities = sets.utilities(coef.field("coefficients", Double).data)
+    return Double(softmax(utilities).log_totals).with_names(grid.cases)
+
+
 @generic("effects(object, ...)", package="stats")
 def effects_of_any() -> None:
     """How each variable moves the probabilities of a model fitted by `mlogit`."""
 
 
 @builtin('effects.mlogit(object, covariate = NULL, type = c("aa", "ar", "rr", "ra"), data = NULL)')
-def effects(object_: List, covariate: str, type_: Literal["aa", "ar", "rr", "ra"]) -> Double:
+def effects(
+    object_: List, covariate: str, type_: Literal["aa", "ar", "rr", "ra"], data: Value | None
+) -> Double:
     """Marginal effects on the probabilities, at the sample's means. "rr" gives elasticities.
 
-    For a trait of the alternatives, each row is the alternative whose trait changes.
+    For a trait of the alternatives, each row is the alternative whose trait changes. `data` gives
+    another case than the average one, with a row for each alternative.
     """
     specification = Specification.of_model(object_)
-    labels, means = specification.alternatives, _average_case(object_, specification)
+    labels, means = specification.alternatives, _average_case(object_, specification, data)
     holders = [part for part in means if covariate in part.columns]
     if not holders:
         known = ", ".join(name for part in means for name in part.columns)
@@ -139,10 +161,12 @@ def effects(object_: List, covariate: str, type_: Literal["aa", "ar", "rr", "ra"
     return Double.from_array(changes, labels, labels)
 
 
-def _average_case(model: List, specification: Specification) -> list[Design]:
+def _average_case(
+    model: List, specification: Specification, data: Value | None = None
+) -> list[Design]:
     """The variables of each part, with a row of means for each alternative."""
-    long = model.field("model", List)
-    which = Grid.of(long, specification.alternatives).alternative
+    long = data or model.field("model", List)
+    which = Grid.of(_indexed(long, model), specification.alternatives).alternative
     groups = [which == position for position in range(len(specification.alternatives))]
     return [
         part._replace(x=np.array([np.nanmean(part.x[rows], axis=0) for rows in groups]))

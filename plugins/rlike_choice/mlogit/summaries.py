@@ -23,11 +23,12 @@ from rlike.plugin.api import (
     coefficient_lines,
     deparse,
     deparse_line,
-    format_number,
     format_numbers,
     format_pval,
     htest,
     number,
+    row_count,
+    significant,
     value_lines,
     wald_columns,
     wald_table,
@@ -35,13 +36,14 @@ from rlike.plugin.api import (
     write_lines,
 )
 from rlike_choice.mlogit.design import Specification
+from rlike_choice.mlogit.fitting import Ending
 from rlike_choice.newton import covariance
 
 _DIGITS = 'digits = max(3, getOption("digits") - 2), width = getOption("width")'
 _ENDINGS = {
-    1: "gradient close to zero",
-    2: "successive function values within tolerance limits",
-    4: "iteration limit exceeded",
+    Ending.FLAT: "gradient close to zero",
+    Ending.NO_GAIN: "successive function values within tolerance limits",
+    Ending.TOO_MANY_STEPS: "iteration limit exceeded",
 }
 
 
@@ -98,7 +100,7 @@ def summary(object_: List) -> List:
     if Specification.of_model(object_).has_constants:
         fit, null = log_lik(object_), null_log_likelihood(object_)
         statistic = 2 * (number(fit) - null)
-        df = len(parts["CoefTable"]) // 4 - len(object_.field("freq", Integer)) + 1
+        df = row_count(parts["CoefTable"]) - len(object_.field("freq", Integer)) + 1
         parts["lratio"] = htest(
             statistic={"chisq": statistic},
             parameter={"df": df},
@@ -134,18 +136,14 @@ def print_summary(x: List, digits: int) -> Invisible:
     rows, headings = ((table.axis_labels(axis) or NULL).tolist() for axis in (0, 1))
     lines = ["", *_progress_lines(x.field("est.stat", List)), "", "Coefficients :"]
     lines += [*coefficient_lines(table.array, rows, headings, digits), ""]
-    lines.append(f"Log-Likelihood: {_significant(x.get('logLik'), digits)}")
+    lines.append(f"Log-Likelihood: {significant(number(x.get('logLik')), digits)}")
     if isinstance(test := x.get("lratio"), List):
-        statistic = _significant(test.get("statistic"), digits)
+        statistic = significant(number(test.get("statistic")), digits)
         p_value = format_pval(number(test.get("p.value")), digits)
-        lines.append(f"McFadden R^2:  {_significant(x.get('mfR2'), digits)} ")
+        lines.append(f"McFadden R^2:  {significant(number(x.get('mfR2')), digits)} ")
         lines.append(f"Likelihood ratio test : chisq = {statistic} (p.value = {p_value})")
     write_lines(lines)
     return Invisible(x)
-
-
-def _significant(value: Value | None, digits: int) -> str:
-    return format_number(number(call("signif", number(value), digits)))
 
 
 def _progress_lines(progress: List) -> list[str]:
@@ -154,7 +152,7 @@ def _progress_lines(progress: List) -> list[str]:
         "nr method",
         f"{steps} iterations, {elapsed // 3600}h:{elapsed // 60 % 60}m:{elapsed % 60}s ",
         f"g'(-H)^-1g = {number(progress.get('eps')):5.3G} ",
-        f"{_ENDINGS[code]} ",
+        f"{_ENDINGS[Ending(code)]} ",
     ]
 
 

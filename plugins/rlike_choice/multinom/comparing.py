@@ -16,7 +16,9 @@ from rlike.plugin.api import (
     List,
     RError,
     Terms,
+    Unsupported,
     Value,
+    anova_table,
     as_formula,
     as_list,
     box,
@@ -26,6 +28,7 @@ from rlike.plugin.api import (
     deparse_line,
     evaluate,
     make_frame,
+    match_choice,
     number,
     terms_of,
     update_formula,
@@ -73,6 +76,32 @@ def anova(object_: List, dots: Dots, test: Literal["Chisq", "none"]) -> List:
     response = deparse_line(formulas[0].args[0])
     heading = ["Likelihood ratio tests of Multinomial Models\n", f"Response: {response}"]
     return make_frame(columns).with_attr("heading", Character(heading))
+
+
+@builtin('Anova.multinom(mod, type = c("II", "III", 2, 3), ...)', package="car")
+def anova_by_term(mod: List, type_: Character) -> List:
+    """A likelihood-ratio test of each term, in the model without the interactions that hold it."""
+    terms, kind = _terms(mod), match_choice(type_, ["II", "III", "2", "3"])
+    kind = {"2": "II", "3": "III"}.get(kind, kind)
+    gains = []
+    for label, term in zip(terms.labels, terms.terms, strict=True):
+        pairs = zip(terms.labels, terms.terms, strict=True)
+        holders = [other for other, variables in pairs if set(term) < set(variables)]
+        if holders and kind == "III":
+            raise Unsupported("rlike has no type III tests for a multinom with interactions")
+        change = " - ".join(["~ .", *holders])
+        full = _refitted(mod, change, False) if holders else mod
+        gains.append(
+            extract_aic(_refitted(mod, f"{change} - {label}", False), 0).data
+            - extract_aic(full, 0).data
+        )
+    lost_df, chi_square = np.reshape(gains, (-1, 2)).T
+    return anova_table(
+        {"LR Chisq": chi_square, "Df": -lost_df, "Pr(>Chisq)": chi_square_p(chi_square, -lost_df)},
+        terms.labels,
+        f"Analysis of Deviance Table (Type {kind} tests)\n",
+        f"Response: {deparse_line(terms.formula.args[0])}",
+    )
 
 
 def _terms(model: List) -> Terms:

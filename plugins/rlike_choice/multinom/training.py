@@ -31,12 +31,15 @@ from rlike.plugin.api import (
     levels_of,
     model_frame,
     note,
+    require_finite,
+    require_memory,
+    require_weights,
     softmax,
     warn,
     with_arguments,
     write_lines,
 )
-from rlike_choice.likelihoods import BaselineLogit, baseline_utilities, require_finite
+from rlike_choice.likelihoods import BaselineLogit, baseline_utilities
 from rlike_choice.newton import Point, ascent
 
 _SETTINGS = ("decay", "maxit", "trace", "MaxNWts", "abstol", "reltol")
@@ -45,6 +48,7 @@ _MARGIN = 1e-4  # a forecast of the next gain must be this much smaller than a g
 _PILOT_ROWS = 4096
 _PILOT_STEPS = 5
 _CERTAIN = 1e-6
+_NO_MISS = 1e-3
 
 
 class _Outcome(NamedTuple):
@@ -98,12 +102,20 @@ def multinom(
     outcome, design = _outcome(frame), design_matrix(frame, contrasts)
     if not design.columns:
         raise RError("no weights to fit", hint="For a model with no predictors, write y ~ 1.")
-    require_finite(design.x, design.columns)
-    likelihood = BaselineLogit(design.x, outcome.counts * _weights(frame), decay)
+    require_finite(design.x, design.columns, rows=frame.rows)
+    require_weights(frame.weights, frame.size, "invalid weights vector")
+    weights_by_row = np.ones(frame.size) if frame.weights is None else frame.weights
+    require_memory(3 * (len(outcome.classes) * len(design.columns)) ** 2)
+    likelihood = BaselineLogit(design.x, outcome.counts * weights_by_row, decay)
     point, converged = _maximise(likelihood, maxit, abstol, min(reltol, _TOLERANCE))
     model = _model(frame, design, outcome, likelihood, point)
     if trace:
-        _trace(model, likelihood, point, "converged" if converged else _stopped(maxit))
+        _trace(
+            model,
+            likelihood,
+            point,
+            "converged" if converged else f"stopped after {maxit} iterations",
+        )
     return model.updated({"convergence": int(not converged), "call": _recorded_call(context)})
 
 
@@ -134,15 +146,12 @@ def _outcome(frame: ModelFrame) -> _Outcome:
         found = f"is always {classes[0]}" if classes else "has no complete rows"
         hint = f"{frame.response_name} {found}."
         raise RError("need two or more classes to fit a multinom model", hint=hint)
+    require_memory(
+        4 * len(classes) * frame.size,
+        hint=f"{frame.response_name} has {len(classes)} different values.",
+    )
     indicators = codes_of(factor) == np.arange(len(classes))[:, None]
     return _Outcome(indicators, classes, is_binary=len(classes) == 2)
-
-
-def _weights(frame: ModelFrame) -> Array:
-    weights = np.ones(frame.size) if frame.weights is None else frame.weights
-    if not (np.isfinite(weights) & (weights >= 0)).all():
-        raise RError("invalid weights vector", hint="Weights must be finite, and 0 or more.")
-    return weights
 
 
 def _maximise(
@@ -173,10 +182,6 @@ def _start(likelihood: BaselineLogit) -> Point:
 
 def _guessing_loss(counts: Array) -> float:
     return float(counts.sum() * np.log(len(counts)))
-
-
-def _stopped(maxit: int) -> str:
-    return f"stopped after {maxit} iterations"
 
 
 def _trace(model: List, likelihood: BaselineLogit, point: Point, ending: str) -> None:
@@ -235,7 +240,7 @@ def _model(
 
 def _note_separation(chances: Array, outcome: _Outcome) -> None:
     errors = np.abs(chances - (outcome.counts > 0)).max(axis=1)
-    if errors.min() < 1e-3:
+    if errors.min() < _NO_MISS:
         note(
             f"The predictors tell '{outcome.classes[errors.argmin()]}' from the other classes"
             " without a miss, so some coefficients have no finite best value, and their standard"
