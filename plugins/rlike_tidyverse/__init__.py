@@ -22,7 +22,7 @@ _MODULES = """
     tibble.making tibble.printing tidyr.pivoting tidyr.completing tidyr.separating tidyr.nesting
     readr.parsing readr.reading readr.writing readr.files
     stringr.searching stringr.patterns stringr.replacing stringr.strings
-    lubridate.parts
+    lubridate.reading lubridate.parts lubridate.spans
 """
 
 

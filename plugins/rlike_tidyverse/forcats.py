@@ -7,6 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from rlike.plugin.api import (
+    NA_REAL,
     Array,
     Character,
     Dots,
@@ -16,7 +17,6 @@ from rlike.plugin.api import (
     RError,
     Value,
     Vector,
-    as_double,
     as_factor,
     as_text,
     builtin,
@@ -28,6 +28,7 @@ from rlike.plugin.api import (
     levels_of,
     make_factor,
     match,
+    number,
     ordering,
     positions_by_group,
     warn,
@@ -60,12 +61,13 @@ def _in_order(f: Vector, order: Iterable[int]) -> Vector:
 
 
 def _known(f: Vector, levels: list[str]) -> list[str]:
-    if unknown := [level for level in levels if level not in levels_of(f)]:
-        warn(f"Unknown levels in `f`: {', '.join(level or 'NA' for level in unknown)}")
-    return [level for level in levels if level not in unknown]
+    existing = set(levels_of(f))
+    if unknown := [level for level in levels if level not in existing]:
+        warn(f"Unknown levels in `f`: {', '.join(Character(unknown).spelled())}")
+    return [level for level in levels if level in existing]
 
 
-@builtin("fct_reorder(.f, .x, .fun = median, ..., .desc = FALSE)")
+@builtin("fct_reorder(.f, .x, .fun = median, ..., .na_rm = TRUE, .default = Inf, .desc = FALSE)")
 def fct_reorder(f: Vector, x: Vector, fun: Function, dots: Dots, desc: bool) -> Vector:
     """Order the levels by a summary of another variable, as for a tidy bar chart.
 
@@ -76,7 +78,9 @@ def fct_reorder(f: Vector, x: Vector, fun: Function, dots: Dots, desc: bool) -> 
     if len(f) != len(x):
         raise RError("length(f) == length(.x) is not TRUE")
     groups = positions_by_group(np.where(x.is_na(), -1, codes_of(f)), len(levels_of(f)))
-    summaries = [as_double(call(fun, take(x, rows), dots)).data[0] for rows in groups]
+    summaries = [
+        number(call(fun, take(x, rows), dots)) if len(rows) else NA_REAL for rows in groups
+    ]
     return _in_order(f, ordering([Double(summaries)], desc))
 
 
@@ -99,7 +103,9 @@ def fct_infreq(f: Vector) -> Vector:
 def fct_inorder(f: Vector) -> Vector:
     """Order the levels as they first appear."""
     f = _factor(f)
-    return _in_order(f, [*codes_of(f)[~f.is_na()].tolist(), *range(len(levels_of(f)))])
+    return _in_order(
+        f, dict.fromkeys([*codes_of(f)[~f.is_na()].tolist(), *range(len(levels_of(f)))])
+    )
 
 
 @builtin("as_factor(x)")
@@ -121,16 +127,32 @@ def fct_relevel(f: Vector, dots: Dots, after: float) -> Vector:
     f = _factor(f)
     first = _known(f, as_text(call("c", dots)).tolist())
     rest = [level for level in levels_of(f) if level not in first]
+    if not after >= 0:
+        raise RError("`after` must be a number of levels, 0 or more.")
     place = int(min(after, len(rest)))
     return _with_levels(f, [*rest[:place], *first, *rest[place:]])
 
 
-@builtin("fct_recode(.f, ...)", "fct_collapse(.f, ...)")
+@builtin("fct_recode(.f, ...)")
 def fct_recode(f: Vector, dots: Dots) -> Vector:
-    """Rename or merge levels, each written as new = "old" or new = c("old", "old")."""
+    """Rename or merge levels, each written as new = "old". NULL = "old" drops one."""
     f = _factor(f)
+    if not all(dots.names):
+        raise RError("Each element of `...` must be a named string.", hint='Write new = "old".')
     names = {old: new for new, olds in dots.items() for old in _known(f, as_text(olds).tolist())}
-    return relabelled(f, Character([names.get(level, level) for level in levels_of(f)]))
+    labels = [names.get(level, level) for level in levels_of(f)]
+    return relabelled(f, Character([None if label == "NULL" else label for label in labels]))
+
+
+@builtin("fct_collapse(.f, ..., other_level = NULL)")
+def fct_collapse(f: Vector, dots: Dots, other_level: str | None) -> Vector:
+    """Merge levels, as in new = c("old", "old"). All the rest become `other_level`, if given."""
+    merged = fct_recode(f, dots)
+    if other_level is None:
+        return merged
+    return _lumped(
+        merged, np.array([x in dots.names for x in levels_of(merged)], bool), other_level
+    )
 
 
 def _lumped(f: Vector, kept: Array, other: str) -> Vector:

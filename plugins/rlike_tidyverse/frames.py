@@ -61,13 +61,11 @@ class Frame(NamedTuple):
                 "Can't transform a data frame with duplicate names.",
                 hint=f"Two columns are named '{twice}'. Rename one with names().",
             )
-        grouped = value.inherits(_GROUPED) or value.inherits(_ROWWISE)
-        groups = as_character(grouped and value.attr(_GROUPS) or NULL).tolist()
         return cls(
             columns,
             row_names(value),
             tuple(name for name in value.classes if name not in (_GROUPED, _ROWWISE)),
-            tuple(name for name in groups if name in columns),
+            tuple(name for name in group_names(value) if name in columns),
             value.inherits(_ROWWISE),
             _KEEP_EMPTY in value.attrs,
             value.without(*_OWN_ATTRIBUTES).attrs,
@@ -194,7 +192,9 @@ def stacked(frames: Sequence[Frame]) -> Frame:
         )
         for name in dict.fromkeys(name for frame in frames for name in frame.columns)
     }
-    return frames[0].rebuilt(columns, sum(frame.size for frame in frames))
+    return (frames[0] if frames else Frame.new({})).rebuilt(
+        columns, sum(frame.size for frame in frames)
+    )
 
 
 def in_place_of(frame: Frame, name: str, new: Columns, remove: bool) -> Frame:
@@ -213,3 +213,12 @@ def last_name(frame: Frame) -> str:
     if not frame.columns:
         raise RError("The table has no columns.")
     return frame.names[-1]
+
+
+def with_group_names(table: List, names: Sequence[str]) -> List:
+    return table.with_attr(_GROUPS, Character(names))
+
+
+def group_names(table: Value) -> list[str]:
+    is_grouped = table.inherits(_GROUPED) or table.inherits(_ROWWISE)
+    return as_character(is_grouped and table.attr(_GROUPS) or NULL).spelled()

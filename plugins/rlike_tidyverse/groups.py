@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
 
@@ -15,16 +15,18 @@ from rlike.plugin.api import (
     AutomaticRowNames,
     Integer,
     List,
+    RError,
     Value,
     Vector,
     group_rows,
     is_factor,
     levels_of,
     require_memory,
+    row_count,
     stable_order,
 )
 from rlike_tidyverse.frames import Columns, Frame
-from rlike_tidyverse.vectors import concatenate, flat_keys, sort_order, take
+from rlike_tidyverse.vectors import Sorter, concatenate, flat_keys, sort_order, take
 
 
 class Grouping:
@@ -41,10 +43,10 @@ class Grouping:
             return cls(np.arange(frame.size), frame.size, frame.pick(frame.groups))
         if frame.keep_empty and frame.groups:
             return _with_empty_groups(frame)
-        return cls.by(frame, frame.groups, sort=True)
+        return cls.by(frame, frame.groups, sort_order)
 
     @classmethod
-    def by(cls, frame: Frame, names: Sequence[str], *, sort: bool = False) -> Grouping:
+    def by(cls, frame: Frame, names: Sequence[str], sort: Sorter | None = None) -> Grouping:
         """The groups in order of first appearance, or else sorted."""
         if not names:
             return cls(np.zeros(frame.size, np.int64), 1, {})
@@ -54,7 +56,7 @@ class Grouping:
         keys = flat_keys(list(columns.values()))
         codes, first = group_rows(keys)
         if sort:
-            order = sort_order([take(key, first) for key in keys])
+            order = sort([take(key, first) for key in keys], False)
             codes, first = inverse(order)[codes], first[order]
         return cls(codes, len(first), {name: take(x, first) for name, x in columns.items()})
 
@@ -146,7 +148,7 @@ def _with_empty_groups(frame: Frame) -> Grouping:
         outer, inner = np.indices((count, len(offered))).reshape(2, -1)
         extra = {**{key: take(x, outer) for key, x in known.items()}, name: take(offered, inner)}
         padded = Frame.new({key: concatenate([frame.columns[key], x]) for key, x in extra.items()})
-        grouping = Grouping.by(padded, frame.groups[:depth], sort=True)
+        grouping = Grouping.by(padded, frame.groups[:depth], sort_order)
         known, count = grouping.keys, grouping.count
     return Grouping(grouping.codes[: frame.size], count, known)
 
@@ -159,3 +161,12 @@ def pieces(frame: Frame, grouping: Grouping, names: Sequence[str]) -> list[Value
         List(parts, {**attrs, "row.names": AutomaticRowNames(size)})
         for size, *parts in zip(grouping.sizes.tolist(), *columns, strict=True)
     ]
+
+
+def shared_codes(left: Iterable[Vector], right: Iterable[Vector]) -> tuple[Array, Array]:
+    """A code for each row of two tables' key columns. Rows with equal keys share one."""
+    pairs = list(zip(left, right, strict=True))
+    if not pairs:
+        raise RError("The tables have no columns to compare.")
+    codes, size = group_rows(flat_keys([*map(concatenate, pairs)])).codes, row_count(pairs[0][0])
+    return codes[:size], codes[size:]

@@ -19,7 +19,7 @@ from rlike.plugin.api import (
     rewrite,
 )
 from rlike_tidyverse.exporting import exported_by
-from rlike_tidyverse.quoting import lambda_of
+from rlike_tidyverse.quoting import column_name, lambda_of
 
 R_PACKAGE = "magrittr"
 
@@ -126,4 +126,4 @@ def use_series(x: Value, name: Promise) -> Value:
     Example:
         women %>% use_series(height)
     """
-    return evaluate(Call("$", [x, name.expr]), name.env)
+    return evaluate(Call("$", [x, Symbol(column_name(name))]), name.env)

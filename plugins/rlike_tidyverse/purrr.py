@@ -275,7 +275,7 @@ def _sequence(x: Value, init: Value | None) -> list[Value]:
     return [*([] if init is None else [init]), *_items(x)]
 
 
-@builtin("reduce(.x, .f, ..., .init)")
+@builtin('reduce(.x, .f, ..., .init, .dir = "forward")')
 def reduce_elements(x: Value, f: Value, dots: Dots, init: Value | None) -> Value:
     """Combine the elements two at a time, from the left.
 
@@ -293,7 +293,7 @@ def reduce_elements(x: Value, f: Value, dots: Dots, init: Value | None) -> Value
     return reduce(lambda a, b: call(mapper, a, b, dots), items)
 
 
-@builtin("accumulate(.x, .f, ..., .init)")
+@builtin('accumulate(.x, .f, ..., .init, .dir = "forward")')
 def accumulate_elements(x: Value, f: Value, dots: Dots, init: Value | None) -> Value:
     """As reduce, keeping each step's result."""
     mapper = as_mapper(f)

@@ -39,10 +39,6 @@ from rlike_tidyverse.vectors import described
 _PACKAGES = ("rlang", "dplyr")
 _INFIX = ("+", "-", "*", "/", "==", "!=", "<", ">", "<=", ">=", "%in%", ":")
 
-_DOTTED = List.named({"...": MISSING, ".x": Symbol("..1"), ".y": Symbol("..2"), ".": Symbol("..1")})
-_PLAIN = List.named({".x": MISSING, ".y": MISSING, "...": MISSING, ".": Symbol(".x")})
-"""The formals of a formula that uses no `..1` or `...`. They are several times quicker to call."""
-
 
 class Quoted(NamedTuple):
     """An argument's code, where it was written, and the name that it was given."""
@@ -200,8 +196,18 @@ def lambda_of(body: Value, env: Environment) -> Function:
     """The function that `~ body` stands for."""
     cache = body.compiled if isinstance(body, Call) else {}
     if "lambda" not in cache:
-        cache["lambda"] = Call("function", [_DOTTED if uses_dots(body) else _PLAIN, body])
+        cache["lambda"] = Call("function", [_formals_for(body), body])
     return as_function(evaluate(cache["lambda"], env), env)
+
+
+def _formals_for(body: Value) -> List:
+    """Only those that the body needs, since each one slows every call."""
+    first, used = Symbol("..1"), variables_in(body)
+    if uses_dots(body):
+        return List.named({"...": MISSING, ".x": first, ".y": Symbol("..2"), ".": first})
+    second = {".y": MISSING} if ".y" in used else {}
+    alias = {".": Symbol(".x")} if "." in used else {}
+    return List.named({".x": MISSING, **second, "...": MISSING, **alias})
 
 
 def uses_dots(body: Value) -> bool:
@@ -223,7 +229,10 @@ def as_mapper(value: Value) -> Function:
 def column_name(promise: Promise) -> str:
     """A new column's name, which may be written with or without quotes."""
     found = quoted(promise)
-    return name_of(found.expr) or str(as_character(found.value()).data[0])
+    name = name_of(found.expr) or name_of(found.value())
+    if not name:
+        raise RError(f"Can't convert `{found.label}` to a column's name.")
+    return name
 
 
 @exported_by(_PACKAGES, "sym(x)")

@@ -30,6 +30,7 @@ from rlike.plugin.api import (
     levels_of,
     make_factor,
     message,
+    ordering,
     walk,
 )
 from rlike_tidyverse.exporting import exported_by
@@ -48,11 +49,8 @@ def _plain(frame: Frame) -> Frame:
 
 
 def _named(frame: Frame, given: Vector, role: str) -> list[str]:
-    if isinstance(given, Character):
-        names = given.tolist()
-    else:
-        found = call("[", Character(frame.names), given)
-        names = [name or "NA" for name in as_character(found).tolist()]
+    found = given if isinstance(given, Character) else call("[", Character(frame.names), given)
+    names = as_character(found).spelled()
     if absent := [name for name in names if name not in frame.columns]:
         raise RError(
             f"{role} variables not found in data: {', '.join(absent)}",
@@ -170,7 +168,7 @@ def _cast(
     if margins is not None:
         frame = _with_margins(frame, sides, margins)
     values = frame.column(source)
-    down, across = (Grouping.by(frame, x, sort=True) for x in sides)
+    down, across = (Grouping.by(frame, x, ordering) for x in sides)
     cells = Cells(down, across)
     if function is None and cells.has_repeats:
         message("Aggregation function missing: defaulting to length\n")
@@ -235,5 +233,7 @@ def acast(
     """
     function = _with_arguments(fun_aggregate, dots)
     down, names, columns = _cast(data, formula, function, fill, value_var, margins)
+    if not columns:
+        raise RError("The table has no rows to cast.")
     block = np.column_stack([column.data for column in columns])
     return columns[0].kind.from_array(block, key_labels(down.keys, "_") or ["."], names)

@@ -6,7 +6,7 @@ point.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -39,6 +39,9 @@ from rlike.plugin.api import (
     with_automatic_row_names,
 )
 
+Sorter = Callable[[Sequence[Vector], Sequence[bool] | bool], Array]
+"""`sort_order`, or base R's alphabetical `ordering`."""
+
 
 def as_vector(value: Value, what: str) -> Vector:
     if not isinstance(value, Vector):
@@ -54,7 +57,11 @@ def described(value: Value) -> str:
         return f"a <{'/'.join(value.classes)}> object"
     if not isinstance(value, Vector):
         return "a function" if value.type_name == "closure" else f"a {value.type_name}"
-    noun = "list" if isinstance(value, List) else f"{value.type_name} vector"
+    noun = (
+        "list"
+        if isinstance(value, List)
+        else f"{value.type_name} {'matrix' if value.is_matrix else 'vector'}"
+    )
     return f"{'an' if isinstance(value, Integer) else 'a'} {noun}"
 
 
@@ -82,7 +89,7 @@ def common_size(values: Sequence[Value]) -> int:
 def take(x: Vector, rows: Array) -> Vector:
     """The rows at positions counted from 0, where -1 gives NA."""
     taken = take_rows(x, rows)
-    if "row.names" in x.attrs and not isinstance(x.attrs["row.names"], Character):
+    if isinstance(taken, List) and isinstance(x.attr("row.names"), Integer):
         return with_automatic_row_names(taken)
     return taken
 
@@ -136,9 +143,8 @@ def concatenate(parts: Sequence[Vector], labels: Sequence[str] | None = None) ->
         return stacked([Frame.of(part) for part in parts]).value()
     if all(map(is_factor, parts)):
         return _joined_factors(parts)
-    if model.is_matrix:
-        block = np.concatenate([part.array for part in parts])
-        return common_kind(parts).from_array(block, None, model.axis_labels(1))
+    if matrix := next((part for part in parts if part.is_matrix), None):
+        return _joined_matrices(parts, matrix)
     return _joined([unfactor(part) for part in parts], unfactor(model))
 
 
@@ -149,6 +155,17 @@ def _joined(parts: Sequence[Vector], model: Vector) -> Vector:
     if all(part.names_vector is None for part in parts):
         return joined
     return joined.with_names([name for x in parts for name in x.names or [""] * len(x)])
+
+
+def _joined_matrices(parts: Sequence[Vector], model: Vector) -> Vector:
+    """A plain vector counts as one column."""
+    kind = common_kind(parts)
+    blocks = [
+        coerce(x, kind).array if x.is_matrix else coerce(x, kind).data[:, None] for x in parts
+    ]
+    if len({block.shape[1] for block in blocks}) > 1:
+        raise RError("Can't combine matrices with different numbers of columns.")
+    return kind.from_array(np.concatenate(blocks), None, model.axis_labels(1))
 
 
 def _joined_factors(parts: Sequence[Vector]) -> Vector:
@@ -174,7 +191,7 @@ def flat_keys(keys: Sequence[Vector]) -> list[Vector]:
 
 def _key_columns(x: Vector) -> list[Vector]:
     if is_frame(x):
-        return flat_keys(x.tolist())
+        return flat_keys(x.tolist()) or [Logical.all_na(row_count(x))]
     return [x.like(column) for column in x.array.T] if x.is_matrix and len(x) else [x]
 
 

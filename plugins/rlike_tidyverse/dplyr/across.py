@@ -39,7 +39,7 @@ from rlike_tidyverse.quoting import (
 from rlike_tidyverse.selecting import chosen, select
 from rlike_tidyverse.vectors import as_vector, common_size, concatenate, recycled
 
-_FORMALS = "(.cols = everything(), .fns, ..., .names = NULL)"
+_FORMALS = "(.cols = everything(), .fns, ..., .names = NULL, .unpack = FALSE)"
 
 
 class _Step(NamedTuple):

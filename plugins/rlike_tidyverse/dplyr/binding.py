@@ -77,7 +77,7 @@ def bind_rows(dots: Dots, id_: str | None) -> List:
     return result.value()
 
 
-@builtin("bind_cols(...)")
+@builtin('bind_cols(..., .name_repair = "unique")')
 def bind_cols(dots: Dots) -> List:
     """Put tables and named vectors side by side."""
     tables = list(_tables(dots.items()))

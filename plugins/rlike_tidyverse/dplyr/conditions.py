@@ -19,6 +19,7 @@ from rlike.plugin.api import (
     Value,
     Vector,
     as_double,
+    as_logical,
     builtin,
     call,
     codes_of,
@@ -69,7 +70,7 @@ def first_that_applies(cases: Sequence[Case], size: int) -> Vector:
 
 
 def _condition(value: Value, label: str) -> Logical:
-    if not isinstance(value, Logical):
+    if not isinstance(value, Logical) or len(value) != row_count(value):
         raise RError(f"`{label}` must be a logical vector, not {described(value)}.")
     return value
 
@@ -113,7 +114,7 @@ def _sides(dots: LazyDots) -> list[tuple[Vector, Vector]]:
     return sides
 
 
-@builtin("case_when(..., .default = NULL)")
+@builtin('case_when(..., .default = NULL, .unmatched = "default", .ptype = NULL, .size = NULL)')
 def case_when(dots: LazyDots, default: Vector | None) -> Vector:
     """For each row, the value of the first condition ~ value that holds; otherwise .default."""
     sides = _sides(dots)
@@ -125,7 +126,10 @@ def case_when(dots: LazyDots, default: Vector | None) -> Vector:
     return first_that_applies(cases + _otherwise(default), size)
 
 
-@builtin("case_match(.x, ..., .default = NULL)", "recode_values(x, ..., default = NULL)")
+@builtin(
+    "case_match(.x, ..., .default = NULL, .ptype = NULL)",
+    'recode_values(x, ..., from = NULL, to = NULL, default = NULL, unmatched = "default")',
+)
 def case_match(x: Vector, dots: LazyDots, default: Vector | None) -> Vector:
     """Translate values, each case written as old ~ new, or c(old, old) ~ new."""
     cases = [
@@ -189,7 +193,7 @@ def relabelled(factor: Vector, labels: Character) -> Vector:
     return make_factor(codes, levels, ordered=factor.inherits("ordered"))
 
 
-@builtin("coalesce(...)")
+@builtin("coalesce(..., .ptype = NULL, .size = NULL)")
 def coalesce(dots: Dots) -> Vector:
     """For each position, the first of the vectors that is not missing there."""
     values = [as_vector(value, "...") for value in dots.values if value is not NULL]
@@ -211,8 +215,9 @@ def na_if(x: Vector, y: Vector) -> Vector:
     """Turn a value, such as -99 or "", into NA."""
     if not are_compatible(x, y):
         raise RError(f"Can't convert `y` <{type_label(y)}> to match type of `x` <{type_label(x)}>.")
-    equal = _condition(call("==", unfactor(x), unfactor(y)), "x == y").is_true()
-    return take(x, np.where(equal, -1, np.arange(len(x))))
+    other = recycled(y, row_count(x), "y")
+    equal = as_logical(call("==", unfactor(x), unfactor(other))).is_true()
+    return as_vector(call("[<-", x, Logical(equal), value=Logical.all_na(1)), "x")
 
 
 @builtin("between(x, left, right)")

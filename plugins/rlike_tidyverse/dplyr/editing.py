@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from rlike.plugin.api import Array, List, RError, Value, builtin, key_codes, message
+from rlike.plugin.api import Array, List, RError, Value, builtin, message
 from rlike_tidyverse.frames import Frame, column_hint, stacked
+from rlike_tidyverse.groups import shared_codes
 from rlike_tidyverse.vectors import in_type_of, missing_cells, overlaid, take
 
 Leniency = Literal["error", "ignore"]
@@ -34,7 +35,7 @@ class Edit(NamedTuple):
                     "All columns in `y` must exist in `x`.", hint=column_hint(name, old.columns)
                 )
         left, right = (list(frame.pick(keys).values()) for frame in (old, new))
-        return cls(old, new, keys, *key_codes(left, right))
+        return cls(old, new, keys, *shared_codes(left, right))
 
     @property
     def is_known(self) -> Array:

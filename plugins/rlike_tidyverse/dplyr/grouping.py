@@ -8,6 +8,7 @@ import numpy as np
 
 from rlike.plugin.api import (
     Character,
+    Context,
     Dots,
     Environment,
     Integer,
@@ -17,6 +18,7 @@ from rlike.plugin.api import (
     RError,
     Symbol,
     Value,
+    as_list,
     builtin,
     call,
     evaluate,
@@ -24,7 +26,7 @@ from rlike.plugin.api import (
     row_count,
 )
 from rlike_tidyverse.dplyr.columns import mutated
-from rlike_tidyverse.frames import Columns, Frame, column_hint, stacked
+from rlike_tidyverse.frames import Columns, Frame, column_hint, stacked, with_group_names
 from rlike_tidyverse.groups import Grouping, pieces
 from rlike_tidyverse.quoting import Quoted, as_mapper, quoted_dots
 from rlike_tidyverse.selecting import chosen
@@ -129,7 +131,7 @@ def group_split(tbl: Value, dots: LazyDots, keep: bool) -> List:
     return List(pieces(frame, Grouping.of(frame), frame.names if keep else frame.ungrouped_names))
 
 
-@builtin('nest_by(.data, ..., .key = "data")')
+@builtin('nest_by(.data, ..., .key = "data", .keep = FALSE)')
 def nest_by(data: Value, dots: LazyDots, key: str) -> List:
     """Give each group one row, holding its table, and work row by row from then on.
 
@@ -157,7 +159,7 @@ def _mapped(frame: Frame, grouping: Grouping, function: Value, dots: Dots) -> li
     return [call(mapper, part, keys.take(np.array([i])).value(), dots) for i, part in parts]
 
 
-@builtin("group_map(.data, .f, ...)")
+@builtin("group_map(.data, .f, ..., .keep = FALSE)")
 def group_map(data: Value, f: Value, dots: Dots) -> List:
     """Call a function on each group's rows (.x) and keys (.y), giving a list.
 
@@ -172,7 +174,7 @@ def group_map(data: Value, f: Value, dots: Dots) -> List:
     return List(_mapped(frame, Grouping.of(frame), f, dots))
 
 
-@builtin("group_walk(.data, .f, ...)")
+@builtin("group_walk(.data, .f, ..., .keep = FALSE)")
 def group_walk(data: Value, f: Value, dots: Dots) -> Invisible:
     """Call a function on each group's rows (.x) and keys (.y), for its effect.
 
@@ -183,7 +185,7 @@ def group_walk(data: Value, f: Value, dots: Dots) -> Invisible:
     return Invisible(data)
 
 
-@builtin("group_modify(.data, .f, ...)")
+@builtin("group_modify(.data, .f, ..., .keep = FALSE)")
 def group_modify(data: Value, f: Value, dots: Dots) -> List:
     """Call a function on each group's rows (.x), and stack the tables that it returns."""
     frame = Frame.of(data, "group_modify")
@@ -205,3 +207,11 @@ def do(data: Value, dots: LazyDots) -> List:
         return _with_keys(frame, grouping, results[None])
     made: Columns = {str(name): List(values) for name, values in results.items()}
     return Frame.new({**grouping.keys, **made})._replace(rowwise=True).value()
+
+
+@builtin("`names<-.grouped_df`(x, value)", ignore=["value"])
+def rename_grouped(x: List, context: Context) -> Value:
+    """Rename a grouped table's columns. Its groups follow."""
+    renamed, frame = as_list(context.next_method()), Frame.of(x)
+    names = dict(zip(frame.names, renamed.names or (), strict=False))
+    return with_group_names(renamed, [names[old] for old in frame.groups if old in names])

@@ -13,13 +13,13 @@ from rlike.plugin.api import (
     Logical,
     Vector,
     group,
-    key_codes,
+    incomplete_rows,
     ordering,
     require_memory,
     stable_order,
 )
 from rlike_tidyverse.frames import Frame
-from rlike_tidyverse.groups import inverse
+from rlike_tidyverse.groups import inverse, shared_codes
 from rlike_tidyverse.vectors import concatenate, sort_order, take
 
 NaMatches = Literal["na", "never"]
@@ -115,12 +115,14 @@ def _codes(
 
     def keys(frame: Frame, names: Iterable[str]) -> list[Vector]:
         columns = zip(map(frame.column, names), conditions, strict=True)
-        return [key if each.operator == "==" else Logical(key.is_na()) for key, each in columns]
+        return [
+            key if each.operator == "==" else Logical(incomplete_rows(key)) for key, each in columns
+        ]
 
     left, _, right, _ = zip(*conditions, strict=True)
-    codes, others = key_codes(keys(x, left), keys(y, right))
+    codes, others = shared_codes(keys(x, left), keys(y, right))
     if na_matches == "never":
-        missing = np.logical_or.reduce([x.columns[name].is_na() for name in left])
+        missing = np.logical_or.reduce([incomplete_rows(x.columns[name]) for name in left])
         codes = np.where(missing, x.size + y.size, codes)
     return codes, others
 

@@ -17,6 +17,7 @@ from rlike.plugin.api import (
     Promise,
     RError,
     Symbol,
+    Unsupported,
     Value,
     Vector,
     builtin,
@@ -24,13 +25,14 @@ from rlike.plugin.api import (
     deparse_line,
     group_rows,
     note,
+    ordering,
 )
 from rlike_tidyverse.dplyr.aggregates import for_all_rows
 from rlike_tidyverse.dplyr.columns import mutated
 from rlike_tidyverse.frames import Frame
 from rlike_tidyverse.masking import DataMask
 from rlike_tidyverse.quoting import Quoted, quoted_dots
-from rlike_tidyverse.vectors import described, flat_keys, sort_order, sortable
+from rlike_tidyverse.vectors import Sorter, described, flat_keys, sort_order, sortable
 
 
 def passing(frame: Frame, codes: Sequence[Quoted], by: Promise | None = None) -> Array:
@@ -64,14 +66,14 @@ def filter_rows(data: Value, dots: LazyDots, by: Promise | None) -> List:
     return frame.take(np.flatnonzero(passing(frame, quoted_dots(dots), by))).value()
 
 
-@builtin("filter_out(.data, ..., .by = NULL)")
+@builtin("filter_out(.data, ..., .by = NULL, .preserve = FALSE)")
 def filter_out(data: Value, dots: LazyDots, by: Promise | None) -> List:
     """Drop the rows that meet all the conditions."""
     frame = Frame.of(data, "filter_out")
     return frame.take(np.flatnonzero(~passing(frame, quoted_dots(dots), by))).value()
 
 
-def arranged(frame: Frame, codes: Sequence[Quoted]) -> Frame:
+def arranged(frame: Frame, codes: Sequence[Quoted], order: Sorter = sort_order) -> Frame:
     mask = DataMask(frame.grouped_by(()))
     keys: list[Vector] = []
     descending: list[bool] = []
@@ -85,19 +87,26 @@ def arranged(frame: Frame, codes: Sequence[Quoted]) -> Frame:
         parts = flat_keys([mask.column(code)])
         keys += parts
         descending += [reverse] * len(parts)
-    return frame.take(sort_order(keys, descending)) if keys else frame
+    return frame.take(order(keys, descending)) if keys else frame
 
 
-@builtin("arrange(.data, ..., .by_group = FALSE)")
-def arrange(data: Value, dots: LazyDots, by_group: bool, context: Context) -> List:
+@builtin("arrange(.data, ..., .by_group = FALSE, .locale = NULL)")
+def arrange(
+    data: Value, dots: LazyDots, by_group: bool, locale: str | None, context: Context
+) -> List:
     """Sort the rows. desc(x) sorts from the largest down.
+
+    Capital letters come before all small ones, unless you add .locale = "en".
 
     Example:
         arrange(mtcars, cyl, desc(mpg)) %>% head()
     """
     frame = Frame.of(data, "arrange")
     first = [Quoted(Symbol(name), context.env) for name in frame.groups if by_group]
-    return arranged(frame, [*first, *quoted_dots(dots)]).value()
+    if locale not in (None, "C") and not str(locale).startswith("en"):
+        raise Unsupported('rlike sorts only by .locale = "C" or "en"')
+    order = sort_order if locale in (None, "C") else ordering
+    return arranged(frame, [*first, *quoted_dots(dots)], order).value()
 
 
 @builtin("desc(x)")

@@ -118,8 +118,7 @@ class _Scoped(NamedTuple):
     def selection(self) -> dict[str, str]:
         if self.funs is None:
             return dict(zip(self.names, self.names, strict=True))
-        function = self.funs.item(0) if isinstance(self.funs, List) else self.funs
-        return new_names(self.names, function, self.dots)
+        return new_names(self.names, _only(self.funs), self.dots)
 
     def filtered(self) -> Frame:
         test = self.funs or NULL
@@ -129,6 +128,11 @@ class _Scoped(NamedTuple):
         return self.frame.take(
             np.flatnonzero((np.any if test.inherits("any_vars") else np.all)(flags, 0))
         )
+
+
+def _only(functions: Value) -> Value:
+    """A function, which may come in a list of one."""
+    return functions.item(0) if isinstance(functions, List) and len(functions) == 1 else functions
 
 
 def _on_column(formula: Call, column: str) -> Value:
@@ -162,6 +166,11 @@ _SAMPLE_FUNCTIONS = {
     "rename": "toupper",
     "filter": "all_vars(. > 70)",
 }
+_SETTINGS = {
+    "arrange": ".by_group = FALSE, .locale = NULL",
+    "filter": ".preserve = FALSE",
+    "group_by": ".add = FALSE, .drop = TRUE",
+}
 _SPARING_GROUPS = ("mutate", "transmute", "summarise", "summarize")
 
 
@@ -175,7 +184,7 @@ def _listed_columns(columns: Columns, wanted: Value, env: Environment) -> list[s
 def _passing_columns(columns: Columns, test: Value, env: Environment) -> list[str]:
     if isinstance(test, Logical):
         return [name for name, flag in zip(columns, test.is_true(), strict=False) if flag]
-    predicate = as_mapper(test.item(0) if isinstance(test, List) else test)
+    predicate = as_mapper(_only(test))
     return [name for name, column in columns.items() if holds(predicate, column)]
 
 
@@ -186,7 +195,9 @@ def _declare_scoped(
     choose: Callable[[Columns, Value, Environment], Sequence[str]],
 ) -> None:
     action = ".vars_predicate" if verb == "filter" else ".funs"
-    formals = ", ".join(filter(None, [".tbl", formal, f"{action} = NULL", "..."]))
+    formals = ", ".join(
+        filter(None, [".tbl", formal, f"{action} = NULL", "...", _SETTINGS.get(verb)])
+    )
     choice = {"all": "", "at": "vars(height), ", "if": "is.numeric, "}[suffix]
     doc = f"""The older way to {verb} many columns at once. Newer code uses across or where.
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from rlike.plugin.api import RError, Value, builtin, call, current, is_frame, key_codes, row_count
+from rlike.plugin.api import RError, Value, builtin, call, current, is_frame, row_count
 from rlike_tidyverse.frames import Frame, stacked
+from rlike_tidyverse.groups import shared_codes
 
 
 def _set_operation(name: str, x: Value, y: Value) -> Value:
@@ -18,7 +19,7 @@ def _set_operation(name: str, x: Value, y: Value) -> Value:
     if name.startswith("union"):
         result = stacked([left, right])
     else:
-        codes = key_codes(list(left.columns.values()), list(right.pick(left.names).values()))
+        codes = shared_codes(left.columns.values(), right.pick(left.names).values())
         result = left.take(np.flatnonzero(np.isin(*codes) == (name == "intersect")))
     return result.value() if name == "union_all" else call("distinct", result.value())
 

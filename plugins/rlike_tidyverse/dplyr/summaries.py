@@ -44,9 +44,10 @@ def _by_group(code: Quoted, mask: DataMask) -> dict[str, list[Vector]]:
     values = mask.each(code)
     if all(value is NULL for value in values):
         return {}
-    parts = [as_vector(value, code.label) for value in values]
+    label = code.label
+    parts = [as_vector(value, label) for value in values]
     if not is_frame(parts[0]) or code.name:
-        return {code.label: parts}
+        return {label: parts}
     tables = [unpacked(code, part) for part in parts]
     return {name: [table.get(name, NULL) for table in tables] for name in tables[0]}
 
@@ -191,7 +192,10 @@ def tally(x: Value, wt: Promise | None, sort: bool, name: str | None) -> List:
 
 
 @builtin(
-    *(f"{x}(x, ..., wt = NULL, sort = FALSE, name = NULL)" for x in ("add_count", "add_tally"))
+    *(
+        f"{x}(x, ..., wt = NULL, sort = FALSE, name = NULL, .drop)"
+        for x in ("add_count", "add_tally")
+    )
 )
 def add_count(x: Value, dots: LazyDots, wt: Promise | None, sort: bool, name: str | None) -> List:
     """Add a column with the size of each row's group."""

@@ -85,7 +85,7 @@ def nth(x: Vector, n: int, order_by: Vector | None, default: Vector | None, na_r
     order = order[~incomplete_rows(x)[order]] if na_rm else order
     row = order[n - (n > 0)] if 0 < abs(n) <= len(order) else -1
     picked = _or_default(x, np.array([row]), default)
-    if is_frame(x):
+    if is_frame(x) or x.is_matrix:
         return picked
     return picked.without("names") if x.classes else picked.item(0)
 

@@ -165,7 +165,7 @@ def parsed(name: str, cells: Cells, column_type: List, notation: Notation) -> Ve
     """The cells as a type. One that does not fit becomes NA, with a warning."""
     texts = as_character(Cells(cells.texts).as_text(notation))
     values = as_vector(_read(texts, column_type, notation), name)
-    if misfit := next(filter(None, texts.data[values.is_na()]), None):
+    if misfit := next((x for x in texts.data[values.is_na()] if x and x != "NaN"), None):
         warn(f"One or more parsing issues: {name} is not a {kind_of(column_type)} in '{misfit}'.")
     return values if cells.codes is None else take(values, cells.codes)
 

@@ -34,6 +34,8 @@ from rlike.plugin.api import (
     message,
     note,
     note_numbers_as_text,
+    note_spellings,
+    note_table,
     option,
     read_cells,
     repaired_names,
@@ -76,7 +78,7 @@ def _declared_types(given: Value | None, names: list[str]) -> list[List]:
     if given is None:
         return [collector("guess")] * len(names)
     if isinstance(given, Character) and given.names is None:
-        given = List.of("".join(given.tolist()))
+        given = List.of("".join(given.spelled()))
     if not given.inherits("col_spec"):
         items = as_list(given)
         others = [(name, x) for name, x in items.items() if name != ".default"]
@@ -97,7 +99,9 @@ def _typed(
     if kind_of(column_type) == "guess":
         column_type = collector(guessed(cells, notation))
         if kind_of(column_type) == "character":
-            note_numbers_as_text(name, cells.present(notation), notation, "na")
+            present = cells.present(notation)
+            if not note_numbers_as_text(name, present, notation, "na"):
+                note_spellings(name, present)
     return parsed(name, cells, column_type, notation), column_type
 
 
@@ -125,7 +129,7 @@ def _source(file: Promise, encoding: str) -> Connection:
     value = file_argument(file)
     is_text = isinstance(value, Character) and any(map(_is_table_text, filter(None, value.data)))
     if value.inherits("AsIs") or is_text:
-        return input_of(None, Character([text.strip("\n") for text in as_text(value).tolist()]))
+        return input_of(None, Character([text.strip("\n") for text in as_text(value).spelled()]))
     return input_of(file, None, encoding)
 
 
@@ -179,6 +183,7 @@ def _declare_reader(name: str, first: str, sep: str, dec: str) -> None:
                 tidy = trimmed(cells) if trim_ws and isinstance(cells, Cells) else cells
                 columns[label], types[label] = _typed(label, tidy, types[label], notation)
         frame = _fresh_table(columns, types, col_select)
+        note_table(frame.value())
         usual = col_types is None and option("readr.show_col_types", True)
         if usual if show_col_types is None else show_col_types:
             message("\n".join(_report(frame, types, found)) + "\n")

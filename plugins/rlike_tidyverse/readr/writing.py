@@ -28,8 +28,9 @@ from rlike_tidyverse.frames import Frame
 
 def _numbers(x: Double) -> list[str]:
     """The fewest digits that read back as the same numbers."""
-    texts = [repr(number).removesuffix(".0") for number in x.tolist()]
-    size = np.abs(x.data)
+    texts, size = list(map(repr, x.tolist())), np.abs(x.data)
+    for i in np.flatnonzero(size == size.round()).tolist():
+        texts[i] = texts[i].removesuffix(".0")
     for i in np.flatnonzero(
         ~((size >= 1e-3) & (size < 1e15) | (size == 0) | np.isnan(size))
     ).tolist():
@@ -51,7 +52,7 @@ def _fields(x: Vector, sep: str, na: str, dec: str) -> list[str]:
     if x.inherits("POSIXct"):
         texts = as_text(call("format", x, "%Y-%m-%dT%H:%M:%SZ", tz="UTC")).spelled()
     elif isinstance(x, Double) and not x.classes:
-        texts = [text.replace(".", dec) for text in _numbers(x)]
+        texts = _numbers(x) if dec == "." else [text.replace(".", dec) for text in _numbers(x)]
     else:
         texts = as_text(x).spelled()
     texts = _quoted(texts, sep)

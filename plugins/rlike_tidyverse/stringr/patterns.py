@@ -18,6 +18,7 @@ from rlike.plugin.api import (
     as_text,
     builtin,
     literal_text,
+    take_rows,
 )
 from rlike_tidyverse.stringr.searching import as_grid, compiled, each_match, named_like, ragged
 from rlike_tidyverse.vectors import take
@@ -80,9 +81,8 @@ _declare_test("str_ends", _ends, "Whether each string ends so.")
 def str_which(string: Value, pattern: Value, negate: bool) -> Integer:
     """The positions of the strings that contain a pattern."""
     flags = _passing(string, pattern, _contains, negate)
-    return take(
-        named_like(string, Integer(np.arange(1, len(flags) + 1))), np.flatnonzero(flags.is_true())
-    )
+    positions = named_like(string, Integer(np.arange(1, len(flags) + 1)))
+    return take_rows(positions, np.flatnonzero(flags.is_true()))
 
 
 @builtin("str_subset(string, pattern, negate = FALSE)")

@@ -20,6 +20,7 @@ from rlike.plugin.api import (
     literal_text,
 )
 from rlike_tidyverse.stringr.searching import each_match, named_like, ragged, splitter
+from rlike_tidyverse.vectors import as_vector, recycled
 
 if TYPE_CHECKING:
     from regex import Match, Pattern
@@ -123,7 +124,8 @@ def str_split_fixed(string: Value, pattern: Value, n: float) -> Vector:
 @builtin("str_split_1(string, pattern)")
 def str_split_1(string: str, pattern: Value) -> Value:
     """Split one string, giving a vector."""
-    return str_split(Character([string]), pattern, math.inf, False).item(0)
+    single = recycled(as_vector(pattern, "pattern"), 1, "pattern")
+    return str_split(Character([string]), single, math.inf, False).item(0)
 
 
 @builtin("str_split_i(string, pattern, i)")

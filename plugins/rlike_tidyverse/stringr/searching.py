@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import chain, islice, pairwise
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -65,8 +65,7 @@ def each_match(
     texts, others = as_text(string), [as_text(pattern), *settings]
     if all(len(x) == 1 for x in others):
         return each_string(texts, action(*(x.data[0] for x in others)))
-    size = common_size([texts, *others])
-    rows = zip(*(recycled(x, size, "pattern").tolist() for x in (texts, *others)), strict=True)
+    rows = side_by_side(texts, *others)
     return [None if text is None else action(*rest)(text) for text, *rest in rows]
 
 
@@ -106,3 +105,10 @@ def ragged(
         return named_like(string, List([Character(row) for row in pieces]))
     width = max(width, max(map(len, pieces), default=0))
     return Character.from_array(as_grid(pieces, width, ""))
+
+
+def side_by_side(*vectors: Vector) -> Iterator[tuple[Any, ...]]:
+    """The vectors' elements side by side, with a single one repeated for all."""
+    flat = [x.bare() for x in vectors]
+    size = common_size(flat)
+    return zip(*(recycled(x, size, f"..{i}").tolist() for i, x in enumerate(flat, 1)), strict=True)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import operator
 import re
+import textwrap
 from collections.abc import Callable
 from typing import Literal
 
 from rlike.plugin.api import (
     NULL,
     Character,
-    Context,
     Dots,
     Environment,
     Integer,
@@ -29,14 +29,17 @@ from rlike.plugin.api import (
     write_lines,
 )
 from rlike_tidyverse.quoting import interpolated
-from rlike_tidyverse.stringr.searching import named_like
-from rlike_tidyverse.vectors import common_size, recycled, take
+from rlike_tidyverse.stringr.searching import named_like, side_by_side
+from rlike_tidyverse.vectors import take
+
+_GLUE = (
+    '..., .sep = "", .envir = parent.frame(), .open = "{", .close = "}", .na = "NA", .trim = TRUE'
+)
 
 
 def _each(function: Callable[..., str], *arguments: Vector) -> Character:
     """The function on the arguments' elements in step, with the first's names. Any NA gives NA."""
-    size = common_size(arguments)
-    rows = zip(*(recycled(x, size, "...").tolist() for x in arguments), strict=True)
+    rows = side_by_side(*arguments)
     return named_like(
         arguments[0], Character([None if None in row else function(*row) for row in rows])
     )
@@ -240,27 +243,36 @@ def str_sort(x: Character, decreasing: bool, numeric: bool) -> Vector:
     return take(x, str_order(x, decreasing, numeric).data - 1)
 
 
-@builtin('glue(..., .sep = "")', package="glue")
-@builtin('str_glue(..., .sep = "")')
-def str_glue(dots: Dots, sep: str, context: Context) -> Character:
+@builtin(f"glue({_GLUE})", package="glue")
+@builtin(f"str_glue({_GLUE})")
+def str_glue(dots: Dots, sep: str, envir: Environment) -> Character:
     """Fill in text, where {code} stands for its value."""
     template = sep.join(
         text or "" for name, x in dots.items() if not name for text in as_text(x).data[:1]
     )
-    scope = Environment.from_list(dots.to_list(), context.env)
-    return interpolated(template, scope).with_class("glue", "character")
+    scope = Environment.from_list(dots.to_list(), envir)
+    return interpolated(_dedented(template), scope).with_class("glue", "character")
 
 
-@builtin('glue_data(.x, ..., .sep = "")', package="glue")
-@builtin('str_glue_data(.x, ..., .sep = "")')
-def str_glue_data(x: List, dots: Dots, sep: str, context: Context) -> Character:
+@builtin(f"glue_data(.x, {_GLUE})", package="glue")
+@builtin(f"str_glue_data(.x, {_GLUE})")
+def str_glue_data(x: List, dots: Dots, sep: str, envir: Environment) -> Character:
     """As str_glue, with a table's columns as variables.
 
     Example:
         str_glue_data(head(women), "{height} inches")
         glue::glue_data(head(women), "{weight} pounds")
     """
-    return str_glue(dots, sep, context._replace(env=Environment.from_list(x, context.env)))
+    return str_glue(dots, sep, Environment.from_list(x, envir))
+
+
+def _dedented(template: str) -> str:
+    """Text of several lines loses its shared indentation, and a blank first and last line."""
+    first, newline, rest = template.partition("\n")
+    if not newline:
+        return template
+    rest = re.sub(r"\n[ \t]*\Z", "", textwrap.dedent(rest))
+    return f"{first.lstrip()}\n{rest}" if first.strip() else rest
 
 
 @builtin("print.glue(x, ...)", package="glue")

@@ -46,6 +46,7 @@ from rlike_tidyverse.frames import (
     Columns,
     Frame,
     column_hint,
+    group_names,
     stacked,
     unique_columns,
     unknown_column,
@@ -81,7 +82,8 @@ def built(codes: list[Quoted], known: Columns | None = None, size: int = 1) -> F
 
 
 @exported_by(
-    PACKAGES, *(f'{x}(..., .name_repair = "check_unique")' for x in ("tibble", "data_frame"))
+    PACKAGES,
+    *(f'{x}(..., .rows = NULL, .name_repair = "check_unique")' for x in ("tibble", "data_frame")),
 )
 def tibble(dots: LazyDots) -> List:
     """Make a data frame that prints briefly, and whose columns can use one another.
@@ -135,6 +137,8 @@ def as_tibble(x: Vector, name_repair: NameRepair, rownames: Character | None) ->
     if x.inherits("table"):
         table = Frame.of(call("as.data.frame", x, responseName="n", stringsAsFactors=False))
         return table.as_tibble().value()
+    if rownames is not None and len(rownames) != 1:
+        raise RError("`rownames` must be one name, or NA to keep them as row names.")
     if not isinstance(x, List):
         labels = x.names_vector
         plain = x.without("class") if x.dim else x
@@ -181,7 +185,7 @@ def subset_tibble(x: List, dots: Subscripts, drop: bool) -> Value:
     if drop and len(part) == 1:
         return part.item(0)
     classes = [name for name in x.classes if name != "spec_tbl_df"]
-    if not set(as_text(x.attr("group_vars") or NULL).tolist()) & set(part.names or ()):
+    if not set(group_names(x)) & set(part.names or ()):
         classes = [name for name in classes if name != "grouped_df"]
     own = {"names": part.attrs["names"], "row.names": AutomaticRowNames(row_count(part))}
     return part.with_attrs({**x.without("spec").attrs, **own}).with_class(*classes)
@@ -261,7 +265,7 @@ def add_row(data: Value, dots: LazyDots, before: int | None, after: int | None) 
     return stacked([frame, new]).take(order).value()
 
 
-@builtin("add_column(.data, ..., .before = NULL, .after = NULL)")
+@builtin('add_column(.data, ..., .before = NULL, .after = NULL, .name_repair = "check_unique")')
 def add_column(data: Value, dots: LazyDots, before: Promise | None, after: Promise | None) -> List:
     """Add columns, at the right unless you say where."""
     frame = Frame.of(data, "add_column")
@@ -282,8 +286,10 @@ def enframe(x: Vector, name: str | None, value: str) -> List:
 @builtin("deframe(x)")
 def deframe(x: Value) -> Vector:
     """Turn a table of names and values into a named vector."""
-    first, *others = Frame.of(x, "deframe").columns.values()
-    return others[0].with_names(as_text(first).bare()) if others else first
+    columns = list(Frame.of(x, "deframe").columns.values())
+    if not columns:
+        raise RError("`x` must be a one- or two-column data frame in `deframe()`.")
+    return columns[1].with_names(as_text(columns[0]).bare()) if columns[1:] else columns[0]
 
 
 @builtin("view(x, title = NULL)", ignore=["title"])

@@ -120,7 +120,7 @@ def pillars(title: str, x: Vector) -> Iterator[Pillar]:
     if isinstance(x, List) and is_frame(x):
         for i, (name, column) in enumerate(zip(x.names or (), x.data, strict=False)):
             yield from pillars(f"{title * (i == 0)}${backquote(name)}", column)
-    elif x.is_matrix:
+    elif x.is_matrix and not x.inherits("Interval"):
         names = x.axis_labels(1)
         for i, data in enumerate(x.array.T):
             label = escape(names.data[i], '"') if names else i + 1

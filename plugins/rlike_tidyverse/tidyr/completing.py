@@ -38,6 +38,7 @@ from rlike_tidyverse.vectors import (
     is_number,
     missing_cells,
     overlaid,
+    sort_order,
     take,
 )
 
@@ -114,22 +115,22 @@ def _as_table(code: Quoted, value: Value) -> Frame:
 def _distinct_sorted(table: Frame) -> Frame:
     if len(table.columns) == 1 and is_factor(x := table.columns[table.names[0]]):
         return Frame.new({table.names[0]: all_levels(x)})
-    return Frame.new(Grouping.by(table, table.names, sort=True).keys)
+    return Frame.new(Grouping.by(table, table.names, sort_order).keys)
 
 
-@builtin("expand_grid(...)")
+@builtin('expand_grid(..., .name_repair = "check_unique", .vary = "slowest")')
 def expand_grid(dots: LazyDots) -> List:
     """A table of every combination of the values."""
     return _crossed([_as_table(code, code.value()) for code in quoted_dots(dots)]).value()
 
 
-@builtin("crossing(...)")
+@builtin('crossing(..., .name_repair = "check_unique")')
 def crossing(dots: LazyDots) -> List:
     """As expand_grid, with the values sorted and without repeats."""
     return _crossed([_distinct_sorted(_as_table(x, x.value())) for x in quoted_dots(dots)]).value()
 
 
-@builtin("nesting(...)")
+@builtin('nesting(..., .name_repair = "check_unique")')
 def nesting(dots: LazyDots) -> List:
     """Inside expand or complete: only the combinations of these columns that occur.
 
@@ -137,7 +138,7 @@ def nesting(dots: LazyDots) -> List:
         expand(mtcars, nesting(cyl, vs), am)
     """
     table = built(quoted_dots(dots))
-    return Frame.new(Grouping.by(table, table.names, sort=True).keys).value()
+    return Frame.new(Grouping.by(table, table.names, sort_order).keys).value()
 
 
 def _expanded(frame: Frame, dots: LazyDots) -> Frame:
@@ -177,7 +178,11 @@ def uncount(data: Value, weights: Promise, remove: bool, id_: str | None) -> Lis
     """
     frame, code = Frame.of(data, "uncount"), quoted(weights)
     given = DataMask(frame).column(code)
-    times = as_double(given).data if is_number(given) else np.array([np.nan])
+    times = (
+        as_double(given).data
+        if is_number(given) and len(given) == frame.size
+        else np.array([np.nan])
+    )
     if not (np.isfinite(times) & (times >= 0) & (times == times.round())).all():
         raise RError("`weights` must be whole numbers, none negative or missing.")
     require_memory(int(times.sum()) * len(frame.columns))
@@ -189,13 +194,13 @@ def uncount(data: Value, weights: Promise, remove: bool, id_: str | None) -> Lis
     return frame.rebuilt(columns, len(rows)).value()
 
 
-@builtin("expand(data, ...)")
+@builtin('expand(data, ..., .name_repair = "check_unique")')
 def expand(data: Value, dots: LazyDots) -> List:
     """Every combination of the values in some columns."""
     return _expanded(Frame.of(data, "expand"), dots).value()
 
 
-@builtin("complete(data, ..., fill = list())")
+@builtin("complete(data, ..., fill = list(), explicit = TRUE)")
 def complete(data: Value, dots: LazyDots, fill: List) -> Vector:
     """Add a row for each combination of values that the table lacks.
 

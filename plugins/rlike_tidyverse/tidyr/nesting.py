@@ -30,7 +30,7 @@ from rlike_tidyverse.selecting import chosen, chosen_one, select
 from rlike_tidyverse.vectors import as_vector, concatenate, recycled, take
 
 
-@builtin('nest(.data, ..., .by = NULL, .key = "data")')
+@builtin('nest(.data, ..., .by = NULL, .key = "data", .names_sep = NULL)')
 def nest(data: Value, dots: LazyDots, by: Promise | None, key: str) -> List:
     """Give each group one row, with its other columns as a table inside a list column.
 
@@ -54,7 +54,7 @@ def nest(data: Value, dots: LazyDots, by: Promise | None, key: str) -> List:
 def unnested(
     frame: Frame, names: Sequence[str], keep_empty: bool, names_sep: str | None = None
 ) -> Frame:
-    cells = {name: as_list(frame.columns[name]).tolist() for name in names}
+    cells = {name: _cells(frame, name) for name in names}
     lengths = np.array([[*map(row_count, column)] for column in cells.values()], np.int64)
     lengths = lengths.reshape(len(names), frame.size)
     sizes = np.maximum(lengths.max(axis=0, initial=0), keep_empty)
@@ -69,6 +69,13 @@ def unnested(
         inner = Frame.of(pile).columns.items() if is_frame(pile) else None
         pairs += [(name, pile)] if inner is None else [(prefix + key, x) for key, x in inner]
     return frame.as_tibble().rebuilt(unique_columns(pairs))._replace(rowwise=False)
+
+
+def _cells(frame: Frame, name: str) -> list[Value]:
+    column = frame.columns[name]
+    if isinstance(column, List) and not is_frame(column):
+        return column.tolist()
+    return [take(column, np.array([row])) for row in range(frame.size)]
 
 
 def _piled(name: str, cells: list[Value], lengths: Array, sizes: Array) -> Vector:
@@ -96,7 +103,7 @@ def unnest_longer(
     frame = Frame.of(data, "unnest_longer")
     new: Columns = {}
     for name in chosen(frame.columns, col):
-        cells = [as_vector(cell, name) for cell in as_list(frame.columns[name]).data]
+        cells = [as_vector(cell, name) for cell in _cells(frame, name)]
         target, is_named = values_to or name, any(cell.names_vector for cell in cells)
         indices = (
             {indices_to or f"{target}_id": _indices(cells, is_named)}
@@ -142,7 +149,7 @@ def unnest_wider(data: Value, col: Promise, names_sep: str | None) -> List:
     """
     frame = Frame.of(data, "unnest_wider").as_tibble()
     name = chosen_one(frame.columns, col)
-    rows = [_fields_of(cell, name, names_sep) for cell in as_list(frame.columns[name]).data]
+    rows = [_fields_of(cell, name, names_sep) for cell in _cells(frame, name)]
     new = stacked(rows).columns if rows else {}
     if clash := [other for other in new if other in frame.columns and other != name]:
         raise RError(f"Can't duplicate the name `{clash[0]}`.", hint='Add names_sep = "_".')

@@ -25,6 +25,7 @@ from rlike.plugin.api import (
     compile_pattern,
     levels_of,
     make_factor,
+    ordering,
     positions_by_group,
     unfactor,
     warn,
@@ -41,6 +42,7 @@ from rlike_tidyverse.vectors import (
     in_type_of,
     missing_cells,
     overlaid,
+    sort_order,
     take,
 )
 
@@ -192,7 +194,9 @@ def pivot_wider(
     ids = chosen(others, id_cols) if optional(id_cols) else list(others)
     down = Grouping.crossed(frame, ids) if id_expand else Grouping.by(frame, ids)
     across = (
-        Grouping.crossed(frame, keys) if names_expand else Grouping.by(frame, keys, sort=names_sort)
+        Grouping.crossed(frame, keys)
+        if names_expand
+        else Grouping.by(frame, keys, sort_order if names_sort else None)
     )
     cells, labels = Cells(down, across), key_labels(across.keys, names_sep)
     blocks = []
@@ -273,7 +277,7 @@ def spread(
     frame = Frame.of(data, "spread")
     key_name, source = chosen_one(frame.columns, key), chosen_one(frame.columns, value)
     ids = [name for name in frame.columns if name not in (key_name, source)]
-    down, across = Grouping.by(frame, ids, sort=True), Grouping.by(frame, [key_name], sort=True)
+    down, across = Grouping.by(frame, ids, ordering), Grouping.by(frame, [key_name], ordering)
     cells = Cells(down, across)
     if cells.has_repeats:
         raise RError(

@@ -21,6 +21,7 @@ from rlike.plugin.api import (
     builtin,
     call,
     compile_pattern,
+    is_frame,
     warn,
 )
 from rlike_tidyverse.frames import Columns, Frame, in_place_of
@@ -30,6 +31,7 @@ from rlike_tidyverse.stringr.searching import as_grid, splitter
 from rlike_tidyverse.tidyr.nesting import unnested
 from rlike_tidyverse.vectors import (
     as_vector,
+    described,
 )
 
 Pieces = Sequence[Sequence[str | None]]
@@ -37,6 +39,13 @@ Pieces = Sequence[Sequence[str | None]]
 
 def converted(x: Vector) -> Vector:
     return as_vector(call("type.convert", as_text(x), as_is=True), "convert")
+
+
+def _texts(frame: Frame, name: str) -> Character:
+    column = frame.columns[name]
+    if is_frame(column) or len(column) != frame.size:
+        raise RError(f"`{name}` must be a single column, not {described(column)}.")
+    return as_text(column)
 
 
 def split_texts(texts: Sequence[str | None], sep: Vector, most: int = 0) -> Pieces:
@@ -98,7 +107,7 @@ def separate(
     """
     frame, count = Frame.of(data, "separate"), len(into)
     name = chosen_one(frame.columns, col)
-    rows = split_texts(as_text(frame.columns[name]).tolist(), sep, count * (extra == "merge"))
+    rows = split_texts(_texts(frame, name).tolist(), sep, count * (extra == "merge"))
     if extra == "warn":
         long = [i for i, row in enumerate(rows, start=1) if len(row) > count]
         _warn_of(long, count, "Additional pieces discarded")
@@ -132,7 +141,7 @@ def separate_wider_delim(
     """
     frame, count = Frame.of(data, "separate_wider_delim").as_tibble(), len(names)
     name = chosen_one(frame.columns, cols)
-    texts = as_text(frame.columns[name]).tolist()
+    texts = _texts(frame, name).tolist()
     rows = split_texts(texts, Character([re.escape(delim)]), count * (too_many == "merge"))
     for text, row in zip(texts, rows, strict=True):
         is_short = len(row) < count
@@ -170,7 +179,7 @@ def separate_wider_regex(
     into = Character([label or None for label in patterns.names or ()])
     if not any(into.tolist()):
         raise RError("The pieces must be a named vector.", hint="Write c(year = ..., month = ...).")
-    texts, whole = as_text(frame.columns[name]).tolist(), ")(".join(patterns.spelled())
+    texts, whole = _texts(frame, name).tolist(), ")(".join(patterns.spelled())
     rows = captured(texts, f"^({whole})$", len(into))
     for text in (
         text for text, row in zip(texts, rows, strict=True) if text is not None and not row
@@ -206,12 +215,12 @@ def extract(
     """
     frame = Frame.of(data, "extract")
     name = chosen_one(frame.columns, col)
-    rows = captured(as_text(frame.columns[name]).tolist(), regex, len(into))
+    rows = captured(_texts(frame, name).tolist(), regex, len(into))
     return in_place_of(frame, name, as_columns(rows, into, convert), remove).value()
 
 
 def _split_into_rows(frame: Frame, names: Sequence[str], sep: Character) -> Frame:
-    split = {name: split_texts(as_text(frame.columns[name]).tolist(), sep) for name in names}
+    split = {name: split_texts(_texts(frame, name).tolist(), sep) for name in names}
     lists = {name: List([Character(x or [None]) for x in rows]) for name, rows in split.items()}
     return unnested(frame.with_columns({**frame.columns, **lists}), names, keep_empty=True)
 
@@ -231,7 +240,7 @@ def unite(data: Value, col: Promise, dots: LazyDots, sep: str, remove: bool, na_
     """Paste several columns together into the new column `col`."""
     frame = Frame.of(data, "unite")
     names = chosen(frame.columns, dots) or frame.names
-    texts = [as_text(frame.columns[name]) for name in names]
+    texts = [_texts(frame, name) for name in names]
     rows = zip(*(x.tolist() if na_rm else x.spelled() for x in texts), strict=True)
     kept = ([x for x in row if x is not None] for row in rows) if na_rm else rows
     united = Character(list(map(sep.join, kept)))

@@ -90,3 +90,72 @@ def test_a_function_in_place_of_a_column_gets_the_columns_name(r):
 def test_a_miscased_variable_is_not_blamed_on_a_package(r):
     r.run('detach("package:lubridate"); Year <- 2024')
     assert r.error("year + 1").hint == "Did you mean 'Year'?"
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "x - mean(x)",
+        "ifelse(is.na(k), median(k, na.rm = TRUE), k)",
+        "ifelse(n() > 9, x, 0)",
+        "x > limit * sd(x)",
+        "sum(1) + length(x)",
+    ],
+)
+def test_whole_columns_agree_with_one_group_at_a_time(r, code):
+    r.run(f"""
+        set.seed(1)
+        limit <- 0.5
+        d <- tibble(g = sample(40, 400, TRUE), x = rnorm(400), k = sample(c(1:9, NA), 400, TRUE))
+        d <- mutate(d, a = {code}, b = identity({code}), .by = g)
+    """)
+    assert r.value("isTRUE(all.equal(d$a, d$b))") == [True]
+
+
+@pytest.mark.parametrize("first", [">", ">=", "<", "<="])
+@pytest.mark.parametrize("second", [">=", "<", "=="])
+def test_an_inequality_join_is_a_filtered_cross_join(r, first, second):
+    r.run(f"""
+        set.seed(1)
+        x <- tibble(i = 1:30, a = sample(6, 30, TRUE), b = sample(letters[1:4], 30, TRUE))
+        y <- tibble(j = 1:20, p = sample(6, 20, TRUE) + 0, q = sample(letters[1:4], 20, TRUE))
+        joined <- inner_join(x, y, join_by(a {first} p, b {second} q))
+        crossed <- filter(cross_join(x, y), a {first} p, b {second} q)
+    """)
+    assert r.value("paste(joined$i, joined$j)") == r.value("paste(crossed$i, crossed$j)")
+
+
+def test_an_embraced_argument_keeps_its_callers_variables(r):
+    r.run("""
+        above <- function(d, amount, limit) filter(d, {{ amount }} > limit)
+        heavy <- function() { extra <- 10; above(women, weight + extra, 165) }
+    """)
+    assert r.value("heavy()$weight") == [159, 164]
+
+
+def test_a_large_file_is_read_as_a_small_one_is(r):
+    r.run("""
+        d <- tibble(n = 1:60000 + 0, x = n / 7, text = paste0(" a, ", n %% 9, " "), code = "007")
+        write_csv(d, "large.csv")
+        large <- read_csv("large.csv")
+    """)
+    assert r.value("identical(large$x, d$x) && identical(large$n, d$n)") == [True]
+    assert r.value("c(large$text[1], large$code[1])") == ["a, 1", "007"]
+
+
+def test_collapsing_levels_can_lump_the_rest(r):
+    code = 'levels(fct_collapse(c("a", "b", "c"), x = "b", other_level = "rest"))'
+    assert r.value(code) == ["x", "rest"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'tibble(a = 1, .name_repair = "universal")',
+        'expand_grid(a = 1:2, .vary = "fastest")',
+        'reduce(1:3, `-`, .dir = "backward")',
+        'str_glue("<1>", .open = "<")',
+    ],
+)
+def test_a_setting_is_refused_and_not_taken_for_data(r, code):
+    assert "does not support the argument" in r.error(code).message

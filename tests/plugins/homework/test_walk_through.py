@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rlike.console.cli import main
 
-PAGE = Path(__file__).parents[2] / "docs" / "homework.md"
+PAGE = Path(__file__).parents[3] / "docs" / "homework.md"
 
 
 def blocks(language):
