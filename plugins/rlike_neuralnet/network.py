@@ -25,9 +25,9 @@ class Activation(NamedTuple):
 
         def slope(sums: Array) -> Array:
             step = 1e-4 * np.maximum(1, np.abs(sums))
-            near = apply(sums + step) - apply(sums - step)
-            far = apply(sums + 2 * step) - apply(sums - 2 * step)
-            return np.asarray((8 * near - far) / (12 * step))
+            points = np.concatenate([sums + count * step for count in (-2, -1, 1, 2)])
+            far_down, down, up, far_up = np.split(apply(points), 4)
+            return np.asarray((8 * (up - down) - (far_up - far_down)) / (12 * step))
 
         return cls(CUSTOM, apply, slope)
 

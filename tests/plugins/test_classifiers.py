@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from rlike_classifiers.searching import Search
+from rlike_classifiers.voting import tally
 
 AUDIT = """
 audit <- data.frame(
@@ -97,6 +98,27 @@ def test_the_tree_finds_the_nearest_rows_in_order(seed, size, width, leave_one_o
         positions, found = find(k, np.arange(len(squares)))
         assert (positions == expected).all()
         assert (found == np.take_along_axis(squares, expected, axis=1)).all()
+
+
+@pytest.mark.parametrize("ties", ["shortlisted", "all"])
+@pytest.mark.parametrize("k", [1, 4, 60])
+def test_every_exact_tie_votes_however_many_there_are(r, k, ties):
+    rng = np.random.default_rng(k)
+    train, test = (rng.poisson(2, (n, 2)).astype(float) for n in (900, 80))
+    squares, values = np.square(test[:, None] - train).sum(axis=2), rng.normal(size=(900, 2))
+    votes = squares <= np.sort(squares)[:, k - 1 : k]
+    with r.active():
+        totals, sizes = tally(Search(train, test), values, k, ties)
+    assert (sizes == votes.sum(axis=1)).all()
+    assert totals == pytest.approx(votes @ values)
+
+
+def test_without_use_all_exactly_k_vote_and_the_nearest_is_among_them(r):
+    r.run("""
+        set.seed(1); x <- cbind(c(0, rep(1, 50))); y <- c("near", rep("far", 50))
+        shares <- attr(class::knn(x, cbind(0), y, k = 4, prob = TRUE, use.all = FALSE), "prob")
+    """)
+    assert r.value("shares") == [0.75]
 
 
 @pytest.mark.parametrize("formula", ["Species ~ .", "Petal.Width > 1 ~ Sepal.Length"])

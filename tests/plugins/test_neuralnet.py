@@ -1,4 +1,9 @@
+import numpy as np
 import pytest
+from rlike_neuralnet.kernels import BACKPROP, Rule
+from rlike_neuralnet.network import ACTIVATIONS, Network
+from rlike_neuralnet.training import Problem, Training
+from rlike_neuralnet.variables import Cases, Targets
 
 from rlike.runtime.events import Message, Plot
 
@@ -81,3 +86,22 @@ def test_the_diagram_shows_every_weight_and_no_labels_overlap(r):
     }
     boxes = [text.get_window_extent() for text in texts]
     assert not any(a.overlaps(b) for i, a in enumerate(boxes) for b in boxes[:i])
+
+
+@pytest.mark.parametrize("sizes", [(1, 1), (5, 6, 2), (3, 5, 4, 2, 3)])
+@pytest.mark.parametrize(
+    ("activation", "linear", "cross_entropy"),
+    [("logistic", False, True), ("logistic", True, False), ("tanh", False, False)],
+)
+def test_both_gradients_are_the_slope_of_the_error(sizes, activation, linear, cross_entropy):
+    random, network = np.random.default_rng(1), Network(sizes, ACTIVATIONS[activation], linear)
+    inputs = random.normal(size=(1100, sizes[0])).round(1)
+    targets = Targets([], random.integers(0, 2, (1100, sizes[-1])) * 1.0, np.empty(0))
+    problem = Problem(network, Cases([], inputs, targets), cross_entropy)
+    weights = random.normal(size=network.weight_count)
+    nudges = 1e-5 * np.eye(len(weights))
+    slopes = [(problem.error(weights + h) - problem.error(weights - h)) / 2e-5 for h in nudges]
+    assert problem.gradient(weights) == pytest.approx(slopes, abs=1e-4)
+    standing_still = Training(problem, Rule(BACKPROP, *[0.0] * 5), weights, weights < np.inf, 0.0)
+    standing_still.advance(0.0, 1)
+    assert standing_still.descent.gradient == pytest.approx(problem.gradient(weights))

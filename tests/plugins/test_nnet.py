@@ -5,7 +5,8 @@ from rlike_neuralnet.nnet.layers import Criterion, Layout, with_bias
 
 @pytest.mark.parametrize("output", ["logistic", "linear", "entropy", "softmax"])
 @pytest.mark.parametrize(("hidden", "skip"), [(3, False), (2, True), (0, True)])
-def test_the_gradient_is_the_slope_of_the_criterion(output, hidden, skip):
+def test_the_gradient_is_the_slope_of_the_criterion(monkeypatch, output, hidden, skip):
+    monkeypatch.setattr("rlike_neuralnet.nnet.layers._CASES_AT_ONCE", 4)
     random, layout = np.random.default_rng(1), Layout(2, hidden, 3, skip, output)
     x, targets = with_bias(random.normal(size=(9, 2))), random.uniform(size=(3, 9))
     weights = random.normal(size=layout.weight_count)

@@ -14,6 +14,8 @@ Output = Literal["logistic", "linear", "entropy", "softmax"]
 
 _SATURATED = 15  # beyond this, R's logistic units give exactly 0 or 1
 _LEAST_PROBABILITY = 1e-80
+_CASES_AT_ONCE = 2048
+"""So few that they stay in the cache, and that BLAS does not share them among threads."""
 
 
 class Layout(NamedTuple):
@@ -69,21 +71,42 @@ def _logistic(sums: Array) -> Array:
     return values
 
 
-class Criterion(NamedTuple):
+class Criterion:
     """The error over the training cases, plus `decay` times the sum of squared weights."""
+
+    def __init__(
+        self, layout: Layout, x: Array, targets: Array, case_weights: Array, decay: Array
+    ) -> None:
+        self.x, self.decay = x, decay
+        parts = (
+            slice(start, start + _CASES_AT_ONCE) for start in range(0, x.shape[1], _CASES_AT_ONCE)
+        )
+        self.blocks = [
+            _Block(layout, x[:, i].copy(), targets[:, i].copy(), case_weights[i]) for i in parts
+        ]
+
+    def at(self, weights: Array) -> tuple[float, Callable[[], Array]]:
+        """The value, and a way to get the gradient, which a rejected step does not need."""
+        passes = [(block, *block.layout.forward(weights, block.x)) for block in self.blocks]
+
+        def gradient() -> Array:
+            slopes = (block.gradient(weights, fed, outputs) for block, fed, outputs in passes)
+            return np.asarray(sum(slopes) + 2 * self.decay * weights)
+
+        error = sum(block.error(outputs) for block, _, outputs in passes)
+        return float(error + self.decay @ weights**2), gradient
+
+
+class _Block(NamedTuple):
+    """Some of the training cases."""
 
     layout: Layout
     x: Array
     targets: Array
     case_weights: Array
-    decay: Array
 
-    def at(self, weights: Array) -> tuple[float, Callable[[], Array]]:
-        """The value, and a way to get the gradient, which a rejected step does not need."""
-        fed, outputs = self.layout.forward(weights, self.x)
-        errors = np.einsum("ij,j->", self._errors(outputs), self.case_weights)  # BLAS would thread
-        value = errors + self.decay @ weights**2
-        return float(value), lambda: self._gradient(weights, fed, outputs)
+    def error(self, outputs: Array) -> float:
+        return float(np.einsum("ij,j->", self._errors(outputs), self.case_weights))
 
     def _errors(self, outputs: Array) -> Array:
         targets = self.targets
@@ -93,7 +116,7 @@ class Criterion(NamedTuple):
             return _divergence(targets, outputs) + _divergence(1 - targets, 1 - outputs)
         return np.asarray((outputs - targets) ** 2)
 
-    def _gradient(self, weights: Array, fed: Array, outputs: Array) -> Array:
+    def gradient(self, weights: Array, fed: Array, outputs: Array) -> Array:
         layout, targets = self.layout, self.targets
         expected = outputs * targets.sum(axis=0) if layout.output == "softmax" else outputs
         blame = (expected - targets) * self.case_weights
@@ -103,8 +126,7 @@ class Criterion(NamedTuple):
             blame *= 2 * outputs * (1 - outputs)
         hidden = slice(1, 1 + layout.hidden)
         passed = layout.split(weights)[1][:, hidden].T @ blame * fed[hidden] * (1 - fed[hidden])
-        slopes = np.concatenate([(passed @ self.x.T).ravel(), (blame @ fed.T).ravel()])
-        return np.asarray(slopes + 2 * self.decay * weights)
+        return np.concatenate([(passed @ self.x.T).ravel(), (blame @ fed.T).ravel()])
 
 
 def _log(probabilities: Array) -> Array:
