@@ -13,13 +13,13 @@ from rlike.plugin.api import (
     List,
     Look,
     RError,
+    Value,
     Vector,
     as_double,
     builtin,
     call,
     draw_points,
     draw_segments,
-    draw_series,
     name_ticks,
     new_panel,
     percent,
@@ -30,44 +30,41 @@ from rlike.plugin.api import (
 from rlike_evaluation.control import scheme_title
 from rlike_evaluation.importance import ranked
 from rlike_evaluation.lattice import trellis
+from rlike_evaluation.line_plots import Lines, draw_labelled, ggplot_labelled
 from rlike_evaluation.train_display import varied_settings
 from rlike_evaluation.tuning import candidate, worded
 
 R_PACKAGE = "caret"
 
-_INKS = ("dodgerblue3", "darkorange2", "forestgreen", "red3", "purple", "grey30")
-_LEGEND_LINE = 0.09
-"""The share of a plot's height that a line of the legend needs."""
 
-Lines = dict[str, tuple[Array, Array]]
-
-
-def draw_labelled(lines: Lines, look: Look, xlab: str, ylab: str) -> None:
-    """A line in its own colour for each label, and a legend below them if there are several."""
-    across, up = (np.concatenate(values) for values in zip(*lines.values(), strict=True))
-    room = (np.nanmax(up) - np.nanmin(up)) * _LEGEND_LINE * len(lines) if len(lines) > 1 else 0
-    axes = new_panel(look, across, np.append(up, np.nanmin(up) - room), xlab=xlab, ylab=ylab)
-    inks = Character(np.resize(np.array(_INKS, object), len(lines)))
-    for (x, y), ink in zip(lines.values(), inks.tolist(), strict=True):
-        draw_series(axes, x, y, look.otherwise(col=ink))
-    if len(lines) > 1:
-        call("legend", "bottomright", legend=Character(list(lines)), col=inks, lty=1, bty="n")
+def _profile(model: List, metric: str) -> tuple[Lines, str, str]:
+    """The performance by the first setting, with a line for each other, and the axes' titles."""
+    results = model.field("results", List)
+    if row_count(results) < 2:
+        raise RError("There are no tuning parameters with more than 1 value.")
+    first, *others = varied_settings(model)
+    across, up = (as_double(results.field(name, Vector)).data for name in (first, metric))
+    rows = (candidate(results, i) for i in range(len(up)))
+    labels = np.array([", ".join(worded({n: row[n] for n in others}, " = ")) for row in rows])
+    lines = {label: (across[labels == label], up[labels == label]) for label in labels.tolist()}
+    scheme = scheme_title(model.field("control", List)).partition(" (")[0]
+    return lines, first, f"{metric} ({scheme})"
 
 
 @builtin("plot.train(x, metric = x$metric, ...)")
 def plot_train(x: List, metric: str, dots: Dots) -> Invisible:
     """Draw the resampled performance against the first setting, with a line for each other."""
-    results = x.field("results", List)
-    if row_count(results) < 2:
-        raise RError("There are no tuning parameters with more than 1 value.")
-    first, *others = varied_settings(x)
-    across, up = (as_double(results.field(name, Vector)).data for name in (first, metric))
-    rows = (candidate(results, i) for i in range(len(up)))
-    labels = np.array([", ".join(worded({n: row[n] for n in others}, " = ")) for row in rows])
-    lines = {label: (across[labels == label], up[labels == label]) for label in labels.tolist()}
-    scheme = scheme_title(x.field("control", List)).partition(" (")[0]
-    draw_labelled(lines, Look.of(dots).otherwise(type="o", pch=19), first, f"{metric} ({scheme})")
+    lines, xlab, ylab = _profile(x, metric)
+    draw_labelled(lines, Look.of(dots).otherwise(type="o", pch=19), xlab, ylab)
     return trellis("plot", x, dots, metric=metric)
+
+
+@builtin("ggplot.train(data, mapping = NULL, metric = data$metric, ...)")
+def ggplot_train(data: List, metric: str) -> Value:
+    """As `plot`, but a ggplot, to which layers and themes can be added."""
+    return call(
+        "+", ggplot_labelled(*_profile(data, metric)), call(call("::", "ggplot2", "geom_point"))
+    )
 
 
 def _draw_ranges(

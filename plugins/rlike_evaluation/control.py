@@ -27,7 +27,7 @@ from rlike_evaluation.partitions import Splits
 
 R_PACKAGE = "caret"
 
-_SCHEMES = ("boot", "cv", "repeatedcv", "LOOCV", "LGOCV", "none")
+_SCHEMES = ("boot", "cv", "repeatedcv", "LOOCV", "LGOCV", "oob", "none")
 _SAVING = {"TRUE": "all", "FALSE": "none", "all": "all", "final": "final", "none": "none"}
 
 
@@ -59,7 +59,8 @@ def train_control(
     """How `train` judges each candidate model.
 
     `method` is "cv" for `number` folds, "repeatedcv", "LOOCV", "boot", "LGOCV" for repeated
-    holdouts, or "none". `search = "random"` draws the candidates. To choose by the area under the
+    holdouts, "oob" for a forest's own estimate, or "none".
+    `search = "random"` draws the candidates. To choose by the area under the
     ROC curve, add `classProbs = TRUE, summaryFunction = twoClassSummary`. `sampling = "down"` or
     `"up"` evens out the classes before each fit.
 
@@ -107,8 +108,8 @@ def setting(parts: List, name: str) -> str:
 
 
 def is_pooled(control: List) -> bool:
-    """Leave-one-out scores all the held-out rows together, and not each resample alone."""
-    return setting(control, "method") == "LOOCV"
+    """Whether all the held-out rows are scored together, and not each resample alone."""
+    return setting(control, "method") in ("LOOCV", "oob")
 
 
 def training_rows(control: List, y: Vector) -> Splits:
@@ -122,7 +123,7 @@ def training_rows(control: List, y: Vector) -> Splits:
         if any(len(rows) == 0 or rows.min() < 0 or rows.max() >= len(y) for rows in parts):
             raise RError(f"'index' must hold row numbers from 1 to {len(y)}")
         return dict(zip(given.names or partitions.numbered("Resample", parts), parts, strict=True))
-    if scheme == "none":
+    if scheme in ("oob", "none"):
         return {}
     if count < (2 if "cv" in scheme else 1):
         raise RError("'number' is too small", hint="Cross-validation needs at least 2 folds.")
@@ -145,5 +146,6 @@ def scheme_title(control: List) -> str:
         "repeatedcv": f"Cross-Validated ({count:.0f} fold, repeated {repeats:.0f} times)",
         "LOOCV": "Leave-One-Out Cross-Validation",
         "LGOCV": f"Repeated Train/Test Splits Estimated ({count:.0f} reps, {100 * p:g}%)",
+        "oob": "Out of Bag Resampling",
         "none": "None",
     }[setting(control, "method")]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlike.plugin.api import Array, Mask, RError, listed, midranks
+from rlike.plugin.api import Array, Mask, RError, listed
 
 
 def ratio(top: Array | float, bottom: Array | float) -> Array:
@@ -79,14 +79,17 @@ class Counts(NamedTuple):
 
 def placements(scores: Array, is_case: Mask) -> tuple[Array, Array]:
     """The share of controls below each case, and of cases above each control. A tie is half."""
-    ranks = midranks(scores).ranks
-    below, above = (ranks[group] - midranks(scores[group]).ranks for group in (is_case, ~is_case))
-    return ratio(below, len(above)), 1 - ratio(above, len(below))
+    _, rank = np.unique(scores, return_inverse=True)
+    cases, controls = (np.bincount(rank, group) for group in (is_case, ~is_case))
+    below, above = controls.cumsum() - controls / 2, cases.sum() - (cases.cumsum() - cases / 2)
+    return ratio(below, controls.sum())[rank[is_case]], ratio(above, cases.sum())[rank[~is_case]]
 
 
 def area_under_curve(scores: Array, is_case: Mask) -> float:
     """The chance that a case outscores a control."""
-    return float(ratio(placements(scores, is_case)[0].sum(), is_case.sum()))
+    cases, controls = np.sort(scores[is_case]), np.sort(scores[~is_case])
+    wins = np.searchsorted(controls, cases, "left") + np.searchsorted(controls, cases, "right")
+    return float(ratio(wins.sum() / 2, len(cases) * len(controls)))
 
 
 def agreement(table: Array) -> dict[str, float]:

@@ -60,7 +60,9 @@ def _is_on_show(plot: List) -> bool:
 
 
 def _declare(name: str, draws: str, instead: str) -> None:
-    @builtin(f"{name}(x, data, ...)", generic=True, doc=f"Draw {draws}. For data, use `{instead}`.")
+    doc = f"Draw {draws}. For data, use `{instead}`."
+
+    @builtin(f"{name}(x, data, ...)", generic=True, doc=doc, ignore=["x", "data"])
     def refuse() -> None:
         raise Unsupported(f"rlike's {name}() draws only {draws}.", hint=f"Use {instead}().")
 

@@ -40,9 +40,9 @@ from rlike.plugin.api import (
     require_rows,
     write_lines,
 )
-from rlike_evaluation.caret_plots import draw_labelled
 from rlike_evaluation.counts import Counts, class_position, ratio
 from rlike_evaluation.lattice import trellis
+from rlike_evaluation.line_plots import draw_labelled
 
 R_PACKAGE = "caret"
 

@@ -89,8 +89,15 @@ class Method(NamedTuple):
     shares_seed: bool = False
     """caret fits one model for all candidates, and so draws one seed."""
     is_stepwise: bool = False
+    has_out_of_bag: bool = False
+    """Its `predicted` holds each row's prediction by the trees that did not see it."""
     takes_other_grids: bool = False
     """A grid that is not caret's, such as one of `hidden`, then names the model's arguments."""
+
+    @property
+    def columns(self) -> list[str]:
+        """Those of its grid."""
+        return list(self.parameters or self.placeholder)
 
     def fit(self, problem: Problem, candidate: Settings, dots: Dots) -> List:
         code = parse_expression(self.code)
@@ -99,7 +106,10 @@ class Method(NamedTuple):
         variables = List.named({code.name: call("::", self.package, code.name), **data})
         scope = Environment.from_list(variables, current().globals)
         tuned = self.arguments({name: candidate[name] for name in self.parameters})
-        given = {name: _shown(name, value, scope) for name, value in dots.items() if name}
+        extra = {name: value for name, value in dots.items() if name}
+        if isinstance(control := extra.get("control"), List):  # which would override the rest
+            extra["control"] = control.updated({n: x for n, x in tuned.items() if control.get(n)})
+        given = {name: _shown(name, value, scope) for name, value in extra.items()}
         steps = {n: given.pop(n) for n in _STEPWISE_ARGUMENTS if self.is_stepwise and n in given}
         scope.set("model", model := evaluate(with_arguments(code, {**given, **tuned}), scope))
         if self.is_stepwise:
@@ -242,6 +252,7 @@ _FOREST = Method(
     parameters=["mtry"],
     grid=_mtry,
     random=lambda problem, length: {"mtry": _up_to(len(problem.x), length)},
+    has_out_of_bag=True,
 )
 _NNET = Method(
     "Neural Network",

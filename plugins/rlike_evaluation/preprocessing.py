@@ -166,14 +166,16 @@ def pre_process(
 def _statistics(known: dict[str, Array], plan: dict[str, list[str]]) -> dict[str, Value]:
     learnt: dict[str, Value] = dict.fromkeys(["mean", "std", "ranges", "median"], NULL)
     constant = [name for name, x in known.items() if np.ptp(x) == 0]
+    # R's own mean and sd, since their last bit decides which neighbours tie in knn.
     if "center" in plan:
-        learnt["mean"] = Double.named(
-            {n: number(call("mean", Double(x))) for n, x in known.items()}
-        )
+        means = {name: number(call("mean", Double(x))) for name, x in known.items()}
+        learnt["mean"] = Double.named(means)
     if "scale" in plan:
         if constant:
             warn(f"These variables have zero variances: {', '.join(constant)}")
-        spreads = {n: 1.0 if n in constant else x.std(ddof=1) for n, x in known.items()}
+        spreads = {
+            n: 1.0 if n in constant else number(call("sd", Double(x))) for n, x in known.items()
+        }
         learnt["std"] = Double.named(spreads)
     if "range" in plan:
         if constant:

@@ -37,7 +37,10 @@ def resamples(x: List, model_names: list[str] | None, context: Context) -> List:
         small <- train(mpg ~ wt, mtcars, method = "lm", trControl = folds)
         large <- train(mpg ~ wt + hp, mtcars, method = "lm", trControl = folds)
         getTrainPerf(small)
-        summary(resamples(list(small = small, large = large)))
+        both <- resamples(list(small = small, large = large))
+        summary(both)
+        bwplot(both, metric = "RMSE")
+        dotplot(both, metric = "RMSE")
     """
     names = model_names or [f"Model{i + 1}" for i in range(len(x))]
     if len(x) < 2 or len(names) != len(x) or not all(m.inherits("train") for m in x.tolist()):

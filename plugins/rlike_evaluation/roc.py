@@ -33,6 +33,7 @@ from rlike.plugin.api import (
     box,
     builtin,
     call,
+    codes_of,
     deparse,
     deparse_line,
     format_number,
@@ -46,7 +47,6 @@ from rlike.plugin.api import (
     number,
     parse_expression,
     take_rows,
-    unfactor,
     warn,
     with_arguments,
     write_lines,
@@ -73,8 +73,9 @@ class Curve(NamedTuple):
             raise RError("this is not a ROC curve", hint="Make one first with roc(actual, score).")
         parts = as_list(roc)
         sign = 1 if parts.field("direction", Character).data[0] == "<" else -1
-        case = parts.field("levels", Character).data[1]
-        is_case = as_character(unfactor(parts.field("response", Vector))).data == case
+        is_case = _is_class(
+            parts.field("response", Vector), parts.field("levels", Character).data[1]
+        )
         scores = sign * as_double(parts.field("predictor", Vector)).data
         return cls(scores, is_case, sign, 100 if parts.field("percent", Logical).data[0] else 1)
 
@@ -90,6 +91,11 @@ class Curve(NamedTuple):
     @property
     def area(self) -> float:
         return area_under_curve(self.scores, self.is_case)
+
+
+def _is_class(response: Vector, name: str) -> Mask:
+    classes = as_factor(response)
+    return np.array([*(level == name for level in levels_of(classes)), False])[codes_of(classes)]
 
 
 _SETTINGS = (
@@ -126,9 +132,9 @@ def roc(
         if (given := dots.get(name)) and as_character(given).tolist() != ["FALSE"]:
             raise Unsupported(f"rlike's roc() has no argument '{name}'.")
     classes = _two_levels(response, levels, quiet)
-    scores, labels = _scores(predictor, len(response)), as_character(unfactor(response)).data
-    is_case, known = labels == classes[1], ~np.isnan(scores)
-    is_control = labels == classes[0]
+    scores = _scores(predictor, len(response))
+    is_control, is_case = (_is_class(response, name) for name in classes)
+    known = ~np.isnan(scores)
     cases, controls = scores[is_case & known], scores[is_control & known]
     if len(cases) == 0 or len(controls) == 0:
         raise RError(f"No {'control' if len(cases) else 'case'} observation.")

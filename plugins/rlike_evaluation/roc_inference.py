@@ -43,9 +43,11 @@ def _limits(estimate: float, variance: float, level: float) -> Array:
 
 def _interval(roc_: Value, level: float) -> Double:
     curve = Curve.of(roc_)
-    low, high = _limits(curve.area, _variance(placements(curve.scores, curve.is_case)), level)
+    of_cases, of_controls = placements(curve.scores, curve.is_case)
+    area = float(of_cases.mean())
+    low, high = _limits(area, _variance([of_cases, of_controls]), level)
     attrs = {"conf.level": Double([level]), "percent": Logical([curve.scale == 100])}
-    limits = np.clip([low, curve.area, high], 0, 1) * curve.scale
+    limits = np.clip([low, area, high], 0, 1) * curve.scale
     return Double(limits, attrs).with_class("ci.auc", "ci", "numeric")
 
 

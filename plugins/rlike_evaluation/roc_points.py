@@ -30,6 +30,14 @@ _OWN = ("threshold", "specificity", "sensitivity")
 _SHORT = {"t": "threshold", "se": "sensitivity", "sp": "specificity", "npe": "1-npv"}
 
 
+def _youden(c: Counts, odds: float) -> Array:
+    return c.sensitivity + odds * c.specificity
+
+
+def _from_corner(c: Counts, odds: float) -> Array:
+    return np.asarray(c.miss_rate**2 + odds * c.fallout**2)
+
+
 def _measures(thresholds: Array, c: Counts, odds: float) -> dict[str, Array]:
     rates = {"specificity": c.specificity, "sensitivity": c.sensitivity, "accuracy": c.accuracy}
     values = {"npv": c.npv, "ppv": c.precision}
@@ -51,8 +59,8 @@ def _measures(thresholds: Array, c: Counts, odds: float) -> dict[str, Array]:
         "recall": c.sensitivity,
         "lr_pos": ratio(c.sensitivity, c.fallout),
         "lr_neg": ratio(c.miss_rate, c.specificity),
-        "youden": c.sensitivity + odds * c.specificity,
-        "closest.topleft": c.miss_rate**2 + odds * c.fallout**2,
+        "youden": _youden(c, odds),
+        "closest.topleft": _from_corner(c, odds),
     }
 
 
@@ -63,8 +71,7 @@ def _chosen(curve: Curve, which: str, criterion: str, odds: float) -> Array:
         beaten = np.r_[False, np.diff(counts.tn) == 0] | np.r_[np.diff(counts.tp) == 0, False]
         return np.asarray(thresholds[~beaten])
     if which == "best":
-        measure = _measures(thresholds, counts, odds)[criterion]
-        merit = measure if criterion == "youden" else -measure
+        merit = _youden(counts, odds) if criterion == "youden" else -_from_corner(counts, odds)
         return np.asarray(thresholds[merit == merit.max()])
     return thresholds
 

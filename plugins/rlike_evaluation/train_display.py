@@ -82,7 +82,9 @@ def varied_settings(model: List) -> list[str]:
 def print_train(x: List, show_sd: bool, digits: int | None) -> Invisible:
     """Show how each candidate did, and which was chosen."""
     control, results = x.field("control", List), x.field("results", List)
-    write_lines([*_heading(x), f"Resampling: {scheme_title(control)} "])
+    write_lines(_heading(x))
+    if setting(control, "method") != "oob":
+        write_lines([f"Resampling: {scheme_title(control)} "])
     if row_count(results) == 0:
         return Invisible(x)
     varied, best = varied_settings(x), candidate(x.field("bestTune", List), 0)
@@ -101,7 +103,7 @@ def _sample_lines(model: List) -> list[str]:
     control = model.field("control", List)
     sizes = [str(len(rows)) for rows in control.field("index", List).tolist()]
     shown = ", ".join(sizes[:_SIZES_SHOWN] + ["..."] * (len(sizes) >= _SIZES_SHOWN))
-    lines = [f"Summary of sample sizes: {shown} "]
+    lines = [f"Summary of sample sizes: {shown} "] if sizes else []
     if isinstance(sampling := control.get("sampling"), Character):
         when = "" if final_fit(model).scaling is NULL else " prior to pre-processing"
         lines += [f"Addtional sampling using {sampling.data[0]}-sampling{when}", ""]  # sic

@@ -5,8 +5,6 @@ from __future__ import annotations
 import numpy as np
 
 from rlike.plugin.api import (
-    NULL,
-    Array,
     Atomic,
     Character,
     Context,
@@ -22,7 +20,6 @@ from rlike.plugin.api import (
     Vector,
     as_double,
     as_factor,
-    as_integer,
     as_list,
     box,
     builtin,
@@ -36,23 +33,20 @@ from rlike.plugin.api import (
     make_frame,
     model_frame,
     row_count,
-    session_stream,
-    take_rows,
     unfactor,
     warn,
     write,
 )
-from rlike_evaluation import tuning
-from rlike_evaluation.control import is_pooled, setting, training_rows
+from rlike_evaluation import selection, tuning
+from rlike_evaluation.control import setting, training_rows
 from rlike_evaluation.methods import OUTCOME, Problem, Settings, find_method
-from rlike_evaluation.partitions import Splits, splits_to_r
+from rlike_evaluation.partitions import splits_to_r
 from rlike_evaluation.tuning import Recipe, as_columns
 
 R_PACKAGE = "caret"
 
-_LOWER_IS_BETTER = ("RMSE", "MAE", "logLoss")
+_USUAL_LENGTH = 3
 _MOST_CANDIDATES = 1000
-_SEED_RANGE = 1_000_000
 
 
 @builtin(
@@ -99,13 +93,15 @@ def train(
     how = find_method(method, problem, given.names or [] if given else [])
     recipe = Recipe(method, how, pre_process, control, dots)
     splits = training_rows(control, problem.y)
-    grid = _grid(recipe, problem, given, tune_length or (3 if splits else 1))
+    scheme = setting(control, "method")
+    grid = _grid(recipe, problem, given, tune_length or (1 if scheme == "none" else _USUAL_LENGTH))
     metric = _metric(metric, problem)
-    outcome = (
-        _tuned(recipe, problem, grid, splits, metric, maximize)
-        if splits
-        else _untuned(grid, metric)
-    )
+    if splits:
+        outcome = selection.resampled(recipe, problem, grid, splits, metric, maximize)
+    elif scheme == "oob":
+        outcome = selection.out_of_bag(recipe, problem, grid, metric, maximize)
+    else:
+        outcome = selection.untuned(grid, metric)
     chosen = tuning.candidate(outcome.field("bestTune", List), 0)
     if splits and control.field("verboseIter", Logical).data[0]:
         _announce_final_fit(chosen, had_rivals=row_count(grid) > 1)
@@ -197,8 +193,7 @@ def _user_grid(grid: List) -> List:
 
 def _grid(recipe: Recipe, problem: Problem, given: List | None, length: int) -> List:
     """The distinct candidates."""
-    method = recipe.method
-    names = list(method.parameters or method.placeholder)
+    method, names = recipe.method, recipe.method.columns
     if given is not None and sorted(given.names or []) != sorted(names):
         raise RError(f"The tuning parameter grid should have columns {', '.join(names)}")
     if not method.parameters:
@@ -226,87 +221,7 @@ def _metric(metric: str | None, problem: Problem) -> str:
     return metric or own[0]
 
 
-def _untuned(grid: List, metric: str) -> List:
-    if row_count(grid) > 1:
-        raise RError("Only one model should be specified in tuneGrid with no resampling")
-    return List.named({"results": make_frame({}), "pred": None, "bestTune": grid, "metric": metric})
-
-
-def _tuned(
-    recipe: Recipe, problem: Problem, grid: List, splits: Splits, metric: str, maximize: bool | None
-) -> List:
-    """What the resampling found. It leaves the random stream seeded for the final fit."""
-    seeds, final_seed = _seeds(recipe, len(splits), row_count(grid))
-    names = Character(list(recipe.method.parameters or recipe.method.placeholder))
-    order = as_integer(call("order", *map(grid.get, names.tolist()))).data - 1
-    grid = make_frame(take_rows(grid, order).items())
-    trials = tuning.run_trials(recipe, problem, grid, splits, seeds[:, order])
-    scores = tuning.scored(recipe, trials, grid)
-    metric = _available_metric(metric, scores.names)
-    maximize = metric not in _LOWER_IS_BETTER if maximize is None else maximize
-    best = tuning.best_candidate(recipe, scores.results, metric, maximize, len(splits))
-    best_tune = take_rows(as_list(call("[", grid, names)), np.array([best]))
-    session_stream().seed(final_seed)
-    found = {
-        "results": scores.results,
-        "pred": _saved_predictions(recipe.control, trials, grid, best_tune),
-        "bestTune": best_tune,
-        "metric": metric,
-        "resample": None,
-        "resampledCM": None,
-        "perfNames": Character(scores.names),
-        "maximize": maximize,
-    }
-    if not is_pooled(recipe.control):
-        found["resample"] = _by_resample(recipe, scores, trials, grid, best_tune)
-        if problem.task == "classification":
-            found["resampledCM"] = _confusions([t for t in trials if t.candidate == best], grid)
-    return List.named(found)
-
-
-def _seeds(recipe: Recipe, resamples: int, candidates: int) -> tuple[Array, int]:
-    """caret's: one for each resample and candidate, and one for the final fit."""
-    width = 1 if recipe.method.shares_seed else candidates
-    draws = session_stream().sample(_SEED_RANGE, resamples * width + 1) + 1
-    return np.broadcast_to(draws[:-1].reshape(-1, width), (resamples, candidates)), int(draws[-1])
-
-
-def _available_metric(metric: str, measured: list[str]) -> str:
-    if metric in measured:
-        return metric
-    warn(f'The metric "{metric}" was not in the result set. {measured[0]} will be used instead.')
-    return measured[0]
-
-
 def _announce_final_fit(chosen: Settings, *, had_rivals: bool) -> None:
     write("Aggregating results\n" + "Selecting tuning parameters\n" * had_rivals)
     subject = ", ".join(tuning.worded(chosen, " = ")) if had_rivals else "final model"
     write(f"Fitting {subject} on full training set\n")
-
-
-def _saved_predictions(control: List, trials: list[tuning.Trial], grid: List, best: List) -> Value:
-    saving = setting(control, "savePredictions")
-    if saving == "final":
-        return call("merge", best, tuning.stacked(trials, grid))
-    return tuning.stacked(trials, grid) if saving == "all" or is_pooled(control) else NULL
-
-
-def _by_resample(
-    recipe: Recipe, scores: tuning.Scores, trials: list[tuning.Trial], grid: List, best: List
-) -> Value:
-    which = setting(recipe.control, "returnResamp")
-    settings = take_rows(grid, np.array([trial.candidate for trial in trials]))
-    figures = zip(scores.names, map(Double, scores.each.T), strict=True)
-    resamples = Character([trial.resample for trial in trials])
-    table = make_frame([*figures, *settings.items(), ("Resample", resamples)])
-    if which != "final":
-        return table if which == "all" else NULL
-    # Merging leaves the resamples in the odd order that caret shows.
-    return call("[", call("merge", best, table), Character([*scores.names, "Resample"]))
-
-
-def _confusions(trials: list[tuning.Trial], grid: List) -> Value:
-    """The held-out counts of the chosen candidate, with a layer for each resample."""
-    held_out = tuning.stacked(trials, grid)
-    columns = {"Prediction": "pred", "Reference": "obs", "Resample": "Resample"}
-    return call("table", **{label: held_out.get(name) for label, name in columns.items()})

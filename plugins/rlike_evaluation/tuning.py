@@ -1,4 +1,4 @@
-"""Trying each candidate on each resample, and choosing the best."""
+"""Fitting a candidate, and scoring it on the rows that each resample holds out."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ from rlike.plugin.api import (
     with_progress,
     write,
 )
-from rlike_evaluation.control import is_pooled, setting
+from rlike_evaluation.control import is_pooled
 from rlike_evaluation.methods import Method, Problem, Settings
 from rlike_evaluation.partitions import Splits
 
@@ -197,21 +197,3 @@ def scored(recipe: Recipe, trials: list[Trial], grid: List) -> Scores:
             summaries = (call(statistic, Double(measure[g]), **{"na.rm": True}) for g in groups)
             columns[name + suffix] = Double(list(map(number, summaries)))
     return Scores(names, each[:0] if pooled else each, make_frame(columns))
-
-
-def best_candidate(
-    recipe: Recipe, results: List, metric: str, maximize: bool, resamples: int
-) -> int:
-    """The simplest of the best, or with "oneSE" of those within a standard error of the best."""
-    merit = results.field(metric, Double).data * (1 if maximize else -1)
-    if np.isnan(merit).all():
-        raise RError(f"Something is wrong; all the {metric} metric values are missing")
-    order = np.arange(len(merit))
-    for name in reversed(recipe.method.parameters):
-        key = as_double(call("xtfrm", results.get(name))).data[order]
-        complexity = -key if name in recipe.method.simplest_is_largest else key
-        order = order[np.argsort(complexity, kind="stable")]
-    enough, spread = np.nanmax(merit), results.get(f"{metric}SD")
-    if spread and setting(recipe.control, "selectionFunction") == "oneSE":
-        enough -= np.nan_to_num(as_double(spread).data[np.nanargmax(merit)]) / np.sqrt(resamples)
-    return int(order[np.argmax(merit[order] >= enough)])

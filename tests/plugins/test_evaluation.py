@@ -1,5 +1,7 @@
 import pytest
 
+from rlike.runtime.events import Plot
+
 
 @pytest.fixture
 def bank(r):
@@ -99,3 +101,42 @@ def test_lower_case_loocv_pools_the_rows(r):
 def test_plots(bank, scratch_folder, code):
     bank.run(f"png('plot.png'); {code}; dev.off()")
     assert (scratch_folder / "plot.png").stat().st_size > 5000
+
+
+def test_printing_a_plot_draws_it_only_if_it_is_not_on_show(r):
+    r.run("m <- caret::train(mpg ~ wt, mtcars, method = 'knn', tuneLength = 2)")
+
+    def drawn(code):
+        events = r.run(code)
+        assert events.text == ""
+        return sum(isinstance(event, Plot) for event in events)
+
+    assert drawn("p <- plot(m); print(p)") == 1
+    assert drawn("plot(1:3); print(p)") == 2
+
+
+def test_a_forest_is_tuned_by_its_out_of_bag_error(r):
+    r.run("""
+        library(caret); set.seed(1)
+        m <- train(mpg ~ wt + hp, mtcars, method = "rf", ntree = 40,
+                   tuneGrid = data.frame(mtry = 1), trControl = trainControl("oob"))
+        set.seed(1); invisible(sample.int(.Machine$integer.max, 1))
+        forest <- randomForest::randomForest(mpg ~ wt + hp, mtcars, mtry = 1, ntree = 40)
+    """)
+    expected = r.value("c(sqrt(forest$mse[40]), forest$rsq[40])")
+    assert r.value("c(m$results$RMSE, m$results$Rsquared)") == pytest.approx(expected)
+
+
+def test_a_grid_may_name_the_networks_own_arguments(r):
+    r.run("""
+        library(caret); set.seed(1)
+        m <- train(factor(am) ~ wt, mtcars, method = "neuralnet", threshold = 1,
+                   tuneGrid = data.frame(hidden = 4), trControl = trainControl("none"))
+    """)
+    assert r.value("dim(m$finalModel$weights[[1]][[1]])") == [2, 4]
+
+
+def test_ggroc_draws_each_curve(r):
+    r.run("curves <- pROC::roc(survived ~ age + pclass, titanic); g <- pROC::ggroc(curves)")
+    assert r.value("g$data$y[g$data$name == 'pclass']") == r.value("curves$pclass$sensitivities")
+    assert sum(isinstance(event, Plot) for event in r.run("g")) == 1
