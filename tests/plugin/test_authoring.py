@@ -40,12 +40,16 @@ def test_a_new_plugin_installs_and_passes_its_own_tests(command):
 
 def test_the_tutorial_does_what_it_says(command):
     command("plugin", "new", "centroid")
-    source = Path("centroid/rlike_centroid/__init__.py")
-    source.write_text("\n".join(blocks("python")), encoding="utf-8")
+    model, own_test, teaching = blocks("python")
+    Path("centroid/rlike_centroid/__init__.py").write_text(model + teaching, encoding="utf-8")
+    tests = Path("centroid/tests/test_centroid.py")
+    contract = tests.read_text(encoding="utf-8").partition("def test_no_penalty")[0]
+    tests.write_text(contract + own_test, encoding="utf-8")
     pip_install("centroid")
     printed = python("rlike", "-e", "\n".join(blocks("r")))
     assert re.sub(r" +\n", "\n", printed) == "".join(blocks("text"))
     assert "FAILED" not in python("rlike", "plugin", "check", "centroid")
+    assert "failed" not in python("pytest", "-q", "centroid")
 
 
 @pytest.mark.parametrize("name", ["my-model", "2fast", "../up", "if", "lm", "regression", "é", ""])
