@@ -28,13 +28,15 @@ from rlike.plugin.api import (
     Value,
     Vector,
     call,
+    evaluate,
     group_rows,
+    is_call_to,
     ordering,
     rewrite,
 )
 from rlike_tidyverse.masking import DataMask
 from rlike_tidyverse.quoting import Quoted, variables_in
-from rlike_tidyverse.vectors import take
+from rlike_tidyverse.vectors import recycled, take
 
 _MANY_GROUPS = 30
 _LARGEST_INTEGER = 2**31 - 1
@@ -77,13 +79,13 @@ _REDUCERS: dict[str, Reducer] = {
 def for_all_groups(code: Quoted, mask: DataMask) -> Vector | None:
     """One value for each group."""
     found = _Aggregator(mask, code.env).per_group(code.expr) if _is_worthwhile(mask) else None
-    return found if found is not None and len(found) == mask.grouping.count else None
+    return found and recycled(found, mask.grouping.count, "...")
 
 
 def for_all_rows(code: Quoted, mask: DataMask) -> Vector | None:
     """One value for each row."""
     found = _Aggregator(mask, code.env).per_row(code.expr) if _is_worthwhile(mask) else None
-    return found if found is not None and len(found) == mask.frame.size else None
+    return found and recycled(found, mask.frame.size, "...")
 
 
 def _is_worthwhile(mask: DataMask) -> bool:
@@ -163,9 +165,9 @@ class _Aggregator:
     def _builtin_name(self, expr: Call) -> str:
         """The function called, unless the user has defined their own of that name."""
         function = expr.function
-        if (name := expr.name) in self.mask.columns:
-            return ""
-        if name:
+        if is_call_to(function, "::"):
+            function = evaluate(function, self.env)
+        elif name := expr.name:
             visible = (env.get(name) for env in self.env.chain())
             function = next((x for x in visible if isinstance(x, Function)), NULL)
         return function.name if isinstance(function, Builtin) else ""

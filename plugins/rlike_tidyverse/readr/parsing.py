@@ -86,33 +86,34 @@ def _with_point(text: str, notation: Notation) -> str:
 
 
 def guessed(cells: Cells, notation: Notation) -> str:
-    def all_cells(test: Callable[[str], object]) -> bool:
-        return all(test(text) for text in cells.texts if text and text not in notation.na_strings)
-
-    if all_cells(_TRUTHS.__contains__):
-        return "logical"
-    if _plain_numbers(cells, notation) is not None or all_cells(
-        lambda text: notation.read(text, Double) is not None
-    ):
-        kind = "double"
-    elif all_cells(lambda text: re.fullmatch(_THOUSANDS, _with_point(text, notation))):
-        kind = "number"
-    else:
-        fitting = (kind for kind, form in _GUESSES.items() if all_cells(re.compile(form).fullmatch))
-        return next(fitting, "character")
-    return "character" if _PADDED_CODE.search("\n".join(filter(None, cells.texts))) else kind
-
-
-def _plain_numbers(cells: Cells, notation: Notation) -> Double | None:
-    """The cells all at once, if each is a number in the usual form or is missing."""
     gaps = notation.na_strings
     known = [text for text in cells.texts if text and text not in gaps]
-    if notation.dec != "." or not _PLAIN_NUMBERS.fullmatch("".join(known)):
+    if all(map(_TRUTHS.__contains__, known)):
+        return "logical"
+    if _are_doubles(known, notation):
+        kind = "double"
+    elif all(re.fullmatch(_THOUSANDS, _with_point(text, notation)) for text in known):
+        kind = "number"
+    else:
+        fitting = (
+            kind for kind, form in _GUESSES.items() if all(map(re.compile(form).fullmatch, known))
+        )
+        return next(fitting, "character")
+    return "character" if _PADDED_CODE.search("\n".join(known)) else kind
+
+
+def _are_doubles(texts: list[str], notation: Notation) -> bool:
+    if _plain_numbers(texts, notation) is not None:
+        return True
+    return all(notation.read(text, Double) is not None for text in texts)
+
+
+def _plain_numbers(texts: Sequence[str | None], notation: Notation) -> Double | None:
+    """The texts all at once, if each is a number in the usual form or is missing."""
+    if notation.dec != "." or not _PLAIN_NUMBERS.fullmatch("".join(filter(None, texts))):
         return None
     try:
-        return Double(
-            [float(text) if text and text not in gaps else NA_REAL for text in cells.texts]
-        )
+        return Double([float(text) if text else NA_REAL for text in texts])
     except ValueError:
         return None
 
@@ -132,7 +133,7 @@ _READERS: dict[str, tuple[type[Vector], Callable[[str, Notation], object]]] = {
 
 def _read(texts: Character, column_type: List, notation: Notation) -> Value:
     kind, form = kind_of(column_type), as_character(column_type.get("format") or NULL).tolist()
-    if kind == "double" and (numbers := _plain_numbers(Cells(texts.tolist()), notation)):
+    if kind == "double" and (numbers := _plain_numbers(texts.tolist(), notation)):
         return numbers
     if kind in _READERS:
         vector, read = _READERS[kind]
