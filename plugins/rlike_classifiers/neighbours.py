@@ -20,16 +20,21 @@ from rlike.plugin.api import (
     Table,
     Value,
     Vector,
+    as_double,
     as_factor,
+    as_list,
     builtin,
     call,
     codes_of,
     format_number,
+    is_frame,
+    is_text,
     levels_of,
     listed,
     make_factor,
     note,
     number,
+    parse_number,
     random_argmax,
     require_finite,
     table_of,
@@ -46,8 +51,25 @@ R_PACKAGE = "FNN"
 _ALGORITHM = 'algorithm = c("kd_tree", "cover_tree", "brute")'
 
 
+def _with_numerals_read(x: Value) -> Value:
+    """R reads a factor whose labels are numbers, such as `factor(Education)`, as those numbers."""
+    texts = (
+        {n: c for n, c in as_list(x).items() if isinstance(c, Vector) and is_text(c)}
+        if is_frame(x)
+        else {}
+    )
+    labels = (label for column in texts.values() for label in levels_of(as_factor(column)))
+    if not texts or any(parse_number(label or "") is None for label in labels):
+        return x
+    note(
+        f"The labels of {listed(texts)} are being used as numbers, so that 1 is nearer to 2 than"
+        " to 3. If they are only codes, make dummies."
+    )
+    return as_double(call("as.matrix", x))
+
+
 def _numbers(x: Value, argument: str) -> Table:
-    table = table_of(x, "NA/NaN/Inf in foreign function call (arg 6)")
+    table = table_of(_with_numerals_read(x), "NA/NaN/Inf in foreign function call (arg 6)")
     width = table.data.shape[1]
     names = table.columns.tolist() if table.columns else [f"column {j + 1}" for j in range(width)]
     labels = [f"{name} of '{argument}'" for name in names]

@@ -139,6 +139,9 @@ def cross_validate(data: Vector, glmfit: List, cost: Function, k: int, context: 
         set.seed(1)
         boot::cv.glm(mtcars, glm(mpg ~ wt, data = mtcars), K = 5)$delta
     """
+    if not glmfit.inherits("glm"):
+        hint = "glm() without a family fits the same line as lm()."
+        raise RError("'glmfit' must be a model from glm()", hint=hint)
     y, fitted_by = glmfit.field("y", Vector), glmfit.field("call", Call)
     n = len(y)
     if not 1 < k <= n:

@@ -26,6 +26,7 @@ from rlike.plugin.api import (
     is_factor,
     is_frame,
     levels_of,
+    make_factor,
     note,
     positions_by_group,
     quantiles,
@@ -80,6 +81,8 @@ def partitions(y: Value, times: int, p: float, groups: int, stream: RandomStream
     if not 0 <= p <= 1:
         message = "cannot take a sample larger than the population when 'replace = FALSE'"
         raise RError(message, hint="p is a share between 0 and 1, such as 0.7.")
+    if isinstance(y, Vector) and is_factor(y) and y.has_na():  # which make a class of their own
+        y = make_factor(np.where(y.is_na(), len(levels_of(y)), codes_of(y)), [*levels_of(y), "NA"])
     strata = rows_by_level(_strata(y, max(groups, 2)))
     if empty := ", ".join(name for name, rows in strata.items() if len(rows) == 0):
         warn(f"Some classes have no records ( {empty} ) and these will be ignored")
@@ -211,7 +214,7 @@ def sample_split(y: Vector, split_ratio: float) -> Logical:
         wanted = int(share if share >= 1 else share * size)
         chosen[np.argsort(session_stream().uniform(size), kind="stable")[:wanted]] = True
         return Logical(chosen)
-    for rows in positions_by_group(classes, count):
+    for rows in positions_by_group(np.where(y.is_na(), -1, classes), count):
         wanted = round(len(rows) * (share / size if share >= 1 else share))
         chosen[rows[np.argsort(session_stream().uniform(len(rows)), kind="stable")[:wanted]]] = True
     if share >= 1 and (excess := int(chosen.sum()) - int(share)):

@@ -7,6 +7,7 @@ from rlike.plugin.api import (
     LazyDots,
     List,
     Promise,
+    RError,
     Value,
     Vector,
     as_double,
@@ -53,6 +54,9 @@ def _figure(
 ) -> float:
     """One of `confusionMatrix`'s figures, for a class given by name or by position."""
     counts, levels = _counts(data, reference)
+    if level == _SECOND and len(levels) > 2:
+        hint = "confusionMatrix() gives this for each class."
+        raise RError("input data must have the same two levels", hint=hint)
     position = class_position(level, levels) if isinstance(level, str) else level
     shares = prevalences(prevalence, levels, levels[position])
     return float(by_class_figures(counts, shares)[name][position])
@@ -75,8 +79,7 @@ def pos_pred_value(
     data: Vector, reference: Value | None, positive: str | None, prevalence: Double | None
 ) -> float:
     """The share of positive calls that hold, here or where positives have this `prevalence`."""
-    name = "Pos Pred Value" if prevalence else "Precision"
-    return _figure(name, data, reference, positive or _FIRST, prevalence)
+    return _figure("Pos Pred Value", data, reference, positive or _FIRST, prevalence)
 
 
 @builtin("negPredValue(data, reference, negative = NULL, prevalence = NULL, ...)")
@@ -85,8 +88,7 @@ def neg_pred_value(
 ) -> float:
     """The share of negative calls that hold, here or where positives have this `prevalence`."""
     of_negatives = prevalence and Double(1 - prevalence.data)
-    name = "Pos Pred Value" if prevalence else "Precision"
-    return _figure(name, data, reference, negative or _SECOND, of_negatives)
+    return _figure("Pos Pred Value", data, reference, negative or _SECOND, of_negatives)
 
 
 @builtin("recall(data, reference, relevant = NULL, ...)")

@@ -25,7 +25,6 @@ from rlike.plugin.api import (
     as_factor,
     as_list,
     builtin,
-    call,
     closest,
     codes_of,
     current_panel,
@@ -37,6 +36,7 @@ from rlike.plugin.api import (
     make_factor,
     new_panel,
     number,
+    unfactor,
     write,
 )
 from rlike_evaluation.counts import Counts, ratio
@@ -45,6 +45,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 R_PACKAGE = "ROCR"
+
+_AXES = ("x", "y", "alpha")
 
 Measure = Callable[[Counts, Dots], Array]
 
@@ -137,9 +139,8 @@ def _run(predictions: Vector, labels: Vector, ordering: list[str] | None) -> dic
             "Number of predictions in each run must be equal to the number of labels for each run.",
             hint=f"There are {len(predictions)} predictions and {len(labels)} labels.",
         )
-    classes = as_factor(
-        labels if labels.inherits("ordered") else as_character(call("as.vector", labels))
-    )
+    # Only an ordered factor keeps its own order of levels.
+    classes = as_factor(labels if labels.inherits("ordered") else unfactor(labels))
     levels = ordering or levels_of(classes)
     if len(levels) != 2 or set(levels) != set(levels_of(classes)):
         raise RError(
@@ -207,13 +208,12 @@ def performance(prediction_obj: Value, measure: str, x_measure: str, dots: Dots)
 def _area(counts: Counts, stop: float) -> float:
     x, y = counts.fallout, counts.sensitivity
     inside = x <= stop
-    return float(
-        np.trapezoid(np.r_[y[inside], np.interp(stop, x, y)], np.r_[x[inside], min(stop, 1)])
-    )
+    heights = np.append(y[inside], np.interp(stop, x, y))
+    return float(np.trapezoid(heights, np.append(x[inside], min(stop, 1))))
 
 
 def _performance(*axes: tuple[str, Sequence[Vector]]) -> Value:
-    named = list(zip(("x", "y", "alpha"), axes, strict=True))
+    named = list(zip(_AXES, axes, strict=True))
     titles: dict[str, Value] = {f"{axis}.name": Character([title]) for axis, (title, _) in named}
     return _instance("performance", titles | {f"{a}.values": List(runs) for a, (_, runs) in named})
 
@@ -252,9 +252,7 @@ def plot_performance(
     x: Value, colorize: bool, print_cutoffs_at: Double | None, add: bool, dots: Dots
 ) -> None:
     """Draw the curve. `colorize = TRUE` shows the cutoffs, and `print.cutoffs.at` labels some."""
-    across, up, cutoffs = (
-        [run.data for run in _slot(x, f"{a}.values")] for a in ("x", "y", "alpha")
-    )
+    across, up, cutoffs = ([run.data for run in _slot(x, f"{a}.values")] for a in _AXES)
     if not across:
         raise RError(
             "Performance object cannot be plotted.",
@@ -275,9 +273,8 @@ def plot_performance(
             at = np.abs(cutoffs[run] - print_cutoffs_at.data[:, None]).argmin(axis=1)
             labels = [f"{cutoff:.2g}" for cutoff in print_cutoffs_at.data]
             draw_points(axes, xs[at], ys[at], Look())
-            draw_text(
-                axes, xs[at], ys[at], labels, Look().otherwise(adj=Double([-0.5, 1.6]), cex=0.8)
-            )
+            beside = Look().otherwise(adj=Double([-0.5, 1.6]), cex=0.8)
+            draw_text(axes, xs[at], ys[at], labels, beside)
 
 
 def _draw_coloured(axes: Axes, x: Array, y: Array, cutoffs: Array, *, key: bool) -> None:
