@@ -115,7 +115,7 @@ def qq_plot(
     line = intercept + slope * across
     axes = new_panel(look, across, up, xlab=f"{distribution} quantiles", ylab=label)
     if is_on(envelope):
-        level = numbers(envelope)[0] if isinstance(envelope, Double) else 0.95
+        level = _band_level(envelope)
         error = slope * np.sqrt(p * (1 - p) / len(p)) / density(across)
         half = numbers(call("qnorm", (1 + level) / 2))[0] * error
         band = np.c_[np.r_[across, across[::-1]], np.r_[line - half, (line + half)[::-1]]]
@@ -129,6 +129,11 @@ def qq_plot(
     name_cases(axes, across[odd], up[odd], names[order[odd]])
     chosen = np.sort(order[odd]) if is_model else order[odd]
     return case_numbers(chosen, names) if len(odd) else Invisible(NULL)
+
+
+def _band_level(envelope: Value) -> float:
+    given = envelope.get("level") if isinstance(envelope, List) else envelope
+    return float(given.data[0]) if isinstance(given, Double) and len(given) else 0.95
 
 
 def _sample(x: Promise, data: Value | None) -> tuple[Double, str]:

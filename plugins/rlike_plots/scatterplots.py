@@ -94,7 +94,7 @@ def scatterplot(
     if groups is not None and is_on(legend):
         add_key(levels_of(as_factor(groups)), title, style.look)
     elif isinstance(boxplots, Character):
-        _add_margins(axes, across, up, boxplots.data[0])
+        _add_margins(axes, across, up, "".join(boxplots.spelled()))
     naming = Naming.of(id, 2)
     rows = as_character(naming.names(row_labels(frame))).data
     return _name_remote(axes, across, up, rows, naming.most)

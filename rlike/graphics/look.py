@@ -40,6 +40,7 @@ _ONLY_FROM_THE_CALL = ("bg", "cex", "adj", "srt")
 """In a call these mean something else than in `par`, or multiply it."""
 
 _TEXT_POINTS = 11.25 / 12  # matplotlib's typeface runs wider than R's
+_LARGEST_TEXT = 2000.0
 
 
 @cache
@@ -136,7 +137,8 @@ class Look:
         return float(chosen.data[0]) * target.points / 12
 
     def font_size(self, name: str = "cex") -> float:
-        return max(12 * _TEXT_POINTS * self.scale * self.number(name, 1.0), 1.0)
+        size = 12 * _TEXT_POINTS * self.scale * self.number(name, 1.0)
+        return min(size, _LARGEST_TEXT) if size > 1 else 1.0
 
 
 def _as_parameters(named: Mapping[str, object]) -> dict[str, Value]:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import cycle, islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -26,6 +27,7 @@ INK = 3
 FILL = "#C9D7E6"
 """Of bars and boxes, where R has a light grey."""
 LINE_POINTS = 0.95
+_HAIRLINE, _THICKEST, _LARGEST = 0.05, 500, 500
 LINE_TYPES = {
     "blank": "",
     "solid": "",
@@ -70,12 +72,15 @@ def draw_line(axes: Axes, x: Numbers, y: Numbers, look: Look, steps: str = "defa
 
 
 def line_style(look: Look) -> dict[str, Any]:
-    dashes = line_types(look.get("lty"))[0]
-    return {
-        "color": look.colour(),
-        "linewidth": LINE_POINTS * look.number("lwd", 1) * (dashes is not None),
-        "linestyle": dashes if dashes and dashes[1] and look.number("lwd", 1) else "solid",
-    }
+    width, style = _stroke(line_types(look.get("lty"))[0], look.number("lwd", 1))
+    return {"color": look.colour(), "linewidth": width, "linestyle": style}
+
+
+def _stroke(dashes: Dashes | None, lwd: float) -> tuple[float, Dashes | str]:
+    """matplotlib's width and style for a line."""
+    width = LINE_POINTS * min(lwd, _THICKEST) if dashes and lwd > 0 else 0.0
+    # Dashes shrink with the width, and those of a hairline would take for ever to draw.
+    return width, dashes if dashes and dashes[1] and width > _HAIRLINE else "solid"
 
 
 def line_types(lty: Value) -> list[Dashes | None]:
@@ -132,7 +137,11 @@ def draw_polygons(axes: Axes, outlines: Sequence[Array], look: Look) -> None:
     fills[hatched, 3] *= np.minimum(density[hatched] / 50, 0.9)
     edges = look.colours("border", "#333333")
     style = _strokes(look.but(lwd=look.number("lwd", 1) * 0.8), len(outlines))
-    axes.add_collection(PolyCollection(outlines, facecolors=fills, edgecolors=edges, **style))
+    paints: list[tuple[Any, Any]] = [(fills, edges)]
+    if set(style["linestyles"]) != {"solid"}:  # a filled shape is dashed even far off the page
+        paints = [(fills, "none"), ("none", edges)]
+    for face, edge in paints:
+        axes.add_collection(PolyCollection(outlines, facecolors=face, edgecolors=edge, **style))
 
 
 def columns(*parts: Numbers) -> Array:
@@ -142,12 +151,10 @@ def columns(*parts: Numbers) -> Array:
 
 
 def _strokes(look: Look, count: int) -> dict[str, Any]:
-    types, widths = line_types(look.get("lty")), np.nan_to_num(look.numbers("lwd", 1))
-    if len(types) > 1 or len(widths) > 1:
-        types, widths = [types[i % len(types)] for i in range(count)], recycled(widths, count)
-    widths = LINE_POINTS * widths * [dashes is not None for dashes in types]
-    styles = [d if d and d[1] and w else "solid" for d, w in zip(types, widths, strict=True)]
-    return {"linewidths": widths, "linestyles": styles, **_layer(look)}
+    types, lwd = line_types(look.get("lty")), look.numbers("lwd", 1).tolist()
+    pairs = islice(zip(cycle(types), cycle(lwd)), count if len(types) * len(lwd) > 1 else 1)
+    widths, styles = zip(*(_stroke(*pair) for pair in pairs), strict=True)
+    return {"linewidths": list(widths), "linestyles": list(styles), **_layer(look)}
 
 
 def _layer(look: Look) -> dict[str, Any]:
@@ -178,10 +185,10 @@ def draw_points(
             axes.scatter(
                 x[chosen],
                 y[chosen],
-                (glyph.size * look.scale * np.nan_to_num(size, posinf=0)) ** 2,
+                (glyph.size * look.scale * np.nan_to_num(size).clip(0, _LARGEST)) ** 2,
                 marker=marker,
                 **paint,
-                linewidths=0.8 * look.number("lwd", 1) * glyph.has_edge,
+                linewidths=0.8 * np.clip(look.number("lwd", 1), 0, _THICKEST) * glyph.has_edge,
                 rasterized=len(chosen) > _MANY,
                 **_layer(look),
             )

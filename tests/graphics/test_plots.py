@@ -110,6 +110,12 @@ def test_cell_notes_follow_their_cells(pages):
     assert noted == {(column, row): value for (row, column), value in np.ndenumerate(shaded)}
 
 
+@pytest.mark.parametrize("lwd", ["-1", "1e-9"])
+def test_a_line_with_no_width_to_speak_of_is_not_cut_into_endless_dashes(panel, lwd):
+    (line,) = panel(f"plot(1:2, type = 'l', lty = 2, lwd = {lwd})").lines
+    assert not line.is_dashed()
+
+
 def test_crowded_names_are_all_shown(panel):
     labels = panel("barplot(setNames(mtcars$mpg, rownames(mtcars)))").get_xticklabels()
     assert len(labels) == 32

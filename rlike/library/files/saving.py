@@ -47,7 +47,7 @@ def _fetch(file: Promise, *, workspace: bool) -> Value:
     current().catalogue.load_plugins()  # so that a loaded model finds its methods
     try:
         return deserialize(data)
-    except (struct.error, ValueError, LookupError, TypeError, StopIteration) as problem:
+    except (struct.error, ValueError, LookupError, TypeError, EOFError) as problem:
         raise damaged(name) from problem
 
 

@@ -132,21 +132,22 @@ def gray(level: Double, alpha: Double | None) -> Character:
 )
 def greys(n: int, start: float, end: float, gamma: float, alpha: Double | None, rev: bool) -> Value:
     """Evenly spaced greys."""
+    if not (0 <= start <= 1 and 0 <= end <= 1 and gamma > 0):
+        raise RError("invalid gray level, must be in [0,1].")
     levels = np.linspace(start**gamma, end**gamma, max(n, 0)) ** (1 / gamma)
-    return _coded(columns(levels, levels, levels), alpha, rev)
+    return gray(Double(levels[::-1] if rev else levels), alpha)
 
 
 def _from_hsv(rows: Array) -> Array:
+    if not ((rows >= 0) & (rows <= 1)).all():
+        raise RError("invalid hsv color")
     return np.array([colorsys.hsv_to_rgb(*row) for row in rows.tolist()]).reshape(-1, 3)
 
 
 @builtin("hsv(h = 1, s = 1, v = 1, alpha)")
 def hsv(h: Double, s: Double, v: Double, alpha: Double | None) -> Character:
     """A colour from its hue, saturation and value."""
-    rows = columns(h.data, s.data, v.data)
-    if not ((rows >= 0) & (rows <= 1)).all():
-        raise RError("invalid hsv color")
-    return _coded(_from_hsv(rows), alpha)
+    return _coded(_from_hsv(columns(h.data, s.data, v.data)), alpha)
 
 
 @builtin("hcl(h = 0, c = 35, l = 85, alpha)")

@@ -40,7 +40,10 @@ def qqline(
     if len(probs) != 2:
         raise RError("length(probs) == 2 is not TRUE")
     sample = numbers(call("quantile", y, probs, type=qtype, na_rm=True))
-    across, up = (numbers(call(distribution, probs)), sample)[:: -1 if datax else 1]
+    expected = numbers(call(distribution, probs))
+    if len(expected) != len(probs):
+        raise RError("'distribution' must be a quantile function, such as qnorm")
+    across, up = (expected, sample)[:: -1 if datax else 1]
     slope = float(np.diff(up)[0] / np.diff(across)[0])
     call("abline", float(up[0] - slope * across[0]), slope, dots)
 

@@ -72,9 +72,9 @@ def image(
     """Draw a matrix as a grid of colours. Rows run across, and columns up."""
     surface = surface_of(x.value() if x else None, y.value() if y else None, z)
     shades = colours(col)
-    low, high = surface.span if zlim is None else zlim.data[[0, -1]]
+    low, high = Look().but(zlim=zlim).limits("zlim") or surface.span
     limits = np.linspace(low, high, len(shades) + 1) if breaks is None else np.sort(breaks.data)
-    if len(limits) != len(shades) + 1:
+    if not len(shades) or len(limits) != len(shades) + 1:
         raise RError("must have one more break than colour")
     cells = shades[np.clip(np.searchsorted(limits, surface.z.T) - 1, 0, len(shades) - 1)]
     cells[~((limits[0] <= surface.z.T) & (limits[-1] >= surface.z.T))] = 0

@@ -14,6 +14,7 @@ from rlike.runtime import call, current, evaluate
 from rlike.values import (
     MISSING,
     NA_INTEGER,
+    NO_ATTRIBUTES,
     NULL,
     Call,
     Character,
@@ -62,6 +63,7 @@ class _Unevaluated(Value):
     """An argument that its function had not yet used, on its way to an environment."""
 
     def __init__(self, code: Value, scope: Environment) -> None:
+        self.attrs = NO_ATTRIBUTES
         self.promise = Promise(code, scope, partial(evaluate, code))
 
 

@@ -39,21 +39,26 @@ class TextTokens:
     """One to a line. Strings have C's escapes."""
 
     def __init__(self, stream: BytesIO) -> None:
-        self._lines = map(bytes.strip, stream)
+        self._stream = stream
+
+    def _line(self) -> bytes:
+        if not (line := self._stream.readline()):
+            raise EOFError
+        return line.strip()
 
     def integer(self) -> int:
-        line = next(self._lines)
+        line = self._line()
         return NA_INTEGER if line == b"NA" else int(line)
 
     def integers(self, count: int) -> Array:
         return np.array([self.integer() for _ in range(count)])
 
     def doubles(self, count: int) -> Array:
-        lines = [next(self._lines) for _ in range(count)]
+        lines = [self._line() for _ in range(count)]
         return np.array([NA_REAL if line == b"NA" else float(line) for line in lines])
 
     def characters(self, count: int) -> bytes:
-        line = next(self._lines).replace(rb"\?", b"?")  # the one escape that Python lacks
+        line = self._line().replace(rb"\?", b"?")  # the one escape that Python lacks
         return line.decode("unicode_escape").encode("latin-1")[:count]
 
     def strings(self, count: int) -> list[str | None]:
