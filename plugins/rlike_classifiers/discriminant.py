@@ -156,12 +156,10 @@ def _analysis(
         raise RError("'tol' must be a number, and not negative")
     groups = _groups(frame, prior)
     with np.errstate(divide="ignore", invalid="ignore"):
-        unbiased = method == "moment"
-        fit = (
-            _linear(groups, unbiased, tol, cv)
-            if name == "lda"
-            else _quadratic(groups, unbiased, cv)
-        )
+        if name == "lda":
+            fit = _linear(groups, method == "moment", tol, cv)
+        else:
+            fit = _quadratic(groups, method == "moment", cv)
     origin = _origin(code, groups.design, frame)
     if fit.left_out is not None:
         verdict = _verdict(fit.left_out, groups.prior, groups.levels, frame.rows)

@@ -116,9 +116,8 @@ def counted_profiles(model: List, prefix: str) -> List:
     """Each combination of the predictors, with a column of counts for each class."""
     counts = model.field("counts", Integer).array.T
     pairs = zip(model.field("levels", Character).tolist(), counts, strict=True)
-    return model.field("profiles", List).updated(
-        {f"{prefix}{name}": Integer(n) for name, n in pairs}
-    )
+    columns = {f"{prefix}{name}": Integer(column) for name, column in pairs}
+    return model.field("profiles", List).updated(columns)
 
 
 @builtin("print.exact_bayes(x, ...)")

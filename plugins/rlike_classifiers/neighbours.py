@@ -53,11 +53,8 @@ _ALGORITHM = 'algorithm = c("kd_tree", "cover_tree", "brute")'
 
 def _with_numerals_read(x: Value) -> Value:
     """R reads a factor whose labels are numbers, such as `factor(Education)`, as those numbers."""
-    texts = (
-        {n: c for n, c in as_list(x).items() if isinstance(c, Vector) and is_text(c)}
-        if is_frame(x)
-        else {}
-    )
+    columns = as_list(x).items() if is_frame(x) else []
+    texts = {name: c for name, c in columns if isinstance(c, Vector) and is_text(c)}
     labels = (label for column in texts.values() for label in levels_of(as_factor(column)))
     if not texts or any(parse_number(label or "") is None for label in labels):
         return x
@@ -163,9 +160,8 @@ def knn1(train: Value, test: Value, cl: Vector) -> Integer:
 
 
 def _nearest(search: Search, k: int) -> tuple[Array, dict[str, Value]]:
-    positions, squares = search.nearest(
-        checked_k(k, search.available), np.arange(len(search.queries))
-    )
+    every_row = np.arange(len(search.queries))
+    positions, squares = search.nearest(checked_k(k, search.available), every_row)
     found: dict[str, Value] = {
         "nn.index": Integer.from_array(positions + 1),
         "nn.dist": Double.from_array(np.sqrt(squares)),

@@ -65,10 +65,8 @@ def boot_intervals(
     draws = every_draw[np.isfinite(every_draw)]
     if len(draws) == 0 or np.ptp(draws) == 0:
         value = number_text(draws[0]) if len(draws) else "NaN"
-        call(
-            "print",
-            f"All values of t are equal to  {value} \n Cannot calculate confidence intervals",
-        )
+        text = f"All values of t are equal to  {value} \n Cannot calculate confidence intervals"
+        call("print", text)
         return None
     if "all" in type_:
         warn("bootstrap variances needed for studentized intervals")
@@ -87,11 +85,11 @@ def _interval(kind: str, centre: float, draws: Array, level: float, skew: float)
     scores = special.ndtri(tails(level))
     if kind == "norm":
         return np.asarray(2 * centre - draws.mean() + scores * draws.std(ddof=1))
-    if kind != "bca":
-        ranks, ends = _order_statistics(draws, np.asarray(tails(level)))
-        return (
-            np.append(ranks, ends) if kind == "perc" else np.append(2 * centre - ends, ranks)[::-1]
-        )
+    if kind == "perc":
+        return np.append(*_order_statistics(draws, np.asarray(tails(level))))
+    if kind == "basic":
+        ranks, ends = _order_statistics(draws, np.flip(tails(level)))
+        return np.append(ranks, 2 * centre - ends)
     bias = special.ndtri(np.mean(draws < centre))
     if not np.isfinite(bias):
         raise RError("estimated adjustment 'w' is infinite", hint='Use type = "perc".')
@@ -136,10 +134,8 @@ def print_intervals(x: List) -> Invisible:
     for row in [kinds] if len(kinds) <= _MOST_IN_A_ROW else [kinds[:2], kinds[2:]]:
         write_lines(["", "Level " + "".join(kind.heading for kind in row)])
         for i, level in enumerate(format_numbers(100 * tables[row[0]][:, 0])):
-            cells = (
-                f"({low:{style}}, {high:{style}} )"
-                for low, high in (tables[k][i, -2:] for k in row)
-            )
+            ends = (tables[kind][i, -2:] for kind in row)
+            cells = (f"({low:{style}}, {high:{style}} )" for low, high in ends)
             write_lines([f"{level}%   {'   '.join(cells)}  "])
     write("Calculations and Intervals on Original Scale\n")
     for kind, table in tables.items():

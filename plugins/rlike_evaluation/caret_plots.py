@@ -62,9 +62,8 @@ def plot_train(x: List, metric: str, dots: Dots) -> Invisible:
 @builtin("ggplot.train(data, mapping = NULL, metric = data$metric, ...)")
 def ggplot_train(data: List, metric: str) -> Value:
     """As `plot`, but a ggplot, to which layers and themes can be added."""
-    return call(
-        "+", ggplot_labelled(*_profile(data, metric)), call(call("::", "ggplot2", "geom_point"))
-    )
+    points = call(call("::", "ggplot2", "geom_point"))
+    return call("+", ggplot_labelled(*_profile(data, metric)), points)
 
 
 def _draw_ranges(

@@ -59,13 +59,13 @@ def compare_models(
     levels = next((m.levels for m in models.values() if m.task == "classification"), None)
     rows = []
     for name, model in models.items():
-        fit = (
-            _rates(name, model, data, levels, cutoff, positive) if levels else _errors(model, data)
-        )
+        if levels:
+            row = _rates(name, model, data, levels, cutoff, positive)
+        else:
+            row = _errors(model, data)
         # A linear probability model's likelihood is not on a classifier's scale.
-        rows.append(
-            fit | {"AIC": NA_REAL if levels and model.task == "regression" else _aic(model)}
-        )
+        row["AIC"] = NA_REAL if levels and model.task == "regression" else _aic(model)
+        rows.append(row)
     if len({row["n"] for row in rows}) > 1:
         note("These models are judged on different numbers of rows, so compare them with care.")
     columns = {

@@ -116,9 +116,8 @@ def confusion_of_table(
     table = as_double(call("as.table", data))
     levels = table_classes(table)
     event = _positive(positive, levels)
-    by_class = by_class_figures(
-        Counts.of_each_class(table.array), prevalences(prevalence, levels, event)
-    )
+    shares = prevalences(prevalence, levels, event)
+    by_class = by_class_figures(Counts.of_each_class(table.array), shares)
     figures = np.column_stack(list(by_class.values()))
     components = {
         "positive": event,
@@ -256,9 +255,8 @@ def print_confusion_matrix(x: List, mode: Mode, digits: int, print_stats: bool) 
     shown = [i for i, name in enumerate(names.tolist()) if name not in _HIDDEN[mode]]
     if by_class.dim:
         write_lines(["", "Overall Statistics", *labelled_lines(pairs)])
-        table = Double.from_array(
-            by_class.array.T[shown], names.data[shown].tolist(), by_class.axis_labels(0)
-        )
+        labels = names.data[shown].tolist(), by_class.axis_labels(0)
+        table = Double.from_array(by_class.array.T[shown], *labels)
         write("\nStatistics by Class:\n\n")
         call("print", table, digits=digits)
         return Invisible(x)

@@ -126,9 +126,9 @@ def _shown(name: str, value: Value, scope: Environment) -> Value:
 
 
 def _crossed(**values: Sequence[float] | Array) -> dict[str, Array]:
-    return dict(
-        zip(values, map(np.array, zip(*product(*values.values()), strict=True)), strict=True)
-    )
+    """Every combination, with the last name varying fastest."""
+    columns = zip(*product(*values.values()), strict=True)
+    return dict(zip(values, map(np.array, columns), strict=True))
 
 
 def _decays(length: int) -> Array:

@@ -30,7 +30,6 @@ from rlike.plugin.api import (
     as_double,
     as_factor,
     as_list,
-    box,
     builtin,
     call,
     codes_of,
@@ -73,9 +72,8 @@ class Curve(NamedTuple):
             raise RError("this is not a ROC curve", hint="Make one first with roc(actual, score).")
         parts = as_list(roc)
         sign = 1 if parts.field("direction", Character).data[0] == "<" else -1
-        is_case = _is_class(
-            parts.field("response", Vector), parts.field("levels", Character).data[1]
-        )
+        case = parts.field("levels", Character).data[1]
+        is_case = _is_class(parts.field("response", Vector), case)
         scores = sign * as_double(parts.field("predictor", Vector)).data
         return cls(scores, is_case, sign, 100 if parts.field("percent", Logical).data[0] else 1)
 
@@ -128,9 +126,7 @@ def roc(
         auc(curve)
         coords(curve, "best")
     """
-    for name in _UNSUPPORTED:
-        if (given := dots.get(name)) and as_character(given).tolist() != ["FALSE"]:
-            raise Unsupported(f"rlike's roc() has no argument '{name}'.")
+    _refuse_unsupported(dots)
     classes = _two_levels(response, levels, quiet)
     scores = _scores(predictor, len(response))
     is_control, is_case = (_is_class(response, name) for name in classes)
@@ -139,16 +135,12 @@ def roc(
     if len(cases) == 0 or len(controls) == 0:
         raise RError(f"No {'control' if len(cases) else 'case'} observation.")
     if direction == "auto":
-        direction = "<" if np.median(controls) <= np.median(cases) else ">"
-        if not quiet:
-            message(f"Setting direction: controls {direction} cases\n")
+        direction = _direction(controls, cases, quiet)
     kept = np.flatnonzero((is_case | is_control) & known)
     sign = 1 if direction == "<" else -1
     curve = Curve(sign * scores[kept], is_case[kept], sign, 100 if percent else 1)
-    thresholds, area = (
-        curve.thresholds,
-        Double([curve.area * curve.scale], {"percent": box(percent)}),
-    )
+    thresholds = curve.thresholds
+    area = Double([curve.area * curve.scale], {"percent": Logical([percent])})
     counts = curve.counts(thresholds)
     components = {
         "percent": percent,
@@ -176,6 +168,19 @@ def roc(
     if plot:
         call("plot", result, dots)
     return result
+
+
+def _refuse_unsupported(dots: Dots) -> None:
+    for name in _UNSUPPORTED:
+        if (given := dots.get(name)) and as_character(given).tolist() != ["FALSE"]:
+            raise Unsupported(f"rlike's roc() has no argument '{name}'.")
+
+
+def _direction(controls: Array, cases: Array, quiet: bool) -> Literal["<", ">"]:
+    direction: Literal["<", ">"] = "<" if np.median(controls) <= np.median(cases) else ">"
+    if not quiet:
+        message(f"Setting direction: controls {direction} cases\n")
+    return direction
 
 
 def _two_levels(response: Vector, levels: Vector | None, quiet: bool) -> list[str]:

@@ -131,7 +131,9 @@ def _saved_predictions(control: List, trials: list[tuning.Trial], grid: List, be
     saving = setting(control, "savePredictions")
     if saving == "final":
         return call("merge", best, tuning.stacked(trials, grid))
-    return tuning.stacked(trials, grid) if saving == "all" or is_pooled(control) else NULL
+    if is_pooled(control):  # where each resample is the row itself
+        return make_frame(tuning.stacked(trials, grid).items()[:-1])
+    return tuning.stacked(trials, grid) if saving == "all" else NULL
 
 
 def _by_resample(

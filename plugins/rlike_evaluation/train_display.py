@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import accumulate
 from typing import Literal
 
 from rlike.plugin.api import (
@@ -39,20 +40,17 @@ from rlike_evaluation.tuning import candidate, worded
 R_PACKAGE = "caret"
 
 _SIZES_SHOWN = 6
-_SHARE_OF_WIDTH = 0.9
 
 
 def fitted_to_width(text: str) -> str:
-    """caret breaks text that is too wide at spaces only, and keeps the space on the next line."""
-    width = option("width", 80)
-    if len(text) <= width:
-        return text
-    lines = [""]
-    for word in re.split("(?= )", text):
-        if lines[-1] and len(lines[-1]) + len(word) > _SHARE_OF_WIDTH * width:
-            lines.append("")
-        lines[-1] += word
-    return "\n".join(lines)
+    """caret ends each line a word before it must, and starts the next with the space."""
+    width, words, lines = option("width", 80), re.split(r"(?=\s)", text), []
+    while len(words) > 1 and len("".join(words)) >= width:
+        fitting = sum(end < width for end in accumulate(map(len, words)))
+        count = max(fitting - 1, 1)
+        lines.append("".join(words[:count]))
+        del words[:count]
+    return "\n".join([*lines, "".join(words)])
 
 
 def _heading(model: List) -> list[str]:
@@ -70,7 +68,7 @@ def _heading(model: List) -> list[str]:
         return [*lines, "", "No pre-processing"]
     short = {"ignored": "ignore", "removed": "remove"}
     steps = [f"{short.get(s, s)} ({n})" for s, n in step_counts(as_list(fit.scaling)).items() if n]
-    return [*lines, "", fitted_to_width(f"Pre-processing: {', '.join(steps)} ")]
+    return [*lines, "", fitted_to_width(f"Pre-processing: {', '.join(steps)}") + " "]
 
 
 def varied_settings(model: List) -> list[str]:

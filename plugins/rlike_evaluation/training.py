@@ -84,11 +84,7 @@ def train(
         predict(m, iris[c(1, 51, 101), ])
     """
     problem, control = _problem(x, y), tr_control or as_list(call("trainControl"))
-    if isinstance(control.get("sampling"), Character) and problem.task == "regression":
-        raise RError("sampling methods are only implemented for classification problems")
-    if not all(dots.names):
-        hint = "Name each argument after the data, as in trControl = ... or family = binomial."
-        raise RError("an argument for the model has no name", hint=hint)
+    _check_arguments(problem, control, dots)
     given = None if tune_grid is None else _user_grid(tune_grid)
     how = find_method(method, problem, given.names or [] if given else [])
     recipe = Recipe(method, how, pre_process, control, dots)
@@ -179,6 +175,14 @@ def _problem(x: Value, y: Vector) -> Problem:
         hint = f"The outcome is always '{used[0]}'."
         raise RError("need at least two classes to classify", hint=hint)
     return Problem(table, classes)
+
+
+def _check_arguments(problem: Problem, control: List, dots: Dots) -> None:
+    if isinstance(control.get("sampling"), Character) and problem.task == "regression":
+        raise RError("sampling methods are only implemented for classification problems")
+    if not all(dots.names):
+        hint = "Name each argument after the data, as in trControl = ... or family = binomial."
+        raise RError("an argument for the model has no name", hint=hint)
 
 
 def _user_grid(grid: List) -> List:

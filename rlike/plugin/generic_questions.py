@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from random import Random
 
 from rlike.display.wording import decimals_for, listed, percent, plain
-from rlike.plugin.assessment import confusion_of, errors_of
+from rlike.plugin.assessment import Confusion, confusion_of, errors_of
 from rlike.plugin.discovery import installed_plugins
 from rlike.plugin.fitted import FittedModel
 from rlike.plugin.kinds import Task
 from rlike.plugin.questions import ChoiceQuestion, ModelQuestion, NumberQuestion, TermsQuestion
 from rlike.runtime import call, current, note
-from rlike.values import codes_of, levels_of, row_labels
+from rlike.values import Value, codes_of, levels_of, row_labels
 from rlike.values.errors import InternalError, RError
 from rlike.values.factors import level_counts
 
@@ -126,22 +126,7 @@ def _about_classes(model: FittedModel, rng: Random) -> Iterator[ModelQuestion]:
         hint="The correct predictions are on the diagonal.",
         show=shown,
     )
-    level = 1 if len(levels) == 2 else rng.randrange(len(levels))
-    hits, actual = table.counts[level, level], table.counts[level].sum()
-    slips = [(table.accuracy, "That is the accuracy, over all the classes.")]
-    if guessed := table.counts[:, level].sum():
-        slips.append((hits / guessed, "That is the precision: you divided by the predicted total."))
-    if len(levels) == 2:
-        slips.append((table.recall(0), f"That is the specificity, the rate for {levels[0]}."))
-    yield NumberQuestion(
-        f"Count {model.response} = {levels[level]} as positive. What is the sensitivity?",
-        table.recall(level),
-        f"Of the {actual} rows that really are {levels[level]}, the model finds {hits}:"
-        f" {hits} / {actual} = {table.recall(level):.3f}.",
-        slips=slips,
-        hint="Use only the rows that really are positive.",
-        show=shown,
-    )
+    yield _sensitivity(model, table, 1 if len(levels) == 2 else rng.randrange(len(levels)), shown)
     yield NumberQuestion(
         "What accuracy would you get with no model, by always guessing the commonest class?",
         table.baseline,
@@ -156,6 +141,25 @@ def _about_classes(model: FittedModel, rng: Random) -> Iterator[ModelQuestion]:
     )
     if model.has_probabilities and len(levels) == 2:
         yield from _about_cutoff(model, rng)
+
+
+def _sensitivity(model: FittedModel, table: Confusion, level: int, shown: Value) -> NumberQuestion:
+    levels = model.levels
+    hits, actual = table.counts[level, level], table.counts[level].sum()
+    slips = [(table.accuracy, "That is the accuracy, over all the classes.")]
+    if guessed := table.counts[:, level].sum():
+        slips.append((hits / guessed, "That is the precision: you divided by the predicted total."))
+    if len(levels) == 2:
+        slips.append((table.recall(0), f"That is the specificity, the rate for {levels[0]}."))
+    return NumberQuestion(
+        f"Count {model.response} = {levels[level]} as positive. What is the sensitivity?",
+        table.recall(level),
+        f"Of the {actual} rows that really are {levels[level]}, the model finds {hits}:"
+        f" {hits} / {actual} = {table.recall(level):.3f}.",
+        slips=slips,
+        hint="Use only the rows that really are positive.",
+        show=shown,
+    )
 
 
 def _about_cutoff(model: FittedModel, rng: Random) -> Iterator[ModelQuestion]:
