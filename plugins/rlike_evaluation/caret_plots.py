@@ -88,6 +88,8 @@ def plot_var_imp(x: List, top: int | None, dots: Dots) -> Invisible:
 
 
 def _by_model(resamples: List, metrics: list[str]) -> dict[str, Double]:
+    if not metrics:
+        raise RError("'metric' must name at least one measure")
     values, models = resamples.field("values", List), resamples.field("models", Character).tolist()
     return {
         f"{model}: {metric}": values.field(f"{model}~{metric}", Double)
