@@ -38,7 +38,7 @@ def defaults() -> Defaults:
     return current().state(Defaults)
 
 
-@builtin("ggplot(data = NULL, mapping = NULL, ...)")
+@builtin("ggplot(data = NULL, mapping = NULL, ...)", generic=True)
 def ggplot(data: Value, mapping: Value) -> List:
     """Start a plot of a table. Add layers to it with +, and end each unfinished line with the +.
 
