@@ -140,3 +140,9 @@ def test_ggroc_draws_each_curve(r):
     r.run("curves <- pROC::roc(survived ~ age + pclass, titanic); g <- pROC::ggroc(curves)")
     assert r.value("g$data$y[g$data$name == 'pclass']") == r.value("curves$pclass$sensitivities")
     assert sum(isinstance(event, Plot) for event in r.run("g")) == 1
+
+
+def test_ggplot_of_a_trained_model_shows_each_candidate(r):
+    r.run("library(caret); m <- train(mpg ~ wt, mtcars, method = 'knn'); g <- ggplot(m)")
+    assert r.value("c(g$data$x, g$data$y)") == r.value("c(m$results$k, m$results$RMSE)")
+    assert sum(isinstance(event, Plot) for event in r.run("g + theme_bw()")) == 1
