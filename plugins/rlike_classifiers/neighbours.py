@@ -133,7 +133,7 @@ def knn(
     """
     search = _search(train, test)
     y, k = as_factor(_outcomes(cl, search)), checked_k(k, search.available)
-    votes, sizes = tally(search, cases.indicators(y).T, k, "shortlisted" if use_all else "drawn")
+    votes, sizes = tally(search, cases.indicators(y).T, k, "all" if use_all else "drawn")
     classes = make_factor(elected(votes, l_, sizes - k), levels_of(y))
     return classes.with_attr("prob", Double(votes.max(axis=1) / sizes) if prob else None)
 
@@ -153,7 +153,7 @@ def knn1(train: Value, test: Value, cl: Vector) -> Integer:
     """
     search = _search(train, test)
     y = as_factor(_outcomes(cl, search))
-    votes, sizes = tally(search, cases.indicators(y).T, 1, "all")
+    votes, sizes = tally(search, cases.indicators(y).T, 1)
     winners = votes.argmax(axis=1)
     winners[sizes > 1] = random_argmax(votes[sizes > 1])
     return make_factor(winners, levels_of(y))

@@ -1,13 +1,10 @@
 """Which neighbours get a vote in `class::knn` and caret's models, where distances tie.
 
-A row exactly as near as the k-th always votes. One that is farther by a hair, as rounding makes
-rows of `scale(d)`, votes only if R's shortlist has room for it: see `_shortlist`.
+Every row as near as the k-th votes, as the manual of `knn` says. Rounding makes some ties inexact.
 """
 
 from __future__ import annotations
 
-import math
-from bisect import insort
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -21,8 +18,8 @@ _USUAL_TIES = 32
 _NEIGHBOURS_AT_ONCE = 1_000_000
 
 
-Ties = Literal["shortlisted", "all", "drawn"]
-"""Of the rows that nearly tie with the k-th: those on the shortlist, all, or a random few."""
+Ties = Literal["all", "drawn"]
+"""Of the rows that tie with the k-th: all, or as many as make k, at random."""
 
 
 class Tally(NamedTuple):
@@ -32,7 +29,7 @@ class Tally(NamedTuple):
     sizes: Array
 
 
-def tally(search: Search, values: Array, k: int, ties: Ties = "shortlisted") -> Tally:
+def tally(search: Search, values: Array, k: int, ties: Ties = "all") -> Tally:
     """`values` has a row for each training row."""
     rows = np.arange(len(search.queries))
     result = Tally(np.zeros((len(rows), values.shape[1])), np.zeros(len(rows), np.int64))
@@ -58,9 +55,7 @@ def _certain_votes(squares: Array, k: int, ties: Ties, are_all_rows: bool) -> Ma
     near = squares <= kth * _NEAR_TIE
     sizes = near.sum(axis=1)
     is_certain = are_all_rows | ~near[:, -1]
-    if ties == "shortlisted":
-        is_certain &= (sizes < 2 * k) | (sizes == (squares <= kth).sum(axis=1))
-    elif ties == "drawn":
+    if ties == "drawn":
         is_certain &= sizes == k
     return np.asarray(near & is_certain[:, None])
 
@@ -73,32 +68,7 @@ def _voters(squares: Array, k: int, ties: Ties) -> Array:
         is_clearly_in = squares[near] < kth / _NEAR_TIE
         lots = session_stream().generator().random(len(near)) - is_clearly_in
         return near[np.argsort(lots)[:k]]
-    return near if ties == "all" or squares[near].max() == kth else _shortlist(squares, k)
-
-
-def _shortlist(squares: Array, k: int) -> Array:
-    """The voters, when there may be more near ties than R has room for.
-
-    R behaves as if it read the rows in order, and kept the nearest so far in 2k - 1 places. It
-    adds a place for good when the row that would drop out is exactly as near as the k-th.
-    """
-    kept, places, limit = [(math.inf, -1)] * (2 * k - 1), 2 * k - 1, math.inf
-    contenders = _contenders(squares, k)
-    for entry in zip(squares[contenders].tolist(), contenders.tolist(), strict=True):
-        if entry[0] <= limit:
-            insort(kept, entry)
-            places += kept[-1][0] == kept[k - 1][0] < math.inf
-            del kept[places:]
-            limit = kept[k - 1][0] * _NEAR_TIE
-    return np.array([row for square, row in kept if square <= limit])
-
-
-def _contenders(squares: Array, k: int) -> Array:
-    """The early rows, and those later ones that the k nearest of the early do not rule out."""
-    early = min(math.isqrt(len(squares) * k) + 1, len(squares))
-    may_enter = squares <= np.partition(squares[:early], k - 1)[k - 1] * _NEAR_TIE
-    may_enter[:early] = np.isfinite(squares[:early])
-    return np.flatnonzero(may_enter)
+    return near
 
 
 def elected(votes: Array, least: int = 0, extra_voters: Array | int = 0) -> Array:

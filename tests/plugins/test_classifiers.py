@@ -100,15 +100,14 @@ def test_the_tree_finds_the_nearest_rows_in_order(seed, size, width, leave_one_o
         assert (found == np.take_along_axis(squares, expected, axis=1)).all()
 
 
-@pytest.mark.parametrize("ties", ["shortlisted", "all"])
 @pytest.mark.parametrize("k", [1, 4, 60])
-def test_every_exact_tie_votes_however_many_there_are(r, k, ties):
+def test_every_exact_tie_votes_however_many_there_are(r, k):
     rng = np.random.default_rng(k)
     train, test = (rng.poisson(2, (n, 2)).astype(float) for n in (900, 80))
     squares, values = np.square(test[:, None] - train).sum(axis=2), rng.normal(size=(900, 2))
     votes = squares <= np.sort(squares)[:, k - 1 : k]
     with r.active():
-        totals, sizes = tally(Search(train, test), values, k, ties)
+        totals, sizes = tally(Search(train, test), values, k)
     assert (sizes == votes.sum(axis=1)).all()
     assert totals == pytest.approx(votes @ values)
 
