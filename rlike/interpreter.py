@@ -16,6 +16,7 @@ from rlike.runtime.events import Event, Failed, Text
 from rlike.runtime.packages import Catalogue
 from rlike.runtime.session import MAX_DEPTH, Session
 from rlike.runtime.signals import Jump
+from rlike.runtime.stack import with_room_for_calls
 from rlike.runtime.toplevel import evaluate_and_show
 from rlike.syntax import ParseError, Statement, clean, parse_expression, statements_and_errors
 from rlike.values import Environment, RError, Value
@@ -67,6 +68,7 @@ class Interpreter:
         self.session = Session(catalogue, on_event or self._record)
         self.session.restricted = restricted
 
+    @with_room_for_calls
     def run(
         self,
         code: str,
@@ -96,6 +98,7 @@ class Interpreter:
                         break
         return transcript
 
+    @with_room_for_calls
     def evaluate(self, code: str | Value, env: Environment | None = None) -> Value:
         """The R value of one expression, unprinted."""
         expr = parse_expression(clean(code)) if isinstance(code, str) else code
