@@ -30,7 +30,7 @@ from rlike.values import (
     box,
 )
 from rlike.values.environment import Raw
-from rlike.values.extraction import element, label_at, member, subset
+from rlike.values.extraction import element, member, name_at, subset
 from rlike.values.grouping import first_position
 from rlike.values.vectors import ATOMIC_KINDS, unbox
 
@@ -158,7 +158,7 @@ def _several(x: Vector, i: Any) -> Raw | None:
 
 def _named_cell(x: Vector, place: int, labels: Any, label_place: int) -> Value:
     cell = box(_cell(x, place))
-    cell.attrs = {"names": label_at(labels, label_place)}
+    cell.attrs = name_at(labels, label_place)
     return cell
 
 

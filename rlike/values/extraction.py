@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TypeVar
 
 import numpy as np
@@ -31,7 +32,6 @@ from rlike.values.vectors import (
     Numerals,
     Vector,
     axis_count,
-    box,
 )
 
 T = TypeVar("T", bound=Vector)
@@ -185,12 +185,16 @@ def labels_at(labels: Character, where: Array) -> Character:
     return Character(gather(labels, where))
 
 
-def label_at(labels: Character, position: int) -> Value:
-    """As `labels_at` for one position, which is inside."""
+def name_at(labels: Character, position: int) -> Attributes:
+    """The attributes of one element that has the label at a position."""
     if isinstance(labels, Numerals):
-        return box(str(labels.numbers[position]))
-    label = labels.data[position]
-    return Character.all_na(1) if label is None else box(label)
+        return _named(str(labels.numbers[position]))
+    return _named(labels.data[position])
+
+
+@lru_cache(maxsize=256)
+def _named(label: str | None) -> Attributes:
+    return {"names": Character([label])}
 
 
 def _names_at(x: Vector, where: Array) -> Attributes:

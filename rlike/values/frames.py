@@ -110,7 +110,7 @@ def with_automatic_row_names(frame: List) -> List:
 
 
 def columns_of(frame: Value) -> list[Vector]:
-    return cast(list[Vector], cast(List, frame).data.tolist())
+    return cast("list[Vector]", cast(List, frame).data.tolist())
 
 
 def column_names(frame: List) -> list[str]:

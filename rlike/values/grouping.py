@@ -66,9 +66,10 @@ def match(x: Vector, table: Vector) -> Array:
 def first_position(text: str | None, table: Character) -> int | None:
     """As `match` for one string, as in x[["a"]], which is not worth a hash table."""
     try:
-        return table.tolist().index(text)
+        position: int = table.data.tolist().index(text)
     except ValueError:
         return None
+    return position
 
 
 def _sparse_codes(x: Vector) -> tuple[Array, int]:

@@ -113,14 +113,16 @@ class Vector(Value):
 
     def is_na(self) -> Mask:
         """As `is.na`, so NaN counts."""
-        return cast(Mask, self.data == self.na)
+        missing: Mask = self.data == self.na
+        return missing
 
     def has_na(self) -> bool:
         return bool(np.count_nonzero(self.is_na()))  # quicker than any() on a few elements
 
     def tolist(self) -> list[Any]:
         """The elements as Python values, with None for NA. A Double keeps its NaNs."""
-        return cast(list[Any], self.data.tolist())
+        items: list[Any] = self.data.tolist()
+        return items
 
     def item(self, position: int) -> Value:
         """As `x[[position + 1]]`, without attributes."""
@@ -225,7 +227,8 @@ class Double(Vector):
     type_name, rank, dtype, na = "double", 3, np.dtype(np.float64), NA_REAL
 
     def is_na(self) -> Mask:
-        return cast(Mask, np.isnan(self.data))
+        missing: Mask = np.isnan(self.data)
+        return missing
 
     def is_nan(self) -> Mask:
         """As `is.nan`, so NA does not count."""

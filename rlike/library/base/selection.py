@@ -32,7 +32,7 @@ from rlike.values import (
     is_frame,
 )
 from rlike.values.environment import Raw
-from rlike.values.extraction import label_at, labels_at, take
+from rlike.values.extraction import labels_at, name_at, take
 from rlike.values.recycling import recycle
 
 
@@ -92,7 +92,7 @@ def _declare_which_extreme(name: str, find: Callable[[Array], np.intp], doc: str
         best, names = int(find(x.data)), x.names_vector
         if math.isnan(x.data.item(best)):
             return None
-        return best + 1 if names is None else Integer([best + 1], {"names": label_at(names, best)})
+        return best + 1 if names is None else Integer([best + 1], name_at(names, best))
 
     @builtin(f"{name}(x)", shortcut=among_numbers, doc=doc)
     def which_extreme(x: Value) -> Raw:
