@@ -52,7 +52,15 @@ def test_spellings_of_money(ask, answer):
     "answer",
     [
         *"NA NaN NULL Inf TRUE 0.32x 31.8 -0.318 0.316 c(0.318,1) '0.318' q() stop() 1e999".split(),
-        *("", "0.318 or 0.5", "not 0.318", "0.318 million", "0.318 (or not)", "0.318 1"),
+        *(
+            "",
+            "0.318 or 0.5",
+            "not 0.318",
+            "0.318 million",
+            "0.318 cents",
+            "0.318 (or not)",
+            "0.318 1",
+        ),
     ],
 )
 def test_wrong_numbers(ask, answer):

@@ -33,7 +33,7 @@ _NUMERAL = re.compile(
     (?P<words> (?:(?:\s+|(?<=\s))[a-z]{2,}){0,3} (?:\ \((?:[a-z ]+|[0-9.,]+\ ?%)\))? ) \.?"""
 )
 _CHANGES_MEANING = frozenset(
-    "not no or than na pi hundred thousand million billion squared negative minus".split()
+    "not no or than na pi hundred thousand million billion squared negative minus cents".split()
 )
 _SPELLINGS = (
     (r"\d*\.?\d+", "", "."),
