@@ -49,7 +49,8 @@ def colours(value: Value | str) -> Array:
 def colour_codes(rows: Array, *, alpha: bool = False) -> Character:
     """The inverse of `colours`: "#RRGGBB", with two more digits for opacity if asked."""
     levels = np.floor(np.clip(rows[:, : 3 + alpha], 0, 1) * 255 + 0.5).astype(np.uint8)
-    return Character(["#" + row.tobytes().hex().upper() for row in levels])
+    codes = levels.tobytes().hex(" ", 3 + alpha).upper().split()
+    return Character([f"#{code}" for code in codes])
 
 
 def _from_palette(numbers: Array) -> Array:

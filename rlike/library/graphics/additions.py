@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from rlike.graphics import (
@@ -82,13 +84,15 @@ def arrows(
     dots: Dots,
 ) -> None:
     """Add arrows. `angle = 90, code = 3` makes error bars."""
-    from rlike.graphics.arrows import Arrow
+    from rlike.graphics.arrows import Arrows
 
     axes, look = current_panel(), Look.of(dots)
-    for i, ends in enumerate(columns(x0.data, y0.data, x1.data, y1.data)):
-        if np.isfinite(ends).all():
-            style = line_style(look.pick(i, "col", "lty", "lwd"))
-            axes.add_artist(Arrow(ends, 72 * length, angle, code, zorder=INK, **style))
+    ends, varying = columns(x0.data, y0.data, x1.data, y1.data), ("col", "lty", "lwd")
+    period = math.lcm(*(max(len(look.get(name)), 1) for name in varying))
+    for i in range(min(period, len(ends))):
+        alike, style = ends[i::period], line_style(look.pick(i, *varying))
+        finite = alike[np.isfinite(alike).all(axis=1)]
+        axes.add_artist(Arrows(finite, 72 * length, angle, code, zorder=INK, **style))
 
 
 @builtin("rect(xleft, ybottom, xright, ytop, ...)")
