@@ -10,7 +10,7 @@ from rlike.library.files.access import expand_home
 from rlike.runtime import Dots, builtin, call
 from rlike.values import Character, RError, Value
 
-_SLASH = r"[/\\]" if os.name == "nt" else "/"
+_SLASHES = "/" + os.sep
 
 
 def with_slashes(path: object) -> str:
@@ -34,8 +34,9 @@ def file_path(dots: Dots, fsep: str) -> Value:
 
 def _parts(path: str) -> tuple[str, str]:
     """The folder, with its last slash, and the name."""
-    trimmed = re.sub(f"(?<=.){_SLASH}+$", "", expand_home(path))
-    name = re.split(_SLASH, trimmed)[-1]
+    whole = expand_home(path)
+    trimmed = whole.rstrip(_SLASHES) or whole[:1]
+    name = with_slashes(trimmed).rpartition("/")[2]
     return trimmed.removesuffix(name), name
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import partial
+from functools import cache, partial
 from io import BytesIO
 
 import numpy as np
@@ -77,6 +77,8 @@ class _Reader:
 
     def _value_with(self, flags: int) -> Value:
         kind = _type_in(flags)
+        if flags in VECTORS:  # with no attributes, as most elements of a long list are
+            return self._vector(kind)
         match kind:
             case Type.REFERENCE:
                 return self._numbered[(flags >> TYPE_BITS or self._tokens.integer()) - 1]
@@ -202,6 +204,7 @@ class _Reader:
         return _attributed(_linked(Type(kind), pairs), attributes)
 
 
+@cache
 def _type_in(flags: int) -> Type:
     return Type(flags % (1 << TYPE_BITS))
 

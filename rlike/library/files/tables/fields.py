@@ -54,6 +54,12 @@ def split_rows(text: str, dialect: Dialect, line: int = 1, *, tell: bool = True)
         position = end + 1
 
 
+def as_one_line(text: str, dialect: Dialect) -> str:
+    """The same fields on one line, which is quicker to split, if only blanks divide them."""
+    marks = dialect.quote + dialect.comment
+    return text if dialect.sep or any(mark in text for mark in marks) else text.replace("\n", " ")
+
+
 class _Splitter:
     def __init__(self, dialect: Dialect) -> None:
         self.dialect = dialect

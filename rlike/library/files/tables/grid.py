@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator
 from io import SEEK_END, BytesIO
 from itertools import islice
@@ -53,7 +54,11 @@ def read_grid(
 ) -> Grid:
     """Read on from `line`, and leave the stream after the last row taken."""
     start = stream.tell()
-    if shape.nrows <= 0 and (grid := _bulk_grid(stream, dialect, notation, shape)):
+    if shape.nrows > 0:
+        if grid := _bulk_start(stream, dialect, notation, shape):
+            return grid
+        stream.seek(start)
+    elif grid := _bulk_grid(stream, dialect, notation, shape):
         stream.seek(0, SEEK_END)
         return grid
     text = stream.read().decode()
@@ -94,6 +99,19 @@ def _bulk_grid(stream: Stream, dialect: Dialect, notation: Notation, shape: Shap
     if columns is None or all(map(_may_be_blank, columns[-1:] if unnamed else columns)):
         return None
     return Grid(header, columns)
+
+
+def _bulk_start(stream: Stream, dialect: Dialect, notation: Notation, shape: Shape) -> Grid | None:
+    """The first `nrows` rows, if each turns out to take one line."""
+    wanted = min(shape.nrows + bool(shape.header), sys.maxsize)
+    lines = BytesIO(b"".join(islice(iter(stream.readline, b""), wanted)))
+    grid = _bulk_grid(lines, dialect, notation, shape)
+    if grid is None:
+        return None
+    first = grid.columns[0]
+    rows = first.data if isinstance(first, Double) else first.codes
+    is_complete = rows is not None and len(rows) == shape.nrows
+    return grid if is_complete or not stream.read(1) else None  # or else the file has ended
 
 
 def _may_be_blank(column: Cells | Double) -> bool:

@@ -9,7 +9,7 @@ from itertools import islice, takewhile
 from rlike.display.text import count_of
 from rlike.library.files.connections import input_of, skip_lines
 from rlike.library.files.tables.cells import Cells, Notation
-from rlike.library.files.tables.fields import Dialect, Row, split_rows
+from rlike.library.files.tables.fields import Dialect, Row, as_one_line, split_rows
 from rlike.runtime import builtin, current
 from rlike.runtime.events import Message
 from rlike.values import (
@@ -78,6 +78,8 @@ def scan(
         stream = BytesIO(b"".join(islice(takewhile(bytes.strip, stream), limit)))
     start = stream.tell()
     source = b"".join(islice(stream, nlines if nlines > 0 else None)).decode()
+    if width == 1 and blank_lines_skip and not (limit or flush):
+        source = as_one_line(source, dialect)
     rows = split_rows(source, dialect, skip + 1)
     fields: list[str] = []
     for row in _records(rows, width, flush=flush, fill=fill, multi_line=multi_line):
