@@ -63,18 +63,18 @@ def number_format(
     if digits > MOST_DIGITS:
         raise RError("invalid 'digits' argument")
     scipen = option("scipen", 0) if scipen is None else scipen
-    finite = np.isfinite(data)
     word_width = 0
-    if not finite.all():
+    if len(data) > _FEW or not all(map(math.isfinite, data.tolist())):
+        finite = np.isfinite(data)
         words = np.unique(data[~finite].view(np.uint64)).view(np.float64)
-        word_width = max(len(_word(x, na)) for x in words.tolist())
+        word_width = max((len(_word(x, na)) for x in words.tolist()), default=0)
         data = data[finite]
     if len(data) == 0:
         return NumberFormat(word_width, 0, False)
 
     most_digits, decimals, largest_exponent = _needs(data, digits)
-    low, high = float(data.min()), float(data.max())
-    whole_width = max(_whole_width(low, digits), _whole_width(high, digits))
+    low, high = data.item(data.argmin()), data.item(data.argmax())
+    whole_width = max(_whole_width(end, digits) for end in {low, high})
     mantissa_width = (low < 0) + most_digits + (most_digits > 1)
     scientific_width = mantissa_width + (5 if largest_exponent >= 100 else 4)
     if whole_width + decimals + (decimals > 0) > scientific_width + scipen:

@@ -117,6 +117,8 @@ class _Printer:
             self.write(omitted_note(f"{len(items) - shown} entries") + "\n")
 
     def _show_attributes(self, value: Value, tag: str) -> None:
+        if not value.attrs:
+            return
         hidden = {*_NEVER_SHOWN, *(("dim", "dimnames") if "dim" in value.attrs else ())}
         if axis_count(value) < 2:
             hidden.add("names")

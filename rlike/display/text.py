@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import repeat
 from typing import Literal
 
 from rlike.values import option
@@ -13,14 +15,18 @@ from rlike.values.deparse import quote_string
 Justify = Literal["left", "right", "centre", "none"]
 
 _PARAGRAPH_BREAK = r"\n[ \t\n]*\n"
+_BEYOND_LATIN = re.compile(r"[^\x00-\xac\xae-\u02ff]")  # \xad is a hyphen that takes no room
 _SENTENCE_END = r"""[.?!][)"']?$"""
 
 
 def display_width(text: str) -> int:
     """The columns that the text fills: two for a Chinese character, none for a combining accent."""
-    return len(text) if text.isascii() else sum(map(_character_width, text))
+    if text.isascii() or not _BEYOND_LATIN.search(text):
+        return len(text)
+    return sum(map(_character_width, text))
 
 
+@cache
 def _character_width(character: str) -> int:
     if unicodedata.category(character) in ("Mn", "Me", "Cf"):
         return 0
@@ -28,7 +34,8 @@ def _character_width(character: str) -> int:
 
 
 def widest(texts: Iterable[str]) -> int:
-    return max(map(display_width, texts), default=0)
+    items = list(texts)
+    return max(map(len if "".join(items).isascii() else display_width, items), default=0)
 
 
 def pad(text: str, width: int, justify: Justify = "left") -> str:
@@ -42,6 +49,8 @@ def pad(text: str, width: int, justify: Justify = "left") -> str:
 def align(texts: Sequence[str], justify: Justify = "left", width: int = 0) -> list[str]:
     """Pad the texts to one width, of at least `width`."""
     width = max(width, widest(texts))
+    if justify in ("left", "right") and "".join(texts).isascii():
+        return list(map(str.ljust if justify == "left" else str.rjust, texts, repeat(width)))
     return [pad(text, width, justify) for text in texts]
 
 

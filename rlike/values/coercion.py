@@ -14,7 +14,13 @@ from rlike.values.environment import Function
 from rlike.values.errors import RError
 from rlike.values.host import option, warn
 from rlike.values.language import Call, Symbol
-from rlike.values.numerals import number_text, parse_number, parse_plain_numbers, with_decimal_mark
+from rlike.values.numerals import (
+    ALWAYS_FIXED,
+    number_text,
+    parse_number,
+    parse_plain_numbers,
+    with_decimal_mark,
+)
 from rlike.values.vectors import (
     MAX_INTEGER,
     NA_REAL,
@@ -52,6 +58,8 @@ def coerce(value: Value, kind: type[T]) -> T:
         value = List([value]) if isinstance(value, Symbol) else value.to_list().bare()
     if not isinstance(value, Vector):
         raise RError(f"cannot coerce type '{value.type_name}' to vector of type '{kind.type_name}'")
+    if isinstance(value, List) and kind is not Character and (scalars := value.scalars()):
+        return coerce(scalars, kind).with_attrs(value.attrs)
     return kind([_sole_element(item, kind) for item in value.data], value.attrs)
 
 
@@ -177,7 +185,7 @@ def _double_texts(numbers: Array) -> Array:
     if len(numbers) < _MANY or scipen < 0:
         return np.array(with_decimal_mark(map_distinct(spell, numbers.tolist())), object)
     texts = np.empty(len(numbers), object)
-    fixed = (np.abs(numbers) >= 1e-3) & (np.abs(numbers) < 99999)  # fixed notation always wins
+    fixed = (np.abs(numbers) >= ALWAYS_FIXED[0]) & (np.abs(numbers) < ALWAYS_FIXED[1])
     texts[fixed] = with_decimal_mark(map_distinct("%.15g".__mod__, numbers[fixed].tolist()))
     texts[~fixed] = with_decimal_mark(map_distinct(spell, numbers[~fixed].tolist()))
     return texts
@@ -187,6 +195,8 @@ def _to_character(x: Vector) -> Character:
     if isinstance(x, Logical):
         return Character.masked(np.array(["FALSE", "TRUE"], object)[x.data & 1], x.is_na())
     if isinstance(x, Integer):
+        if len(x) < _MANY:
+            return Character([None if number is None else str(number) for number in x.tolist()])
         return Character.masked(map_by_table(_integer_texts, x.data), x.is_na())
     return Character.masked(_double_texts(x.data), x.is_na() & ~as_double(x).is_nan())
 

@@ -28,6 +28,7 @@ from rlike.values.language import MISSING, Call, Symbol, is_call_to, name_of
 from rlike.values.vectors import (
     NA_INTEGER,
     NULL,
+    Atomic,
     Character,
     Double,
     Expression,
@@ -80,6 +81,8 @@ def element_text(value: Value) -> str:
     """What `as.character` gives for an element of a list."""
     if isinstance(value, Character) and len(value) == 1 and value.data[0] is not None:
         return str(value.data[0])
+    if isinstance(value, Atomic) and len(value) == 1 and not value.attrs:
+        return spell_elements(value, typed=False)[0]
     return "\n".join(deparse(value, 500, backtick=True, attributes=False, typed=False))
 
 

@@ -15,10 +15,15 @@ R = TypeVar("R")
 _SAMPLE_SIZE = 2000
 
 
+def has_repeats(items: Sequence[Hashable]) -> bool:
+    """Whether a sample of the items has any."""
+    sample = items[:: len(items) // _SAMPLE_SIZE + 1]
+    return len(set(sample)) < len(sample)
+
+
 def map_distinct(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
     """As `map`, but calling the function once for each distinct item, if a sample has repeats."""
-    sample = items[:: len(items) // _SAMPLE_SIZE + 1]
-    if len(set(sample)) == len(sample):
+    if not has_repeats(items):
         return list(map(function, items))
     results = {item: function(item) for item in set(items)}
     return list(map(results.__getitem__, items))

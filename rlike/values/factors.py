@@ -31,8 +31,12 @@ def make_factor(codes: Array, levels: Names | Character, *, ordered: bool = Fals
     return factor.with_class("ordered", "factor") if ordered else factor.with_class("factor")
 
 
+def level_labels(factor: Value) -> Character:
+    return as_character(factor.attr("levels") or NULL)
+
+
 def levels_of(factor: Value) -> list[str]:
-    return as_character(factor.attr("levels") or NULL).tolist()
+    return level_labels(factor).tolist()
 
 
 def all_levels(factors: Sequence[Value]) -> list[str]:
@@ -47,14 +51,14 @@ def codes_of(factor: Vector) -> Array:
 
 def level_counts(factor: Vector) -> Array:
     """How many elements have each level. NA is not counted."""
-    return np.bincount(codes_of(factor) + 1, minlength=len(levels_of(factor)) + 1)[1:]
+    return np.bincount(codes_of(factor) + 1, minlength=len(level_labels(factor)) + 1)[1:]
 
 
 def unfactor(x: Vector) -> Vector:
     """A factor as its labels, keeping names and shape; anything else as it is."""
     if not is_factor(x):
         return x
-    return Character(gather(Character(levels_of(x)), codes_of(x)), x.keeping(*SHAPE))
+    return Character(gather(level_labels(x), codes_of(x)), x.keeping(*SHAPE))
 
 
 def as_factor(x: Vector) -> Integer:

@@ -34,6 +34,7 @@ def option(name: str, default: T) -> T:
     """An R option that holds one value, as the type of `default`."""
     host = HOST.get()
     value = None if host is None else host.options.get(name)
-    if not isinstance(value, Vector) or len(value) == 0 or value.has_na():
+    if not isinstance(value, Vector) or len(value.data) == 0:
         return default
-    return type(default)(cast(T, value.data.item(0)))
+    first = value.data.item(0)
+    return default if first != first or first == value.na else type(default)(cast(T, first))

@@ -8,6 +8,9 @@ import re
 from rlike.values.host import option
 from rlike.values.vectors import NA_REAL, is_na_real
 
+ALWAYS_FIXED = (1e-3, 99999)
+"""Between these sizes, scientific notation is never the shorter."""
+
 _DECIMAL = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 _NOT_IN_A_DECIMAL = re.compile(r"[^-+0-9.eE ]")
 _HEXADECIMAL = re.compile(r"[-+]?0[xX][0-9a-fA-F]+\.?[0-9a-fA-F]*(?:[pP][-+]?\d+)?")
@@ -22,6 +25,8 @@ def significant_digits(number: float, digits: int) -> tuple[int, int]:
 
 def number_text(number: float, digits: int = 15, scipen: int = 0) -> str:
     """The shorter of fixed and scientific notation; `scipen` favours fixed by that many places."""
+    if ALWAYS_FIXED[0] <= abs(number) < ALWAYS_FIXED[1] and digits >= 5 and scipen >= 0:
+        return f"{number:.{digits}g}"
     if not math.isfinite(number):
         if number != number:
             return "NA" if is_na_real(number) else "NaN"

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 import numpy as np
 
-from rlike.values.collation import collation_ranks
+from rlike.values.collation import code_point_ranks, collation_ranks
 from rlike.values.grouping import group
 from rlike.values.vectors import Array, Character, Double, Integer, Vector
 
@@ -17,10 +17,13 @@ _RADIX_SORTED = 2**16
 
 def sort_key(x: Vector) -> Array:
     """Numbers that sort as the elements do. Where `x` is NA they mean nothing."""
-    if not isinstance(x, Character):
-        return x.data
+    return _text_ranks(x, collation_ranks) if isinstance(x, Character) else x.data
+
+
+def _text_ranks(x: Character, rank_distinct: Callable[[list[str]], Array]) -> Array:
     codes, first = group(x)
-    return np.asarray(collation_ranks([text or "" for text in x.data[first].tolist()])[codes])
+    distinct = x.data if len(first) == len(x) else x.data[first]
+    return np.asarray(rank_distinct([text or "" for text in distinct.tolist()])[codes])
 
 
 def stable_order(codes: Array) -> Array:
@@ -107,5 +110,4 @@ def in_code_point_order(key: Vector) -> Vector:
     """A key that sorts text as `method = "radix"` does, with capitals first."""
     if not isinstance(key, Character):
         return key
-    ranks = {text: rank for rank, text in enumerate(sorted(set(key.tolist()) - {None}))}
-    return Integer.of(map(ranks.get, key.tolist()))
+    return Integer.masked(_text_ranks(key, code_point_ranks), key.is_na())

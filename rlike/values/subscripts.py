@@ -31,7 +31,7 @@ def positions(index: Value, length: int, names: Character | None = None) -> Arra
         return _from_numbers(index, length)
     if isinstance(index, Character):
         found = match(index, names or NULL)
-        found[index.is_na() | (index.data == "")] = NO_POSITION
+        found[~index.data.astype(bool)] = NO_POSITION  # NA and "" name nothing
         return found
     if index is NULL:
         return np.arange(0)
@@ -150,6 +150,10 @@ def _from_logical(index: Logical, length: int) -> Array:
 def _from_numbers(index: Integer | Double, length: int) -> Array:
     if len(index) == 0:
         return np.arange(0)
+    if len(index) == 1 and -length <= (number := index.data.item()) <= -1:
+        others = np.arange(length - 1)
+        others[-int(number) - 1 :] += 1
+        return others
     if isinstance(index, Integer) and extremes(index.data)[0] >= 1:
         return index.data - 1
     if index.data.min() >= 1 and index.data.max() < 2**53:

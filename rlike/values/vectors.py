@@ -269,8 +269,21 @@ class List(Vector):
         return cls([box(item) for item in items]).with_names(names)
 
     def is_na(self) -> Mask:
+        if scalars := self.scalars():
+            return scalars.is_na()
         flags = [isinstance(x, Atomic) and len(x) == 1 and x.has_na() for x in self.data]
         return np.array(flags, bool)
+
+    def scalars(self) -> Vector | None:
+        """The elements as one bare vector, if each is a single value and all are of one type."""
+        items = self.data.tolist()
+        kinds = set(map(type, items))
+        if len(kinds) != 1 or not kinds <= ATOMIC_KINDS:
+            return None
+        try:
+            return cast(Vector, kinds.pop()([x.data.item() for x in items]))
+        except ValueError:  # one of them is longer, or empty
+            return None
 
     def item(self, position: int) -> Value:
         return cast(Value, self.data[position])

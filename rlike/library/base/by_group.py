@@ -180,8 +180,7 @@ def rowsum(x: Vector, group_: Vector, reorder: bool, na_rm: bool) -> Vector:
         raise RError("incorrect length for 'group'")
     if group_.has_na():
         warn("missing values for 'group'")
-    distinct = take_rows(group_, group(group_).first)
-    factor = factor_of(group_, None if reorder else distinct, NULL)
+    factor = factor_of(group_, None if reorder else take_rows(group_, group(group_).first), NULL)
     codes, labels = codes_of(factor), levels_of(factor)
     columns = columns_of(to_frame(x))
     if not all(map(is_numeric, columns)):

@@ -32,7 +32,7 @@ from rlike.values import (
 from rlike.values.arithmetic import COMPARISONS, binary
 from rlike.values.combining import combine
 from rlike.values.extraction import element, gather, subset
-from rlike.values.factors import all_levels
+from rlike.values.factors import all_levels, level_labels
 from rlike.values.grouping import match
 from rlike.values.replacement import replace_element, replace_subset
 
@@ -59,7 +59,7 @@ def factor_element(x: Vector, dots: Subscripts) -> Value:
 def _codes_for(factor: Value, value: Value) -> Integer:
     """The value in the factor's coding, with R's warning for a label that is not a level."""
     texts = texts_of(value) if isinstance(value, Vector) else Character([])
-    codes = match(texts, Character(levels_of(factor)))
+    codes = match(texts, level_labels(factor))
     unknown = texts.data[(codes < 0) & ~texts.is_na()]
     if len(unknown):
         warn("invalid factor level, NA generated")
@@ -109,8 +109,12 @@ def _labels(x: Value) -> Value:
     """What a factor is compared by. A level that is NA equals itself."""
     if not isinstance(x, Vector) or not is_factor(x):
         return x
-    levels = ["  NA " if level is None else level for level in levels_of(x)]
-    return unfactor(x.with_attr("levels", Character(levels))).without("names")
+    labels = unfactor(x).without("names")
+    if labels.has_na():
+        return labels.like(
+            np.where(labels.is_na() & ~x.is_na(), "  NA ", labels.data), labels.attrs
+        )
+    return labels
 
 
 def _equality(operator: str, e1: Value, e2: Value) -> Vector:
@@ -118,12 +122,13 @@ def _equality(operator: str, e1: Value, e2: Value) -> Vector:
         hint = "Compare their labels instead: as.character(a) == as.character(b)."
         raise RError("level sets of factors are different", hint=hint)
     factor, other = (e1, e2) if is_factor(e1) else (e2, e1)
-    if isinstance(factor, Integer) and len(other) == 1 and not other.attrs:
-        levels = levels_of(factor)
-        by_level = binary(operator, _labels(make_factor(np.arange(len(levels)), levels)), other)
-        return Logical(gather(by_level, codes_of(factor)))
-    if isinstance(factor, Integer) and type(other) is Integer and not other.attrs:
-        return _equal_to_integers(operator, factor, other)
+    levels = level_labels(factor)
+    if isinstance(factor, Integer) and len(factor) > len(levels) and not other.attrs:
+        if len(other) == 1:
+            each = _labels(make_factor(np.arange(len(levels)), levels))
+            return Logical(gather(binary(operator, each, other), codes_of(factor)))
+        if type(other) is Integer:
+            return _equal_to_integers(operator, factor, other)
     return binary(operator, _labels(e1), _labels(e2))
 
 
@@ -137,11 +142,13 @@ def _equal_to_integers(operator: str, factor: Integer, other: Integer) -> Vector
 
 
 def _ranks(x: Value, ordered: Value) -> Integer:
-    if x.inherits("ordered") and levels_of(x) != levels_of(ordered):
-        raise RError("level sets of factors are different")
+    if isinstance(x, Integer) and x.inherits("ordered"):
+        if x is not ordered and levels_of(x) != levels_of(ordered):
+            raise RError("level sets of factors are different")
+        return x.bare()
     texts = texts_of(x) if isinstance(x, Vector) else Character([])
-    ranks = match(texts, Character(levels_of(ordered)))
-    return Integer.masked(ranks, ranks < 0)
+    ranks = match(texts, level_labels(ordered))
+    return Integer.masked(ranks + 1, ranks < 0)
 
 
 @builtin("Ops.factor(e1, e2)", "Ops.ordered(e1, e2)")

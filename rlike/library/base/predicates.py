@@ -38,6 +38,7 @@ from rlike.values.environment import Raw
 from rlike.values.extraction import SHAPE
 from rlike.values.identity import identical
 from rlike.values.times import TIME_CLASSES
+from rlike.values.vectors import SCALAR_KINDS
 
 _TESTS: dict[str, Callable[[Value], bool]] = {
     "null": lambda x: x is NULL,
@@ -61,12 +62,16 @@ _TESTS: dict[str, Callable[[Value], bool]] = {
     "array": lambda x: "dim" in x.attrs,
     "matrix": lambda x: axis_count(x) == 2,
 }
+_SCALARS = {plain: box(plain()) for plain in SCALAR_KINDS}
 
 
 def _declare_test(what: str, holds: Callable[[Value], bool]) -> None:
-    @builtin(
-        f"is.{what}(x)", shortcut=lambda x: holds(box(x)), doc=f"Whether x is of the kind '{what}'."
-    )
+    of_scalars = {plain: holds(scalar) for plain, scalar in _SCALARS.items()}
+
+    def shortcut(x: Raw) -> bool:
+        return holds(x) if isinstance(x, Value) else of_scalars[type(x)]
+
+    @builtin(f"is.{what}(x)", shortcut=shortcut, doc=f"Whether x is of the kind '{what}'.")
     def test(x: Value) -> bool:
         return holds(x)
 

@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
+import math
+from collections import defaultdict
+from collections.abc import Hashable
+from itertools import count
+
 import numpy as np
 
 from rlike.library.base.elements import as_atomic, pick_along, without_foreign_class
 from rlike.library.base.matching import is_switched_off, positions_in
 from rlike.runtime import builtin
-from rlike.values import Atomic, Character, List, Logical, Mask, RError, Value, Vector
+from rlike.values import Atomic, Double, Integer, List, Logical, Mask, RError, Value, Vector
 from rlike.values.deparse import deparse_line
 from rlike.values.environment import Raw
 from rlike.values.extraction import subsettable, take
 from rlike.values.grouping import group, group_rows
+from rlike.values.vectors import is_na_real
 
 
 def repeats(columns: list[Vector], from_last: bool = False) -> Mask:
@@ -30,13 +36,26 @@ def first_repeat(repeated: Mask, from_last: bool) -> int:
     return int(where[-1 if from_last else 0]) + 1 if len(where) else 0
 
 
+def _element_codes(items: List) -> Integer:
+    """Numbers that are equal only for identical elements: list(1, 1L) has no repeat."""
+    numbering: dict[Hashable, int] = defaultdict(count().__next__)
+    return Integer([numbering[_contents(item)] for item in items.tolist()])
+
+
+def _contents(x: Value) -> Hashable:
+    if not isinstance(x, Atomic) or x.attrs:
+        return deparse_line(x)
+    items = x.data.tolist()
+    if isinstance(x, Double) and math.isnan(sum(items)):  # NaN does not equal itself
+        items = [item if item == item else str(is_na_real(item)) for item in items]
+    return x.type_name, *items
+
+
 def _repeated_elements(x: Value, incomparables: Value, from_last: bool, name: str) -> Mask:
     x = as_atomic(x)
     if not isinstance(x, Vector):
         raise RError(f"{name}() applies only to vectors")
-    # As code, the elements of a list are equal only if identical: list(1, 1L) has no repeat.
-    keys = Character(list(map(deparse_line, x.data))) if isinstance(x, List) else x
-    repeated = repeats([keys], from_last)
+    repeated = repeats([_element_codes(x) if isinstance(x, List) else x], from_last)
     if is_switched_off(incomparables):
         return repeated
     return repeated & (positions_in(x, incomparables) < 0)

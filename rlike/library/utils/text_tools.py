@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import product
+
 import numpy as np
 
 from rlike.runtime import builtin, call
 from rlike.values import (
     NA_REAL,
+    Array,
     Character,
     Double,
     List,
@@ -16,7 +21,9 @@ from rlike.values import (
     as_list,
     class_of,
 )
+from rlike.values.memory import require_memory
 
+_BATCH = 500
 _MATCHING = "max.distance = 0.1, costs = NULL, ignore.case = FALSE"
 
 
@@ -34,14 +41,29 @@ def strcapture(pattern: str, x: Character, proto: List, perl: bool) -> Value:
     return call("as.data.frame", List(columns).with_names(proto.names))
 
 
-def _edit_distance(a: str, b: str, partial: bool) -> int:
-    """Levenshtein's distance from `a` to `b`, or with `partial` to the nearest part of `b`."""
-    row = [0] * (len(b) + 1) if partial else list(range(len(b) + 1))
-    for done, letter in enumerate(a, start=1):
-        above, row = row, [done]
-        for j, other in enumerate(b):
-            row.append(min(above[j] + (letter != other), above[j + 1] + 1, row[j] + 1))
-    return min(row) if partial else row[-1]
+def _by_length(texts: list[str | None]) -> Iterator[tuple[list[int], Array]]:
+    """Batches of equally long texts: their positions, and their code points with a column each."""
+    alike: dict[int, dict[int, str]] = defaultdict(dict)
+    for position, text in enumerate(texts):
+        if text is not None:
+            alike[len(text)][position] = text
+    for length, found in alike.items():
+        places, joined = list(found), "".join(found.values()).encode("utf-32-le", "surrogatepass")
+        letters = np.frombuffer(joined, np.uint32).reshape(len(places), length).T
+        for start in range(0, len(places), _BATCH):
+            yield places[start : start + _BATCH], letters[:, start : start + _BATCH].copy()
+
+
+def _edit_distances(a: Array, b: Array, partial: bool) -> Array:
+    """Levenshtein's distance from each of `a` to each of `b`, or to the nearest part of it."""
+    steps = np.arange(len(b) + 1, dtype=np.int32).reshape(-1, 1, 1)
+    row = np.tile(0 * steps if partial else steps, (1, a.shape[1], b.shape[1]))
+    for letters in a:
+        changed = row[:-1] + (letters[:, None] != b[:, None, :])
+        row += 1  # the letter is dropped
+        np.minimum(row[1:], changed, out=row[1:])
+        row = np.minimum.accumulate(row - steps) + steps  # or some are added after it
+    return np.asarray(row.min(axis=0) if partial else row[-1])
 
 
 @builtin(
@@ -52,12 +74,11 @@ def adist(x: Character, y: Character | None, partial: bool, ignore_case: bool) -
     """How many letters must be added, dropped or changed to turn each of x into each of y."""
     y = x if y is None else y
     left, right = ([t and t.lower() if ignore_case else t for t in v.tolist()] for v in (x, y))
-    cells = [
-        NA_REAL if a is None or b is None else _edit_distance(a, b, partial)
-        for a in left
-        for b in right
-    ]
-    return Double.from_array(np.reshape(cells, (len(x), len(y))), x.names, y.names)
+    require_memory(len(x) * len(y))
+    cells = np.full((len(x), len(y)), NA_REAL)
+    for (rows, a), (columns, b) in product(_by_length(left), _by_length(right)):
+        cells[np.ix_(rows, columns)] = _edit_distances(a, b, partial)
+    return Double.from_array(cells, x.names, y.names)
 
 
 @builtin(f"agrepl(pattern, x, {_MATCHING}, fixed = TRUE, useBytes = FALSE)", package="base")

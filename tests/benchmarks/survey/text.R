@@ -53,3 +53,10 @@ format(days, "%d %b %Y")
 format(as.POSIXct("2020-01-01", tz = "UTC") + seq_len(steps) * 61)
 weekdays(days)
 cut(days, "month")
+order(text, method = "radix")
+max(paste("café", k))
+pmin(text, region)
+ordered(k, 1:1000) > "500"
+for (i in seq_len(steps)) f[i] == "north"
+adist(head(text, n / 2000 + 1))
+agrep("nroth", head(text, steps))

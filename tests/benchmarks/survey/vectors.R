@@ -85,3 +85,8 @@ wilcox.test(head(x, 1e5), head(z, 1e5))
 chisq.test(table(f, k %% 3))
 density(x)
 ecdf(x)(z)
+unique(as.list(x))
+identical(as.list(x), as.list(x))
+as.numeric(as.list(x))
+sapply(split(k, seq_len(n) %% steps), max)
+for (i in seq_len(steps)) cumsum(rep(1, 5))[-1]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from typing import Literal
 
 import numpy as np
@@ -37,6 +38,7 @@ from rlike.values import (
 from rlike.values.combining import combine, scalars_as_vector
 from rlike.values.environment import Raw
 from rlike.values.extraction import take
+from rlike.values.vectors import unboxed_items
 
 
 def _as_array(cells: Vector, x: Vector, axes: list[int]) -> Vector:
@@ -75,7 +77,10 @@ def apply(
     rows, others = _slices(x, axes)
     attrs = _shaped_like(x.like([]), x, others).attrs
     kind, shown = x.kind, Call.of("[", Symbol("newX"), MISSING, Symbol("i"))
-    results = call_each(fun, (kind(row, attrs) for row in rows), dots, context.env, shown)
+    parts: Iterable[Raw] = (kind(row, attrs) for row in rows)
+    if rows.shape[1] == 1 and not attrs and not isinstance(x, List):  # cell by cell
+        parts = unboxed_items(kind(rows[:, 0]))
+    results = call_each(fun, parts, dots, context.env, shown)
     if not results:  # a trial on blanks tells the type
         blank = coerce(Double(np.zeros(rows.shape[1])), kind)
         return pick(call(fun, blank, dots), np.arange(0)).without("names")

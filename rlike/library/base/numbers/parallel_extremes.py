@@ -6,13 +6,13 @@ import numpy as np
 
 from rlike.runtime import Dots, builtin, call
 from rlike.values import Integer, List, RError, Value, Vector, coerce, common_kind, is_frame, warn
+from rlike.values.arithmetic import binary
 from rlike.values.extraction import SHAPE
 from rlike.values.frames import columns_of
-from rlike.values.ordering import sort_key
 from rlike.values.recycling import common_length, recycle
 
 
-def _extreme(values: list[Value], na_rm: bool, beats: np.ufunc) -> Vector:
+def _extreme(values: list[Value], na_rm: bool, beats: str) -> Vector:
     """The result is of the first argument's class and shape."""
     if not values:
         raise RError("no arguments")
@@ -27,7 +27,7 @@ def _extreme(values: list[Value], na_rm: bool, beats: np.ufunc) -> Vector:
     return best.with_attrs(first.attrs if len(first) == len(best) else first.without(*SHAPE).attrs)
 
 
-def _by_column(values: list[Value], na_rm: bool, beats: np.ufunc) -> List:
+def _by_column(values: list[Value], na_rm: bool, beats: str) -> List:
     frame = values[0]
     if any(is_frame(x) and len(x) != len(frame) for x in values):
         raise RError("the data frames must have the same number of columns")
@@ -36,7 +36,7 @@ def _by_column(values: list[Value], na_rm: bool, beats: np.ufunc) -> List:
     return List(columns, frame.attrs)
 
 
-def _of_vectors(values: list[Value], na_rm: bool, beats: np.ufunc) -> Vector:
+def _of_vectors(values: list[Value], na_rm: bool, beats: str) -> Vector:
     kind = common_kind([Integer([]), *values])
     if issubclass(kind, List):
         raise RError("invalid input type")
@@ -45,8 +45,7 @@ def _of_vectors(values: list[Value], na_rm: bool, beats: np.ufunc) -> Vector:
         warn("an argument will be fractionally recycled")
     best, *rivals = (kind(recycle(coerce(value, kind).data, length)) for value in values)
     for rival in rivals:
-        keys = np.split(sort_key(kind(np.concatenate([rival.data, best.data]))), 2)
-        wins = beats(*keys) & ~rival.is_na() & ~best.is_na()
+        wins = binary(beats, rival, best).data == 1
         wins |= best.is_na() if na_rm else rival.is_na()
         best = kind(np.where(wins, rival.data, best.data))
     return best
@@ -55,10 +54,10 @@ def _of_vectors(values: list[Value], na_rm: bool, beats: np.ufunc) -> Vector:
 @builtin("pmin(..., na.rm = FALSE)", "pmin.int(..., na.rm = FALSE)")
 def parallel_minimum(dots: Dots, na_rm: bool) -> Vector:
     """The smallest at each position of several vectors."""
-    return _extreme(dots.values, na_rm, np.less)
+    return _extreme(dots.values, na_rm, "<")
 
 
 @builtin("pmax(..., na.rm = FALSE)", "pmax.int(..., na.rm = FALSE)")
 def parallel_maximum(dots: Dots, na_rm: bool) -> Vector:
     """The largest at each position of several vectors."""
-    return _extreme(dots.values, na_rm, np.greater)
+    return _extreme(dots.values, na_rm, ">")

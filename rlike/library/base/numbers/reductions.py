@@ -33,6 +33,7 @@ from rlike.values import (
 from rlike.values.collation import extreme_text
 from rlike.values.combining import combine
 from rlike.values.environment import Raw
+from rlike.values.vectors import MAX_INTEGER
 
 _FEW = 100
 _LONG_VECTOR, _BLOCK = 5000, 32_768
@@ -74,16 +75,21 @@ def _extended_sum(numbers: Array) -> np.longdouble:
     return total
 
 
-def _on_doubles(reduce: Callable[[Array], float]) -> Shortcut:
-    """A path for one vector of doubles, which leaves missing values to the full function."""
+def _on_vector(doubles: Callable[[Array], float], whole: Callable[[list[int]], float]) -> Shortcut:
+    """A path for one vector of numbers, which leaves missing values to the full function."""
 
     def shortcut(x: Raw) -> float | None:
         if type(x) is not Double or "class" in x.attrs or len(x.data) == 0:
-            return None
-        result = float(reduce(x.data))
+            few = _few_known(x, Integer)
+            return whole(few) if few else None
+        result = float(doubles(x.data))
         return result if result == result else None
 
     return shortcut
+
+
+_least = _on_vector(lambda x: x.item(x.argmin()), min)
+_greatest = _on_vector(lambda x: x.item(x.argmax()), max)
 
 
 def _on_numbers(
@@ -103,16 +109,22 @@ def _on_numbers(
     return shortcut
 
 
-def _few_flags(x: Raw) -> list[int] | None:
-    """A short condition without NA, which Python reads sooner than numpy does."""
-    if type(x) is not Logical or "class" in x.attrs or len(x.data) > _FEW:
+def _few_known(x: Raw, kind: type[Logical | Integer]) -> list[int] | None:
+    """A short vector without NA, which Python reads sooner than numpy does."""
+    if type(x) is not kind or "class" in x.attrs or len(x.data) > _FEW:
         return None
-    flags: list[int] = x.data.tolist()
-    return None if x.na in flags else flags
+    items: list[int] = x.data.tolist()
+    return None if x.na in items else items
 
 
 def _on_flags(reduce: Callable[[list[int]], int], otherwise: Shortcut = lambda _: None) -> Shortcut:
-    return lambda x: otherwise(x) if (flags := _few_flags(x)) is None else reduce(flags)
+    return lambda x: otherwise(x) if (flags := _few_known(x, Logical)) is None else reduce(flags)
+
+
+def _whole_sum(numbers: list[int]) -> float:
+    """A total too large for an integer becomes a double."""
+    total = sum(numbers)
+    return total if abs(total) <= MAX_INTEGER else float(total)
 
 
 def _pooled(dots: Dots, na_rm: bool, *, text: bool = False) -> Vector:
@@ -131,7 +143,9 @@ def _pooled(dots: Dots, na_rm: bool, *, text: bool = False) -> Vector:
 
 
 @builtin(
-    "sum(..., na.rm = FALSE)", group="Summary", shortcut=_on_flags(sum, _on_doubles(precise_sum))
+    "sum(..., na.rm = FALSE)",
+    group="Summary",
+    shortcut=_on_flags(sum, _on_vector(precise_sum, _whole_sum)),
 )
 def total(dots: Dots, na_rm: bool) -> Vector | float:
     """Add up all the values. TRUE counts as 1, so the sum of a condition is a count."""
@@ -164,27 +178,29 @@ def _extreme(x: Vector, name: str) -> Vector:
     return x.like([x.data.min() if name == "min" else x.data.max()])
 
 
-@builtin(
-    "min(..., na.rm = FALSE)",
-    group="Summary",
-    variadic_shortcut=_on_numbers(min, _on_doubles(lambda x: x.item(x.argmin()))),
-)
+@builtin("min(..., na.rm = FALSE)", group="Summary", variadic_shortcut=_on_numbers(min, _least))
 def minimum(dots: Dots, na_rm: bool) -> Vector:
     """The smallest of all the values."""
     return _extreme(_pooled(dots, na_rm, text=True), "min")
 
 
-@builtin(
-    "max(..., na.rm = FALSE)",
-    group="Summary",
-    variadic_shortcut=_on_numbers(max, _on_doubles(lambda x: x.item(x.argmax()))),
-)
+@builtin("max(..., na.rm = FALSE)", group="Summary", variadic_shortcut=_on_numbers(max, _greatest))
 def maximum(dots: Dots, na_rm: bool) -> Vector:
     """The largest of all the values."""
     return _extreme(_pooled(dots, na_rm, text=True), "max")
 
 
-@builtin("range(..., na.rm = FALSE, finite = FALSE)", generic=True, group="Summary")
+def _plain_range(x: Raw) -> Vector | None:
+    lowest = _least(x)
+    return x.like([lowest, _greatest(x)]) if lowest is not None and isinstance(x, Vector) else None
+
+
+@builtin(
+    "range(..., na.rm = FALSE, finite = FALSE)",
+    generic=True,
+    group="Summary",
+    shortcut=_plain_range,
+)
 def extremes(dots: Dots, na_rm: bool, finite: bool) -> Vector:
     """The smallest and the largest value."""
     flat = [combine([x], recursive=True) if isinstance(x, List) else x for x in dots.values]
@@ -226,7 +242,11 @@ def exclusive_or(x: Value, y: Value) -> Value:
     return call("&", call("|", x, y), call("!", call("&", x, y)))
 
 
-@builtin("mean(x, trim = 0, na.rm = FALSE, ...)", generic=True, shortcut=_on_doubles(precise_mean))
+@builtin(
+    "mean(x, trim = 0, na.rm = FALSE, ...)",
+    generic=True,
+    shortcut=_on_vector(precise_mean, lambda few: sum(few) / len(few)),
+)
 def mean(x: Value, trim: Value, na_rm: bool, context: Context) -> float:
     """The average. `trim` first drops that share of the values from each end."""
     if not isinstance(x, Numeric) or is_factor(x):

@@ -9,10 +9,13 @@ import numpy as np
 from rlike.library.base.elements import without_foreign_class
 from rlike.runtime import builtin
 from rlike.values import Array, Double, RError, Value, Vector, warn
+from rlike.values.environment import Raw
 from rlike.values.extraction import take
 from rlike.values.memory import require_memory
 from rlike.values.recycling import recycle
-from rlike.values.vectors import MAX_INTEGER
+from rlike.values.vectors import MAX_INTEGER, SCALAR_KINDS
+
+_FEW = 100
 
 
 def _repeatable(x: Value) -> Vector:
@@ -47,7 +50,15 @@ def _repeated(data: Array, times: Array, each: int | None, length: int | None) -
     return np.tile(data, int(times[0])) if len(times) == 1 else np.repeat(data, times.astype(int))
 
 
-@builtin("rep(x, times = 1, length.out = NA, each = 1, ...)", generic=True)
+def _copies(x: Raw, times: Raw) -> Vector | None:
+    """`rep(0, 5)`, as a loop calls it."""
+    kind = SCALAR_KINDS.get(type(x))
+    if kind and isinstance(times, int | float) and 0 <= times <= _FEW:
+        return kind([x] * int(times))
+    return None
+
+
+@builtin("rep(x, times = 1, length.out = NA, each = 1, ...)", generic=True, pair_shortcut=_copies)
 def rep(x: Value, times: Double, length_out: Double, each: Double) -> Value:
     """Repeat the whole vector (`times`), or each element (`each`)."""
     x = _repeatable(x)

@@ -2,15 +2,26 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from rlike.runtime import builtin
 from rlike.values import Double, Integer, Logical, Value, Vector, as_double, as_integer, warn
+from rlike.values.environment import Raw
 from rlike.values.vectors import MAX_INTEGER
+
+_FEW = 1000
 
 
 def _declare_cumulative(name: str, function: np.ufunc, doc: str) -> None:
-    @builtin(f"{name}(x)", group="Math", doc=doc)
+    def of_plain_doubles(x: Raw) -> Double | None:
+        if type(x) is not Double or x.attrs or not 0 < len(x.data) <= _FEW:
+            return None
+        running = Double(function.accumulate(x.data, dtype=np.longdouble))
+        return None if math.isnan(running.data[-1]) else running
+
+    @builtin(f"{name}(x)", group="Math", shortcut=of_plain_doubles, doc=doc)
     def cumulative(x: Value) -> Vector:
         whole = isinstance(x, Logical | Integer) and name != "cumprod"
         numbers = as_integer(x) if whole else as_double(x)

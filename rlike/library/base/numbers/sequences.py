@@ -73,7 +73,13 @@ def colon(from_: Value, to: Value) -> Value:
     return _unit_steps(*ends)
 
 
-@builtin("seq_len(length.out)")
+def _short_count(count: Raw) -> Integer | None:
+    if isinstance(count, int | float) and 0 <= count < 1e6:
+        return Integer(np.arange(1, int(count) + 1))
+    return None
+
+
+@builtin("seq_len(length.out)", shortcut=_short_count)
 def seq_len(length_out: Double) -> Integer:
     """1, 2, ..., n, which is empty when n is 0."""
     if len(length_out) != 1:

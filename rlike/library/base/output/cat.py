@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from itertools import cycle
 
-from rlike.display import display_width
 from rlike.runtime import Dots, builtin, write
 from rlike.values import (
     NULL,
@@ -101,9 +100,13 @@ def _joined(words: list[str], separators: list[str]) -> str:
 def _filled(words: list[str], separators: list[str], width: int, labels: list[str]) -> str:
     """Start a new line, under the next label, before a word that would pass the width."""
     margins = cycle([f"{label} " for label in labels] or [""])
-    lines = [next(margins)] if words else []
+    lines = [[next(margins)]] if words else []
+    used = len(lines[0][0].encode()) if words else 0
     for position, (word, separator) in enumerate(zip(words, cycle(separators))):
-        if position and display_width(lines[-1] + word + separator) > width:
-            lines.append(next(margins))
-        lines[-1] += word if position == len(words) - 1 else word + separator
-    return "\n".join(lines)
+        needed = len((word + separator).encode())  # R counts bytes here
+        if position and used + needed > width:
+            lines.append([next(margins)])
+            used = len(lines[-1][0].encode())
+        lines[-1].append(word if position == len(words) - 1 else word + separator)
+        used += needed
+    return "\n".join(map("".join, lines))

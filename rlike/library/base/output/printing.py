@@ -60,11 +60,13 @@ def print_(
 
 def show_plain(x: Value, style: Style) -> None:
     """As `print.default`. A part that has a class goes to its method, with the same arguments."""
-    settings = zip(_STYLE_FORMALS, style, Style(), strict=True)
-    given = {name: value for name, value, usual in settings if value != usual}
-    print_value(
-        x, write, style, lambda part: call("print", Promise.kept(Symbol("x"), part), **given)
-    )
+
+    def print_part(part: Value) -> None:
+        settings = zip(_STYLE_FORMALS, style, Style(), strict=True)
+        given = {name: value for name, value, usual in settings if value != usual}
+        call("print", Promise.kept(Symbol("x"), part), **given)
+
+    print_value(x, write, style, print_part)
 
 
 @builtin("print.function(x, useSource = TRUE, ...)")

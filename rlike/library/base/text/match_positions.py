@@ -46,13 +46,13 @@ def _place(match: Match[str] | None, group: int = 0) -> Place:
 
 
 def _columns(places: Sequence[Place]) -> tuple[Integer, Integer]:
-    starts, lengths = np.fromiter(chain.from_iterable(places), np.int64).reshape(-1, 2).T
-    return Integer(starts), Integer(lengths)
+    numbers = np.fromiter(chain.from_iterable(places), np.int64, 2 * len(places))
+    return Integer(numbers[::2]), Integer(numbers[1::2])
 
 
 def _positions(places: Sequence[Place], **extra: Value) -> Integer:
     starts, lengths = _columns(places)
-    return starts.with_attrs({"match.length": lengths, **extra})
+    return Integer(starts.data, {"match.length": lengths, **extra})
 
 
 class _Search(NamedTuple):
