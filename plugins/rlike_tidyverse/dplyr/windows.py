@@ -32,6 +32,7 @@ from rlike_tidyverse.vectors import (
     overlaid,
     recycled,
     sort_order,
+    sortable,
     take,
 )
 
@@ -119,7 +120,7 @@ def _ranked(x: Vector, rank: Callable[[Array], Array]) -> Vector:
     """`rank` gets the dense ranks of the known values, in increasing order."""
     if len(x.dim or ()) > 1 and len(x) != row_count(x):
         raise Unsupported("rlike cannot rank the rows of a matrix")
-    keys = flat_keys([x])
+    keys = [sortable(key) for key in flat_keys([x])]
     order = sort_order(keys)
     order = order[~incomplete_rows(x)[order]]
     ranks = rank(group_rows([take(key, order) for key in keys]).codes + 1)

@@ -9,6 +9,7 @@ import numpy as np
 
 from rlike.plugin.api import (
     Array,
+    Call,
     Character,
     Context,
     Environment,
@@ -17,22 +18,25 @@ from rlike.plugin.api import (
     List,
     Promise,
     RError,
+    Symbol,
     Value,
     Vector,
     as_text,
     builtin,
     call,
     compile_pattern,
+    current,
     levels_of,
     make_factor,
     ordering,
-    positions_by_group,
     unfactor,
     warn,
 )
+from rlike_tidyverse.dplyr.aggregates import for_all_groups
 from rlike_tidyverse.frames import Columns, Frame, unique_columns
 from rlike_tidyverse.groups import Grouping
-from rlike_tidyverse.quoting import as_mapper, column_name, interpolated, optional
+from rlike_tidyverse.masking import DataMask
+from rlike_tidyverse.quoting import Quoted, as_mapper, column_name, interpolated, optional
 from rlike_tidyverse.selecting import chosen, chosen_one
 from rlike_tidyverse.tidyr.separating import as_columns, captured, converted, split_texts
 from rlike_tidyverse.vectors import (
@@ -142,15 +146,23 @@ class Cells:
         if function is not None:
             filled = source >= 0
             source = np.where(filled, np.cumsum(filled) - 1, -1)
-            mapper, rows = as_mapper(function), positions_by_group(source[self.codes], filled.sum())
-            results = [as_vector(call(mapper, take(x, part)), "values_fn") for part in rows]
-            if any(len(result) != 1 for result in results):
-                raise RError("The summary function must give a single value for each cell.")
-            x = concatenate([result.without("names") for result in results])
+            x = _summed_up(x, source[self.codes], as_mapper(function))
         cells = take(x, source)
         if fill is not None and (source < 0).any():
             cells = filled_in(cells, source < 0, as_vector(fill, "fill"))
         return [take(cells, rows) for rows in np.arange(len(source)).reshape(self.shape)]
+
+
+def _summed_up(x: Vector, cells: Array, function: Value) -> Vector:
+    """The function's value for each cell, in order of their numbers."""
+    mask = DataMask(Frame.new({"value": x, ".cell": Integer(cells)})._replace(groups=(".cell",)))
+    code = Quoted(Call(function, [Symbol("value")]), current().globals)
+    if (whole := for_all_groups(code, mask)) is not None:
+        return whole
+    results = [as_vector(call(function, part), "values_fn") for part in mask.grouping.split(x)]
+    if any(len(result) != 1 for result in results):
+        raise RError("The summary function must give a single value for each cell.")
+    return concatenate([result.without("names") for result in results])
 
 
 def filled_in(x: Vector, gaps: Array, fill: Vector) -> Vector:
