@@ -24,6 +24,7 @@ from rlike.plugin.api import (
     builtin,
     call,
     current,
+    group,
     is_text,
     warn,
 )
@@ -45,6 +46,8 @@ _MONTH_NUMBERS = {
 }
 _CLOCK = re.compile(r"(?i)(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)? ?(?:z|utc)?$")
 _SAMPLE_DAYS = {"ymd": "2024-03-15", "mdy": "March 15, 2024", "dmy": "15/03/2024"}
+_MANY = 1000
+_MOST_DIGITS = 15  # that a double holds exactly
 _LAST_SHORT_YEAR = 68
 """Two digits up to this are a year of the 2000s."""
 
@@ -88,22 +91,55 @@ def _time_of_day(letters: str, clock: str) -> float:
     )
 
 
-def _reader(order: str) -> Callable[[str], float]:
+def _clock_start(text: str) -> int:
+    colon = text.find(":")
+    return len(text) if colon < 1 else colon - 1 - text[colon - 2 : colon].isdecimal()
+
+
+def _read(order: str, texts: list[str]) -> Array:
     """For an order such as "ymd" or "mdy_hm". Days and clock times repeat, so each is read once."""
     letters, _, clock = order.partition("_")
     midnight, time_of_day = cache(partial(_midnight, letters)), cache(partial(_time_of_day, clock))
+    if (digits := _aligned_digits(texts)) is not None:
+        cut = _clock_start(texts[0]) if clock else len(texts[0])
+        days = _read_stretch(midnight, texts, digits, slice(cut))
+        return days + _read_stretch(time_of_day, texts, digits, slice(cut, None)) if clock else days
 
     def read(text: str) -> float:
-        colon = text.find(":")
-        if colon < 1:
-            return NA_REAL
-        start = colon - 1 - text[colon - 2 : colon].isdecimal()
-        return midnight(text[:start]) + time_of_day(text[start:])
+        cut = _clock_start(text)
+        return midnight(text[:cut]) + time_of_day(text[cut:])
 
-    return read if clock else midnight
+    return np.array(list(map(read if clock else midnight, texts)), float)
 
 
-def _readings(x: Value, orders: Sequence[str], quiet: bool) -> Array:
+def _aligned_digits(texts: list[str]) -> Array | None:
+    """A row of digits for each text, with 0 for other marks, if many differ in digits alone."""
+    if len(texts) < _MANY or not texts[0].isprintable():
+        return None
+    codes = np.frombuffer("\n".join([*texts, ""]).encode("utf-8", "replace"), np.uint8)
+    if len(codes) != len(texts) * (len(texts[0]) + 1):
+        return None
+    rows = codes.reshape(len(texts), -1)
+    is_digit = (rows[0] >= ord("0")) & (rows[0] <= ord("9"))
+    digits = rows - np.where(is_digit, ord("0"), rows[0])  # a lower code wraps round to a high one
+    is_aligned = (digits <= np.uint8(9) * is_digit).all() and is_digit.sum() <= _MOST_DIGITS
+    return digits if is_aligned and texts[0].isascii() else None
+
+
+def _read_stretch(
+    read: Callable[[str], float], texts: list[str], digits: Array, stretch: slice
+) -> Array:
+    """Read the same stretch of each text, telling the distinct ones by their digits."""
+    numbers = np.zeros(len(texts), np.int64)
+    for mark, column in zip(texts[0][stretch], digits.T[stretch], strict=False):
+        if mark.isdecimal():
+            numbers *= 10
+            numbers += column
+    codes, first = group(Double(numbers))
+    return np.asarray(np.array([read(texts[i][stretch]) for i in first.tolist()])[codes])
+
+
+def read_in_orders(x: Value, orders: Sequence[str], quiet: bool) -> Array:
     """Each text by the first order that fits it."""
     texts = as_text(x)
     if isinstance(x, Double) and not x.classes:  # 20200000 must not become "2.02e+07"
@@ -111,7 +147,7 @@ def _readings(x: Value, orders: Sequence[str], quiet: bool) -> Array:
     readings, known = np.full(len(texts), NA_REAL), ~texts.is_na()
     for order in orders:
         unread = np.isnan(readings) & known
-        readings[unread] = list(map(_reader(order), texts.data[unread].tolist()))
+        readings[unread] = _read(order, texts.data[unread].tolist())
     failed = np.count_nonzero(np.isnan(readings) & known)
     if failed and not quiet:
         everything = "All formats failed to parse. No formats found."
@@ -125,7 +161,7 @@ def _declare_reader(order: str, sample: str) -> None:
 
     @builtin(f"{order}(..., quiet = FALSE, tz = {zone}, locale, truncated = 0)", doc=doc)
     def read(dots: Dots, quiet: bool, tz: str | None) -> Value:
-        readings = np.concatenate([[], *(_readings(x, [order], quiet) for x in dots.values)])
+        readings = np.concatenate([[], *(read_in_orders(x, [order], quiet) for x in dots.values)])
         return dates_at(readings) if tz is None else times_at(readings, tz)
 
 
@@ -145,7 +181,7 @@ def parse_date_time(x: Vector, orders: list[str], tz: str, quiet: bool) -> Value
     Example:
         parse_date_time(c("2024-03-15", "3/16/2024"), c("ymd", "mdy"))
     """
-    return times_at(_readings(x, [*map(_as_order, orders)], quiet), tz)
+    return times_at(read_in_orders(x, [*map(_as_order, orders)], quiet), tz)
 
 
 def _as_order(written: str) -> str:
@@ -156,7 +192,7 @@ def _as_order(written: str) -> str:
     return "_".join(filter(None, found.groups()))
 
 
-_STANDARD = ("ymd", "ymd_hms", "ymd_hm")
+YEAR_FIRST = ("ymd_hms", "ymd_hm", "ymd")
 
 
 @builtin("as_date(x, format = NULL)")
@@ -165,7 +201,7 @@ def as_date(x: Vector, format_: str | None) -> Value:
     if format_ is not None:
         return call("as.Date", x, format=format_)
     if is_text(x):
-        return dates_at(_readings(x, _STANDARD, quiet=False))
+        return dates_at(read_in_orders(x, YEAR_FIRST, quiet=False))
     return dates_at(readings_of(x)) if x.inherits("POSIXt") else call("as.Date", x)
 
 
@@ -178,7 +214,7 @@ def as_datetime(x: Vector, tz: str) -> Value:
         make_datetime(2024, 3, 15, 9, 30) < now()
     """
     if is_text(x):
-        return times_at(_readings(x, _STANDARD, quiet=False), tz)
+        return times_at(read_in_orders(x, YEAR_FIRST, quiet=False), tz)
     return times_at(readings_of(x), tz) if x.inherits("Date") else call("as.POSIXct", x, tz=tz)
 
 

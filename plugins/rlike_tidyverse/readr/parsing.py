@@ -27,10 +27,13 @@ from rlike.plugin.api import (
     builtin,
     call,
     each_string,
+    group,
     warn,
     write_lines,
 )
 from rlike_tidyverse.frames import Frame
+from rlike_tidyverse.lubridate.calendar import dates_at, times_at
+from rlike_tidyverse.lubridate.reading import YEAR_FIRST, read_in_orders
 from rlike_tidyverse.vectors import as_vector, take
 
 LETTERS = {
@@ -118,16 +121,20 @@ def _plain_numbers(texts: Sequence[str | None], notation: Notation) -> Double | 
         return None
 
 
-def _first_number(text: str, notation: Notation) -> float | None:
-    found = _NUMBER.search(_with_point(text, notation))
-    return float(found[0].replace(",", "")) if found else None
+def _first_numbers(texts: Character, notation: Notation) -> Double:
+    plain = (
+        texts.spelled()
+        if notation.dec == "."
+        else [_with_point(x, notation) for x in texts.spelled()]
+    )
+    matches = map(_NUMBER.search, plain)
+    return Double([float(found[0].replace(",", "")) if found else NA_REAL for found in matches])
 
 
 _READERS: dict[str, tuple[type[Vector], Callable[[str, Notation], object]]] = {
     "logical": (Logical, lambda text, _: {**_TRUTHS, "1": True, "0": False}.get(text)),
     "integer": (Integer, lambda text, notation: notation.read(text, Integer)),
     "double": (Double, lambda text, notation: notation.read(text, Double)),
-    "number": (Double, _first_number),
 }
 
 
@@ -135,6 +142,8 @@ def _read(texts: Character, column_type: List, notation: Notation) -> Value:
     kind, form = kind_of(column_type), as_character(column_type.get("format") or NULL).tolist()
     if kind == "double" and (numbers := _plain_numbers(texts.tolist(), notation)):
         return numbers
+    if kind == "number":
+        return _first_numbers(texts, notation)
     if kind in _READERS:
         vector, read = _READERS[kind]
         return vector.of(each_string(texts, lambda text: read(text, notation) if text else None))
@@ -150,16 +159,17 @@ def _read(texts: Character, column_type: List, notation: Notation) -> Value:
     if kind == "character":
         return texts
     if not any(form):
-        texts = Character(each_string(texts, lambda text: _standard_time(text, kind)))
-        form = ["%Y-%m-%d" if kind == "date" else "%Y-%m-%d %H:%M:%OS"]
+        return _year_first(texts, kind)
     if kind == "date":
         return call("as.Date", texts, format=form[0])
     return call("as.POSIXct", texts, format=form[0], tz="UTC")
 
 
-def _standard_time(text: str, kind: str) -> str:
-    text = text.replace("/", "-").replace("T", " ").removesuffix("Z")
-    return text if kind == "date" else text + "0000-00-00 00:00:00"[len(text) :]
+def _year_first(texts: Character, kind: str) -> Value:
+    """Dates or times as in ISO 8601, which has no year of two digits."""
+    full = Character([text if text and text[:4].isdecimal() else None for text in texts.tolist()])
+    readings = read_in_orders(full, ["ymd"] if kind == "date" else YEAR_FIRST, quiet=True)
+    return dates_at(readings) if kind == "date" else times_at(readings, "UTC")
 
 
 def parsed(name: str, cells: Cells, column_type: List, notation: Notation) -> Vector:
@@ -173,6 +183,11 @@ def parsed(name: str, cells: Cells, column_type: List, notation: Notation) -> Ve
 
 def trimmed(cells: Cells) -> Cells:
     return cells._replace(texts=[text and text.strip() for text in cells.texts])
+
+
+def _cells_of(x: Character) -> Cells:
+    codes, first = group(x)
+    return trimmed(Cells(x.data[first].tolist(), codes))
 
 
 _SETTINGS = ("format", "levels", "ordered")
@@ -201,7 +216,7 @@ def _declare_type(kind: str, formals: str = "") -> None:
     def parse(x: Value, na: list[str], locale: List | None, context: Context) -> Vector:
         if not isinstance(x, Character):
             raise RError("is.character(x) is not TRUE", hint="Wrap it in as.character() first.")
-        cells = trimmed(Cells(x.tolist()))
+        cells = _cells_of(x)
         notation = Notation(na, decimal_mark(locale) or ".")
         chosen = guessed(cells, notation) if kind == "guess" else kind
         return parsed("x", cells, _collector_from(context, chosen, formals), notation)
@@ -226,9 +241,7 @@ def type_convert(df: Value, na: list[str]) -> List:
         type_convert(tibble(n = c("1", "2"), day = "2024-01-31"))
     """
     frame, notation = Frame.of(df, "type_convert"), Notation(na)
-    texts = {
-        k: trimmed(Cells(x.tolist())) for k, x in frame.columns.items() if isinstance(x, Character)
-    }
+    texts = {k: _cells_of(x) for k, x in frame.columns.items() if isinstance(x, Character)}
     typed = {k: parsed(k, x, collector(guessed(x, notation)), notation) for k, x in texts.items()}
     return frame.with_columns(frame.columns | typed).value()
 

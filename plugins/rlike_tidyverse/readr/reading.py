@@ -91,6 +91,11 @@ def _declared_types(given: Value | None, names: list[str]) -> list[List]:
     return [as_collector(by_name.get(name, default)) for name in names]
 
 
+def _lacks_text(cells: Cells | Double, column_type: List) -> bool:
+    """Whether a column was taken for numbers, which is far quicker, but is declared otherwise."""
+    return isinstance(cells, Double) and kind_of(column_type) not in ("guess", "double", "skip")
+
+
 def _typed(
     name: str, cells: Cells | Double, column_type: List, notation: Notation
 ) -> tuple[Vector, List]:
@@ -163,12 +168,13 @@ def _declare_reader(name: str, first: str, sep: str, dec: str) -> None:
         header = isinstance(col_names, Logical) and bool(col_names.is_true().all())
         given = col_names.spelled() if isinstance(col_names, Character) else []
         nrows = int(n_max) if math.isfinite(n_max) else -1
-        shape = Shape(header, nrows=nrows, name_count=len(given), as_text=col_types is not None)
+        is_read_once = col_types is not None and not isinstance(file_argument(file), Character)
+        shape = Shape(header, nrows=nrows, name_count=len(given), as_text=is_read_once)
         search = Search(not delim, header and not context.supplied("skip"), locale is None)
         encoding = locale.field("encoding", Character).data[0] if locale else ""
-        notation = Notation(na, decimal_mark(locale) or dec)
+        asked = Notation(na, decimal_mark(locale) or dec)
         grid, found, notation = read_cells(
-            _source(file, encoding), skip, dialect, notation, shape, search
+            _source(file, encoding), skip, dialect, asked, shape, search
         )
         if found != dialect.sep and not first:
             note(
@@ -178,6 +184,9 @@ def _declare_reader(name: str, first: str, sep: str, dec: str) -> None:
         names = _column_names(given, grid.header, len(grid.columns))
         columns: Columns = {}
         types = dict(zip(names, _declared_types(col_types, names), strict=True))
+        if any(map(_lacks_text, grid.columns, types.values())):
+            shape = shape._replace(as_text=True)
+            grid, *_ = read_cells(_source(file, encoding), skip, dialect, asked, shape, search)
         for label, cells in zip(names, grid.columns, strict=True):
             if kind_of(types[label]) != "skip":
                 tidy = trimmed(cells) if trim_ws and isinstance(cells, Cells) else cells

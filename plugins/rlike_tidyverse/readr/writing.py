@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import io
 import re
-from itertools import chain
 
 import numpy as np
 
 from rlike.plugin.api import (
     NULL,
+    Array,
     Character,
     Double,
     Invisible,
@@ -24,31 +25,43 @@ from rlike.plugin.api import (
     write_text,
 )
 from rlike_tidyverse.frames import Frame
+from rlike_tidyverse.vectors import take
+
+_ROWS_AT_ONCE = 10_000  # a string for each cell of the table would take several times its memory
+_ARROW_SCIENTIFIC = 1e10  # from here on pyarrow writes an exponent, which readr does from 1e15
 
 
 def _numbers(x: Double) -> list[str]:
     """The fewest digits that read back as the same numbers."""
-    texts, size = list(map(repr, x.tolist())), np.abs(x.data)
-    for i in np.flatnonzero(size == size.round()).tolist():
-        texts[i] = texts[i].removesuffix(".0")
-    for i in np.flatnonzero(
-        ~((size >= 1e-3) & (size < 1e15) | (size == 0) | np.isnan(size))
-    ).tolist():
+    texts, size = _shortest(x.data), np.abs(x.data)
+    for i in np.flatnonzero((size >= _ARROW_SCIENTIFIC) & (size < 1e15)).tolist():
+        texts[i] = repr(float(x.data[i])).removesuffix(".0")
+    for i in np.flatnonzero((size > 0) & (size < 1e-3) | (size >= 1e15)).tolist():
         exact = np.format_float_scientific(x.data[i], trim="-", exp_digits=1)
         texts[i] = exact.replace("+", "").replace("inf", "Inf")
     return texts
 
 
+def _shortest(numbers: Array) -> list[str]:
+    """Three times as fast as `repr`. `pa.array` is avoided since it imports pandas."""
+    import pyarrow as pa
+    from pyarrow import csv
+
+    buffers = [None, pa.py_buffer(np.ascontiguousarray(numbers))]
+    column, lines = pa.Array.from_buffers(pa.float64(), len(numbers), buffers), io.BytesIO()
+    csv.write_csv(pa.Table.from_arrays([column], ["x"]), lines)
+    return lines.getvalue().decode("ascii").split("\n")[1:-1]
+
+
 def _quoted(texts: list[str], sep: str) -> list[str]:
-    special = re.compile(f'["\n\r{re.escape(sep)}]')
-    if not special.search("".join(texts)):
+    marks = f'"\n\r{sep}'
+    if not any(map("".join(texts).__contains__, marks)):
         return texts
+    special = re.compile(f"[{re.escape(marks)}]")
     return ['"' + text.replace('"', '""') + '"' if special.search(text) else text for text in texts]
 
 
 def _fields(x: Vector, sep: str, na: str, dec: str) -> list[str]:
-    if isinstance(x, List) or len(x) != row_count(x):
-        raise RError("`x` must not contain list or matrix columns.")
     if x.inherits("POSIXct"):
         texts = as_text(call("format", x, "%Y-%m-%dT%H:%M:%SZ", tz="UTC")).spelled()
     elif isinstance(x, Double) and not x.classes:
@@ -65,9 +78,17 @@ def _delimited(x: Value, sep: str, na: str, header: bool, dec: str = ".") -> str
     if not is_frame(x):
         raise RError("is.data.frame(x) is not TRUE", hint="The table comes first, then the file.")
     frame = Frame.of(x)
-    rows = zip(*(_fields(column, sep, na, dec) for column in frame.columns.values()), strict=True)
-    names = [_fields(Character(frame.names), sep, na, dec)] * header
-    return "\n".join([*map(sep.join, chain(names, rows)), ""])
+    names = [sep.join(_fields(Character(frame.names), sep, na, dec))] * header
+
+    def block(start: int) -> str:
+        rows = np.arange(start, min(start + _ROWS_AT_ONCE, frame.size))
+        fields = (_fields(take(column, rows), sep, na, dec) for column in frame.columns.values())
+        return "\n".join(map(sep.join, zip(*fields, strict=True)))
+
+    if any(isinstance(x, List) or len(x) != row_count(x) for x in frame.columns.values()):
+        raise RError("`x` must not contain list or matrix columns.")
+    starts = range(0, frame.size if frame.columns else 0, _ROWS_AT_ONCE)
+    return "\n".join([*names, *map(block, starts), ""])
 
 
 def _declare_writer(name: str, sep: str, dec: str = ".", mark: str = "") -> None:

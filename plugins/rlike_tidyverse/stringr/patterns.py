@@ -127,8 +127,13 @@ def str_extract(string: Value, pattern: Value, group: int | None) -> Character:
 @builtin("str_extract_all(string, pattern, simplify = FALSE)")
 def str_extract_all(string: Value, pattern: Value, simplify: bool) -> Vector:
     """All the matches in each string, as a list."""
-    rows = each_match(string, pattern, lambda p: lambda text: [m[0] for m in p.finditer(text)])
-    return ragged(string, rows, simplify)
+
+    def finder(pattern: Pattern[str]) -> Callable[[str], list[str]]:
+        if pattern.groups:  # for which `findall` gives only the groups
+            return lambda text: [found[0] for found in pattern.finditer(text)]
+        return pattern.findall
+
+    return ragged(string, pattern, finder, simplify)
 
 
 def _groups(found: Sequence[Match[str] | None], pattern: Value) -> Character:

@@ -104,15 +104,14 @@ def _most(n: float) -> int:
     return int(n) if 0 < n < math.inf else 0
 
 
-def _split(string: Value, pattern: Value, n: float) -> list[list[str] | None]:
-    pattern = Character(["(?:)"]) if as_text(pattern).tolist() == [""] else pattern
-    return each_match(string, pattern, lambda compiled: splitter(compiled, _most(n)))
+def _separator(pattern: Value) -> Value:
+    return Character(["(?:)"]) if as_text(pattern).tolist() == [""] else pattern
 
 
 @builtin("str_split(string, pattern, n = Inf, simplify = FALSE)")
 def str_split(string: Value, pattern: Value, n: float, simplify: bool) -> Vector:
     """Split each string at a pattern, giving a list, or with simplify = TRUE a matrix."""
-    return ragged(string, _split(string, pattern, n), simplify, _most(n))
+    return ragged(string, _separator(pattern), partial(splitter, most=_most(n)), simplify, _most(n))
 
 
 @builtin("str_split_fixed(string, pattern, n)")
@@ -133,7 +132,7 @@ def str_split_i(string: Value, pattern: Value, i: int) -> Character:
     """Split each string and keep piece i. A negative i counts from the end."""
     if i == 0:
         raise RError("`i` must not be 0.")
-    rows = _split(string, pattern, 0)
+    rows = each_match(string, _separator(pattern), splitter)
     return Character([row[i - (i > 0)] if row and abs(i) <= len(row) else None for row in rows])
 
 

@@ -32,6 +32,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 V = TypeVar("V", bound=Vector)
+Cutter = Callable[["Pattern[str]"], Callable[[str], list[str]]]
+"""Makes of a pattern what gives the pieces of one string."""
 
 
 def _declare_modifier(name: str, doc: str) -> None:
@@ -97,12 +99,19 @@ def as_grid(rows: Sequence[Sequence[str | None]], width: int, filler: str | None
 
 
 def ragged(
-    string: Value, rows: Sequence[list[str] | None], simplify: bool, width: int = 0
+    string: Value, pattern: Value, prepare: Cutter, simplify: bool, width: int = 0
 ) -> Vector:
     """Each string's pieces as a list, or as a matrix that is at least so wide."""
-    pieces: list[Sequence[str | None]] = [[None] if row is None else row for row in rows]
+
+    def as_vectors(compiled: Pattern[str]) -> Callable[[str], Character]:
+        cut = prepare(compiled)  # a million lists, if kept, would busy the garbage collector
+        return lambda text: Character(cut(text))
+
     if not simplify:
-        return named_like(string, List([Character(row) for row in pieces]))
+        missing, vectors = Character.all_na(1), each_match(string, pattern, as_vectors)
+        return named_like(string, List([missing if x is None else x for x in vectors]))
+    rows = each_match(string, pattern, prepare)
+    pieces: list[Sequence[str | None]] = [[None] if row is None else row for row in rows]
     width = max(width, max(map(len, pieces), default=0))
     return Character.from_array(as_grid(pieces, width, ""))
 
