@@ -186,7 +186,8 @@ class Regression:
 
     def whitened(self, x: Array) -> Array:
         """Rows of a design in the coordinates where the estimates are uncorrelated."""
-        return np.asarray(x[:, self.solution.kept] @ np.linalg.inv(self.solution.triangle))
+        kept = x if self.solution.rank == x.shape[1] else x[:, self.solution.kept]
+        return np.asarray(kept @ np.linalg.inv(self.solution.triangle))
 
     def residuals(self, kind: ResidualType) -> Array:
         weights = self.numbers("weights")

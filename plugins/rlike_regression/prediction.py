@@ -70,7 +70,8 @@ def predicted(model: Regression, cases: Cases) -> Array:
 
 
 def prediction_errors(model: Regression, cases: Cases, dispersion: float) -> Array:
-    return np.asarray(np.sqrt((model.whitened(cases.design.x) ** 2).sum(axis=1) * dispersion))
+    rows = model.whitened(cases.design.x)
+    return np.asarray(np.sqrt(np.einsum("ij,ij->i", rows, rows) * dispersion))
 
 
 def with_limits(fit: Array, errors: Array, level: float, df: float) -> Array:

@@ -170,8 +170,10 @@ def augment_lm(
     """The rows with their predictions and residuals, and for training rows their influence."""
     model = Regression(x)
     cases = cases_of(model, newdata)
-    fit, errors = predicted(model, cases), prediction_errors(model, cases, model.dispersion)
+    fit = predicted(model, cases)
     added = {".fitted": fit}
+    if se_fit or interval != "none":
+        errors = prediction_errors(model, cases, model.dispersion)
     if interval != "none":
         spread = np.sqrt(errors**2 + model.dispersion * (interval == "prediction"))
         limits = with_limits(fit, spread, conf_level, model.df_residual)
@@ -217,7 +219,7 @@ def _with_influence(
     plain: ResidualType,
     standardised: ResidualType,
 ) -> List:
-    influence = Influence(model.fit)
+    influence = Influence(model)
     measures = {
         ".hat": influence.hat,
         ".sigma": influence.sigma,

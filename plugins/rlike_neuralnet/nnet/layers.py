@@ -65,7 +65,7 @@ def with_bias(x: Array) -> Array:
 
 
 def _logistic(sums: Array) -> Array:
-    values: Array = 1 / (1 + np.exp(-sums.clip(-2 * _SATURATED, None)))
+    values: Array = 1 / (1 + np.exp(-np.maximum(sums, -2 * _SATURATED)))
     values[sums < -_SATURATED] = 0
     values[sums > _SATURATED] = 1
     return values

@@ -70,7 +70,7 @@ def vif(mod: List, type_: Literal["terms", "predictor"]) -> Value:
     owners = np.array(design.assign[first:]) - 1
     if type_ == "predictor" and has_interactions:
         return _by_predictor(terms, correlation, owners)
-    factors = np.array([_inflation(correlation, owners == i) for i in range(len(terms.terms))])
+    factors = _inflations(correlation, [owners == i for i in range(len(terms.terms))])
     df = np.bincount(owners)
     _explain(terms, factors ** (1 / df), np.abs(correlation), owners)
     if (df == 1).all():
@@ -81,14 +81,15 @@ def vif(mod: List, type_: Literal["terms", "predictor"]) -> Value:
 
 def _by_predictor(terms: Terms, correlation: Array, owners: Array) -> List:
     message("GVIFs computed for predictors\n")
-    names, factors, df, partners, others = terms.names, [], [], [], []
+    names, blocks, df, partners, others = terms.names, [], [], [], []
     for variable in terms.predictors:
         linked = {other for term in terms.terms if variable in term for other in term}
         own = np.array([linked.issuperset(term) for term in terms.terms])[owners]
-        factors.append(_inflation(correlation, own))
+        blocks.append(own)
         df.append(own.sum())
         partners.append(", ".join(names[i] for i in sorted(linked - {variable})))
         others.append(", ".join(names[i] for i in terms.predictors if i not in linked))
+    factors = _inflations(correlation, blocks)
     columns = {
         "GVIF": Double(factors),
         "Df": Double(df),
@@ -108,11 +109,11 @@ def _require_estimable(coefficients: Double) -> None:
         raise RError("there are aliased coefficients in the model", hint=hint)
 
 
-def _inflation(correlation: Array, own: Array) -> float:
-    def log_volume(chosen: Array) -> float:
-        return float(np.linalg.slogdet(correlation[np.ix_(chosen, chosen)])[1])
-
-    return float(np.exp(log_volume(own) + log_volume(~own) - log_volume(own | ~own)))
+def _inflations(correlation: Array, blocks: list[Array]) -> Array:
+    """For each block of columns, its determinant times that of the same block of the inverse."""
+    both = np.array([correlation, np.linalg.inv(correlation)])
+    logs = [np.linalg.slogdet(both[:, own][:, :, own])[1].sum() for own in blocks]
+    return np.asarray(np.exp(logs))
 
 
 def _explain(terms: Terms, factors: Array, closeness: Array, owners: Array) -> None:

@@ -37,17 +37,18 @@ from rlike.plugin.api import (
 )
 from rlike_regression.fitting.links import EPSILON
 from rlike_regression.layout import present
-from rlike_regression.model import ResidualType, regression
+from rlike_regression.model import Regression, ResidualType, regression
 
 
 class Influence:
     """The measures for each row whose weight is not zero. Dividing by zero gives NaN, as in R."""
 
-    def __init__(self, fit: Value) -> None:
-        self.model = model = regression(fit)
-        roots = np.sqrt(model.working_weights)[:, None]
-        self._basis = (roots * model.whitened(model.design.x))[model.used]
-        hat = (self._basis**2).sum(axis=1)
+    def __init__(self, fit: Value | Regression) -> None:
+        self.model = model = fit if isinstance(fit, Regression) else regression(fit)
+        basis = model.whitened(model.design.x)
+        basis *= np.sqrt(model.working_weights)[:, None]
+        self._basis = basis if model.used.all() else basis[model.used]
+        hat = np.einsum("ij,ij->i", self._basis, self._basis)
         self.hat = np.where(hat > 1 - 100 * EPSILON, 1, hat)
         self._slack = np.where(self.hat == 1, np.nan, 1 - hat)
 

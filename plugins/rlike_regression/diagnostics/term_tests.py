@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from rlike.plugin.api import (
     NULL,
     Array,
     Design,
+    Double,
     List,
     Mask,
     RError,
@@ -22,11 +24,12 @@ from rlike.plugin.api import (
     chi_square_p,
     deparse_line,
     f_p_value,
+    least_squares,
     match_choice,
     message,
 )
 from rlike_regression.diagnostics.covariance import aliasing_error, estimates_of, white_adjusted
-from rlike_regression.model import GeneralisedRegression, Regression, regression
+from rlike_regression.model import GeneralisedRegression, Refit, Regression, regression
 
 R_PACKAGE = "car"
 
@@ -53,12 +56,25 @@ def term_tests(design: Design, *, marginal: bool, intercept: bool = False) -> li
 def deviance_losses(model: Regression, x: Array, tests: list[TermTest]) -> tuple[Array, Array]:
     """How far the deviance rises without each term, and the degrees of freedom."""
     losses, df = np.zeros((2, len(tests)))
+    fit_on = _submodels(model, x)
+    whole = fit_on(np.ones(x.shape[1], bool))
     for i, (_, own, aside) in enumerate(tests):
-        larger = model.refit(x[:, ~aside]) if aside.any() else model
-        smaller = model.refit(x[:, ~(own | aside)])
+        larger, smaller = fit_on(~aside) if aside.any() else whole, fit_on(~(own | aside))
         df[i] = larger.rank - smaller.rank
         losses[i] = max(smaller.deviance - larger.deviance, 0) if df[i] else np.nan
     return losses, df
+
+
+def _submodels(model: Regression, x: Array) -> Callable[[Mask], Refit]:
+    """What fits some of the columns. Only differences between its deviances have a meaning."""
+    if not isinstance(model, GeneralisedRegression):
+        offset = 0 if model.offset is None else model.offset
+        whole = least_squares(x, model.outcome.y - offset, model.outcome.weights)
+        if whole.rank == x.shape[1]:  # then the triangle can stand for all the rows
+            parts = {"fitted.values": whole.effects, "residuals": np.zeros(whole.rank)}
+            model = Regression(List.named({name: Double(part) for name, part in parts.items()}))
+            x = whole.triangle
+    return lambda chosen: model.refit(x[:, chosen])
 
 
 @builtin(

@@ -78,9 +78,11 @@ class SubsetSearch:
                 continue
             without = self._removals(fixed + free)[1][len(fixed) :]
             order = np.argsort(-without, kind="stable")
-            free = [free[i] for i in order]
-            for i, misfit in enumerate(without[order].tolist()):
-                branch = fixed + free[:i], free[i + 1 :]
+            free = [free[i] for i in order.tolist()]
+            bounds = self._bounds[len(fixed) : len(fixed) + len(free)]
+            loosest = np.maximum.accumulate(bounds[::-1])[::-1]  # of the sizes in each branch
+            for i in np.flatnonzero(without[order] < loosest).tolist():
+                branch, misfit = (fixed + free[:i], free[i + 1 :]), float(without[order[i]])
                 self._offer(branch[0] + branch[1], misfit)
                 pending.append((*branch, misfit))
 
@@ -103,11 +105,13 @@ class SubsetSearch:
 
     def _removals(self, columns: list[int]) -> tuple[float, Array]:
         """The share of the total that these columns leave, and that without each of them."""
-        products = self._products.take(columns)
-        gram = self._gram.take(columns, 0).take(columns, 1)
-        slopes = np.linalg.solve(gram, products)
-        misfit = 1 - float(slopes @ products)
-        return misfit, misfit + slopes**2 / np.linalg.inv(gram).diagonal()
+        places = np.array(columns, np.int64)
+        products, gram = self._products[places], self._gram.take(places, 0).take(places, 1)
+        sides = np.eye(len(places), len(places) + 1)
+        sides[:, -1] = products
+        solved = np.linalg.solve(gram, sides)  # the inverse, and then the slopes
+        misfit = 1 - float(solved[:, -1] @ products)
+        return misfit, misfit + solved[:, -1] ** 2 / solved.diagonal()
 
     def _best_addition(self, columns: list[int]) -> tuple[float, int]:
         others = [j for j in range(self.width) if j not in columns]
