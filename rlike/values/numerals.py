@@ -14,7 +14,7 @@ ALWAYS_FIXED = (1e-3, 99999)
 _DECIMAL = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 _NOT_IN_A_DECIMAL = re.compile(r"[^-+0-9.eE ]")
 _HEXADECIMAL = re.compile(r"[-+]?0[xX][0-9a-fA-F]+\.?[0-9a-fA-F]*(?:[pP][-+]?\d+)?")
-_WORD = re.compile(r"[-+]?(?:inf|infinity|nan)", re.IGNORECASE)
+_WORDS = {sign + word for sign in ("", "+", "-") for word in ("inf", "infinity", "nan")}
 
 
 def significant_digits(number: float, digits: int) -> tuple[int, int]:
@@ -50,13 +50,14 @@ def with_decimal_mark(numerals: list[str]) -> list[str]:
 def parse_number(text: str) -> float | None:
     """The number that the text spells, NA for "NA" or blanks, and None for anything else."""
     text = text.strip()
-    if _DECIMAL.fullmatch(text):
-        return float(text)
     if text in ("", "NA"):
         return NA_REAL
-    if _HEXADECIMAL.fullmatch(text):
-        return float.fromhex(text)
-    return float(text) if _WORD.fullmatch(text) else None
+    if not text[0].isalpha():
+        if _DECIMAL.fullmatch(text):
+            return float(text)
+        if _HEXADECIMAL.fullmatch(text):
+            return float.fromhex(text)
+    return float(text) if text.lower() in _WORDS else None
 
 
 def parse_plain_numbers(texts: list[str | None]) -> list[float] | None:
