@@ -19,6 +19,7 @@ from rlike.plugin.api import (
     Unsupported,
     Value,
     Vector,
+    as_double,
     as_text,
     box,
     builtin,
@@ -44,7 +45,10 @@ _MONTH_NUMBERS = {
     for number, name in enumerate(MONTHS, start=1)
     for spelling in (name, name[:3])
 }
-_CLOCK = re.compile(r"(?i)(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)? ?(?:z|utc)?$")
+_CLOCK = re.compile(
+    r"(?i)(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)? ?"
+    r"(?P<zone>z|utc|(?P<hours>[-+]\d\d):?(?P<minutes>\d\d)?)?$"
+)
 _SAMPLE_DAYS = {"ymd": "2024-03-15", "mdy": "March 15, 2024", "dmy": "15/03/2024"}
 _MANY = 1000
 _MOST_DIGITS = 15  # that a double holds exactly
@@ -86,9 +90,11 @@ def _time_of_day(letters: str, clock: str) -> float:
     hour, minute, second = int(found[1]), int(found[2]), float(found[3] or 0)
     if found[4] and hour <= 12:
         hour = hour % 12 + 12 * (found[4].lower() == "pm")
-    return (
-        NA_REAL if hour > 23 or minute > 59 or second >= 61 else (hour * 60 + minute) * 60 + second
-    )
+    if hour > 23 or minute > 59 or second >= 61:
+        return NA_REAL
+    if ahead := found["hours"]:
+        hour, minute = hour - int(ahead), minute - int(ahead[0] + (found["minutes"] or "0"))
+    return (hour * 60 + minute) * 60 + second
 
 
 def _clock_start(text: str) -> int:
@@ -155,14 +161,29 @@ def read_in_orders(x: Value, orders: Sequence[str], quiet: bool) -> Array:
     return readings
 
 
+def _read_times(x: Value, orders: Sequence[str], zone: str, quiet: bool) -> Value:
+    """A text that states its offset from UTC is an instant, which `zone` only displays."""
+    readings = read_in_orders(x, orders, quiet)
+    times = as_double(times_at(readings, zone))
+    if zone == "UTC":
+        return times
+    clocks = (_CLOCK.search(text.rstrip()) for text in as_text(x).spelled())
+    is_instant = [bool(clock and clock["zone"]) for clock in clocks]
+    return Double(np.where(is_instant, readings, times.data), times.attrs)
+
+
 def _declare_reader(order: str, sample: str) -> None:
     kind, zone = ("times", '"UTC"') if "_" in order else ("dates", "NULL")
     doc = f'Read {kind} written like {sample}.\n\nExample:\n    {order}("{sample}")'
 
     @builtin(f"{order}(..., quiet = FALSE, tz = {zone}, locale, truncated = 0)", doc=doc)
     def read(dots: Dots, quiet: bool, tz: str | None) -> Value:
-        readings = np.concatenate([[], *(read_in_orders(x, [order], quiet) for x in dots.values)])
-        return dates_at(readings) if tz is None else times_at(readings, tz)
+        if tz is not None:
+            times = [_read_times(x, [order], tz, quiet) for x in dots.values or [Character([])]]
+            return times[0] if len(times) == 1 else call("c", *times)
+        return dates_at(
+            np.concatenate([[], *(read_in_orders(x, [order], quiet) for x in dots.values)])
+        )
 
 
 for _order, _day in _SAMPLE_DAYS.items():
@@ -181,7 +202,7 @@ def parse_date_time(x: Vector, orders: list[str], tz: str, quiet: bool) -> Value
     Example:
         parse_date_time(c("2024-03-15", "3/16/2024"), c("ymd", "mdy"))
     """
-    return times_at(read_in_orders(x, [*map(_as_order, orders)], quiet), tz)
+    return _read_times(x, [*map(_as_order, orders)], tz, quiet)
 
 
 def _as_order(written: str) -> str:
@@ -214,7 +235,7 @@ def as_datetime(x: Vector, tz: str) -> Value:
         make_datetime(2024, 3, 15, 9, 30) < now()
     """
     if is_text(x):
-        return times_at(read_in_orders(x, YEAR_FIRST, quiet=False), tz)
+        return _read_times(x, YEAR_FIRST, tz, quiet=False)
     return times_at(readings_of(x), tz) if x.inherits("Date") else call("as.POSIXct", x, tz=tz)
 
 

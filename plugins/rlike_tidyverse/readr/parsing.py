@@ -56,7 +56,7 @@ _TRUTHS = {
 _DATE = r"\d{4}[-/]\d\d[-/]\d\d"
 _GUESSES = {
     "date": _DATE,
-    "datetime": rf"{_DATE}(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?Z?)?",
+    "datetime": rf"{_DATE}(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:?\d\d)?)?",
 }
 _PADDED_CODE = re.compile(r"(?m)^0\d")
 _NUMBER = re.compile(r"-?(?:\d[\d,]*(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")

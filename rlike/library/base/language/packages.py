@@ -92,6 +92,8 @@ def qualified(pkg: Promise, name: Promise) -> Value:
         if wanted in catalogue.packages[home]:
             return catalogue.packages[home][wanted]()
     found = catalogue.export(package, wanted)
+    for companion in catalogue.companions.get(package, ()):  # as plm passes on sandwich's vcovHC
+        found = found or catalogue.export(companion, wanted)
     if found is not None:
         return found
     if not catalogue.has_package(package):
