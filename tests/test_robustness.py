@@ -13,7 +13,7 @@ from rlike import Interpreter, RError
 from rlike.library.index import library_exports
 from rlike.runtime.builtins import Builtin
 from rlike.runtime.signals import Quit
-from rlike.values import MISSING, Vector, memory
+from rlike.values import MISSING, Vector, memory, nesting
 from rlike.values.errors import InternalError
 
 SEED = os.environ.get("RLIKE_FUZZ_SEED", "1")
@@ -162,13 +162,28 @@ def test_endless_recursion_is_refused_on_a_stack_the_size_of_windows():
     assert done.returncode == 1 and b"nested too deeply" in done.stderr
 
 
-@pytest.mark.parametrize("depth", [1000, 30_000])
-def test_a_deeply_nested_list_is_walked_and_freed(r, depth):
-    if depth > 1000 and sys.version_info[:2] == (3, 13):
-        pytest.skip("Python 3.13 overflows its stack in freeing it: see docs/limits.md")
-    r.run(f"x <- list(1); for (i in 1:{depth}) x <- list(x)")
+def test_a_deeply_nested_list_is_walked_and_freed(r):
+    r.run("x <- list(1); for (i in 1:30000) x <- list(x)")
     assert r.value("c(unlist(x), rapply(x, sqrt), object.size(x) > 0)") == [1, 1, 1]
     assert "[1] 1\n" in r.output("x; rm(x)")
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "x <- structure(list(i, x), class = 'node')",
+        "x <- lapply(1, function(k) x)",
+        "x$inner <- x",
+        "{ node <- list(inner = 0); node$inner <- x; x <- node }",
+        "{ node <- list(1); node[[2]] <- x; x <- node }",
+    ],
+)
+def test_python_is_never_left_to_free_a_deep_list_at_once(r, monkeypatch, step):
+    keeper = nesting._Keeper()
+    monkeypatch.setattr(nesting, "IS_NEEDED", True)
+    monkeypatch.setattr(nesting, "_keeper", lambda: keeper)
+    r.run(f"for (round in 1:6) {{ x <- list(); for (i in 1:1000) {step} }}; rm(list = ls())")
+    assert 700 < len(keeper.lists) < 3000
 
 
 @pytest.fixture(scope="module")

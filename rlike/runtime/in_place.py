@@ -24,6 +24,7 @@ from rlike.values import (
     Vector,
     box,
     coerce,
+    nesting,
 )
 from rlike.values.environment import Raw
 
@@ -100,6 +101,9 @@ def overwrite_frame_cell(frame: Vector, indices: tuple[Any, ...], value: Raw) ->
 def _as_item(x: Vector, value: Raw, as_element: bool) -> object:
     """What stands for the value in the data of `x`. NULL if it is not one element of that type."""
     if type(x) is List:
+        if nesting.IS_NEEDED:
+            x.depth = 0
+            nesting.keep_the_deep([value])
         return box(value) if as_element else NULL
     if isinstance(value, type(x)) and len(value.data) == 1 and "class" not in value.attrs:
         return value.data[0]

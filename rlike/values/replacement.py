@@ -88,7 +88,7 @@ def _with_element(x: Vector, index: Value, value: Value) -> Vector:
         return _delete(x, np.array([position]))
     if isinstance(x, List) and position < len(x):
         data = x.data.copy()
-        data[position] = value
+        data[position : position + 1] = _as_one_element(x, value).data
         return x.like(data, x.attrs)
     return _write(x, np.array([position]), _as_one_element(x, value), added)
 

@@ -21,6 +21,7 @@ import numpy as np
 from numpy import empty
 from numpy.typing import NDArray
 
+from rlike.values import nesting
 from rlike.values.base import NO_ATTRIBUTES, Attributes, Value
 from rlike.values.errors import RError
 from rlike.values.memory import require_memory
@@ -255,12 +256,17 @@ _NONE = np.array(None, dtype=object)
 class List(Vector):
     """A list. Its elements are always `Value`s; `List.of` and `List.named` wrap Python's."""
 
-    __slots__ = ()
+    __slots__ = ("depth",)
     type_name, rank, dtype, na = "list", 5, np.dtype(object), NULL
+
+    depth: int
+    """How deeply it is nested. Unset, or 0, until `nesting` asks."""
 
     def __init__(self, data: Array | Sequence[Any], attrs: Attributes = NO_ATTRIBUTES) -> None:
         # np.asarray would ask each element whether it is an array itself, which is slow.
         is_array = isinstance(data, np.ndarray)
+        if nesting.IS_NEEDED and not is_array:
+            nesting.keep_the_deep(data)
         self.data = np.asarray(data, object) if is_array else np.fromiter(data, object, len(data))
         self.attrs = attrs
 

@@ -67,7 +67,7 @@ def shown_as(code: Value, item: Raw) -> Argument:
 
 
 def results_list(results: Iterable[Raw], names: Character | None = None) -> List:
-    return List(np.fromiter(map(box, results), object)).with_names(names)
+    return List(list(map(box, results))).with_names(names)
 
 
 def simplified(results: Sequence[Raw], names: Character | None, *, higher: bool = False) -> Value:
