@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 import sys
 from collections.abc import Callable
-from contextlib import suppress
+from functools import partial
 
+from rlike.console.interrupts import interrupting_only
 from rlike.console.runner import Runner
 from rlike.console.streams import is_interactive
 from rlike.library.utils.history import History
@@ -54,11 +55,11 @@ def converse(runner: Runner, welcome: str) -> int:
 
         session.state(TableWindow).show = show_table
         session.interactive = runner.screen.plots_in_window = True
-        read = make_editor(runner.interpreter).prompt
+        read = partial(make_editor(runner.interpreter).prompt, handle_sigint=False)
         print(welcome)
     try:
-        while True:
-            with suppress(KeyboardInterrupt):  # at the prompt, or a second one hard on the first
+        with interrupting_only(Runner.run):
+            while True:
                 _take_turn(runner, read)
     except Quit as quit:
         return runner.finish(quit.status)
@@ -69,6 +70,8 @@ def _take_turn(runner: Runner, read: Callable[[], str]) -> None:
         code = read()
     except EOFError:
         raise Quit(0) from None
+    except KeyboardInterrupt:  # the editor's, which drops the line
+        return
     word = code.strip()
     if word in _GOODBYES and not runner.interpreter.session.globals.holds(word.rstrip("()")):
         code = "q()"

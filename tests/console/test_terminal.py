@@ -132,13 +132,14 @@ def test_view_scrolls_and_closes(open_terminal):
     assert terminal.type("1 + 1\r") == "[1] 2\n"
 
 
-def test_impatient_ctrl_c_keeps_the_workspace(open_terminal):
+@pytest.mark.parametrize("pause", [0, 0.0002, 0.002])
+def test_impatient_ctrl_c_keeps_the_workspace(open_terminal, pause):
     terminal = open_terminal()
     terminal.child.send("kept <- 41; cat('asleep', 1, '\\n'); Sys.sleep(100)\r")
     terminal.until("asleep 1")
     for _ in range(20):
         terminal.child.send(CTRL_C)
-        time.sleep(0.002)
+        time.sleep(pause)
     terminal.until(READING)
     terminal.child.send("kept + 1\r")
     terminal.until("[1] 42")
