@@ -52,6 +52,7 @@ from rlike.library.files.tables.fields import Dialect
 from rlike.library.files.tables.grid import Shape
 from rlike.library.files.tables.oddities import note_numbers_as_text, note_spellings, note_table
 from rlike.library.files.tables.reading import Search, read_cells
+from rlike.library.graphics.calendars import is_calendar
 from rlike.library.graphics.legends import legend_outside
 from rlike.library.stats import special
 from rlike.library.stats.distances import (
@@ -285,7 +286,7 @@ __all__ = [  # noqa: RUF022
     # Plots
     "LETTER_WIDTH", "Look", "colour_codes", "colours", "current_panel", "draw_line", "draw_points",
     "draw_polygons", "draw_rectangles", "draw_segments", "draw_series", "draw_text", "figure",
-    "label_texts", "legend_outside", "line_types", "name_ticks", "new_panel", "page_size",
+    "label_texts", "is_calendar", "legend_outside", "line_types", "name_ticks", "new_panel", "page_size",
     "panel_points",
 
     # Strings and files

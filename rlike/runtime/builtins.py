@@ -93,6 +93,8 @@ class Builtin(Invocable):
 
     def shortcut_for(self, names: ArgumentNames) -> _AnyShortcut | None:
         """Names are no obstacle if they only say what the positions do: `rnorm(1, mean = 5)`."""
+        if self.group == "Summary" and names == (None, "na.rm") and (one := self.shortcuts.get(1)):
+            return lambda x, na_rm: one(x) if type(na_rm) is bool else None  # it declines any NA
         found = self.shortcuts.get(len(names))
         if found is None or not any(names):
             return found

@@ -9,6 +9,7 @@ from rlike.library.index import library_exports
 from rlike.runtime import compiler, in_place, indexing
 from rlike.runtime.builtins import Builtin
 from rlike.runtime.events import Warned
+from rlike.values import memory
 from rlike.values.deparse import deparse_line
 
 SCALARS = """0 1 2 -1 2.5 -0.5 1e308 Inf NaN NA NA_real_ 0L 1L 3L -3L 2147483647L TRUE FALSE
@@ -29,6 +30,14 @@ WITH_SHORTCUTS = {
 SHARED = Interpreter()
 
 
+@pytest.fixture(autouse=True, scope="module")
+def little_memory():
+    """So that the largest integer, drawn as a count, is refused."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(memory, "_largest_size", lambda: 5e7)
+        yield
+
+
 def outcome(code):
     """The value, exactly, and any warnings; or else the error. A function's body is compiled."""
     try:
@@ -46,7 +55,10 @@ def outcome(code):
 def test_a_shortcut_agrees_with_its_built_in(name, data):
     function = WITH_SHORTCUTS[name]
     count = data.draw(st.sampled_from(list(function.shortcuts)[:3]))
-    code = f"`{name}`({', '.join(data.draw(values) for _ in range(count))})"
+    args = [data.draw(values) for _ in range(count)]
+    if "na.rm" in function.signature.names:
+        args += data.draw(st.sampled_from([[], ["na.rm = TRUE"]]))
+    code = f"`{name}`({', '.join(args)})"
     quick = outcome(code)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(function, "shortcuts", {})

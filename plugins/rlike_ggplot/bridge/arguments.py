@@ -61,10 +61,6 @@ def is_discrete(column: Value) -> bool:
     return isinstance(column, Character | Logical) or is_factor(column)
 
 
-def is_calendar(column: Value) -> bool:
-    return column.inherits("Date") or column.inherits("POSIXct")
-
-
 def table(columns: Mapping[str, Atomic]) -> pd.DataFrame:
     """Text becomes a factor first, so that it sorts as in R."""
     frame = make_frame({name: _plottable(column) for name, column in columns.items()})

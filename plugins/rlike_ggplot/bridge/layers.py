@@ -21,6 +21,7 @@ from rlike.plugin.api import (
     as_list,
     call,
     codes_of,
+    is_calendar,
     levels_of,
     make_factor,
     name_of,
@@ -29,7 +30,7 @@ from rlike.plugin.api import (
     warn,
     with_levels,
 )
-from rlike_ggplot.bridge.arguments import is_calendar, is_discrete, setting
+from rlike_ggplot.bridge.arguments import is_discrete, setting
 from rlike_ggplot.mappings import code_of, column_for, is_computed, title_of
 from rlike_ggplot.parts import AESTHETICS, POSITIONS, Arguments, Part
 from rlike_ggplot.plots import checked_data

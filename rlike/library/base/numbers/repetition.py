@@ -41,6 +41,7 @@ def _repeated(data: Array, times: Array, each: int | None, length: int | None) -
     if length is not None:
         return recycle(data, length) if len(data) else np.full(length, -1)
     if len(data) == len(times) == 1 and 0 <= times[0] <= MAX_INTEGER:
+        require_memory(times[0])
         return data.repeat(int(times[0]))
     fits = len(times) in (1, len(data))
     if not fits or not (times >= 0).all() or times.sum() > MAX_INTEGER:

@@ -122,6 +122,8 @@ def _poisson_masses(k: int, mean: float) -> tuple[float, float]:
 def gamma(stream: RandomStream, shape: float) -> float:
     if shape in (0, math.inf):
         return shape
+    if shape > 1e40:  # the spread is too small for a double to show
+        return shape
     return _large_gamma(stream, shape) if shape >= 1 else _small_gamma(stream, shape)
 
 
