@@ -127,11 +127,11 @@ def test_a_bug_is_reported_without_pythons_words(r):
     "code",
     [
         *"numeric(1e7) character(1e7) 1:1e7 seq(0,1,length.out=1e7) rep(1:2,5e6)".split(),
-        *"rep(0,1e7) rep(1:2,each=5e6) matrix(0,4e3,4e3) diag(4e3) outer(x,x) x%*%t(x) runif(1e7)".split(),
+        *"rep(1:2,each=5e6) matrix(0,4e3,4e3) diag(4e3) outer(x,x) x%*%t(x) runif(1e7)".split(),
         *"expand.grid(x,x) strrep('ab',5e7) sample(2,1e7,TRUE) table(x,x) dist(c(x,x))".split(),
         *"x[1e7]<-1 length(x)<-1e7 merge(d,d,by=NULL) merge(d,d,by='k') combn(x,2)".split(),
         *"dplyr::cross_join(d,d) tidyr::expand_grid(a=x,b=x) lm(k~factor(x),d)".split(),
-        *"d[1e7,]<-1 cor(rbind(x,-x))".split(),
+        *"rep(0,1e7) d[1e7,]<-1 cor(rbind(x,-x))".split(),
     ],
 )
 def test_a_result_too_large_for_the_memory_is_refused(r, monkeypatch, code):

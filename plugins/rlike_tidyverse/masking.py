@@ -135,9 +135,12 @@ class DataMask:
             raise
         finally:
             running.pop()
+            if self not in running:  # the promises refer back, and would keep the table alive
+                self._promises, self._forced = {}, []
 
     def _load(self, name: str, _: Environment) -> Value:
-        self._forced.append(self._promises[name])
+        if name in self._promises:
+            self._forced.append(self._promises[name])
         return self.part(name)
 
 

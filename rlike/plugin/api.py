@@ -286,8 +286,8 @@ __all__ = [  # noqa: RUF022
     # Plots
     "LETTER_WIDTH", "Look", "colour_codes", "colours", "current_panel", "draw_line", "draw_points",
     "draw_polygons", "draw_rectangles", "draw_segments", "draw_series", "draw_text", "figure",
-    "label_texts", "is_calendar", "legend_outside", "line_types", "name_ticks", "new_panel", "page_size",
-    "panel_points",
+    "is_calendar", "label_texts", "legend_outside", "line_types", "name_ticks", "new_panel",
+    "page_size", "panel_points",
 
     # Strings and files
     "Cells", "Connection", "Dialect", "Notation", "Search", "Shape", "as_text", "compile_pattern",

@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import pytest
 
 
@@ -159,3 +162,14 @@ def test_collapsing_levels_can_lump_the_rest(r):
 )
 def test_a_setting_is_refused_and_not_taken_for_data(r, code):
     assert "does not support the argument" in r.error(code).message
+
+
+def test_a_verb_lets_go_of_its_table_without_the_collector(r):
+    r.run("library(dplyr); d <- data.frame(g = c(1, 1, 2), x = c(1, 2, 4))")
+    column = weakref.ref(r.evaluate("d$x").data)
+    gc.disable()
+    try:
+        r.run("s <- summarise(group_by(d, g), top = quantile(x, 0.9)); rm(d)")
+        assert column() is None
+    finally:
+        gc.enable()
