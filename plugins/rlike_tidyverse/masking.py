@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from weakref import ref
 
 import numpy as np
 
@@ -122,7 +123,8 @@ class DataMask:
     @contextmanager
     def _running(self, code: Quoted) -> Iterator[Environment]:
         for name in self.columns.keys() - self._promises.keys():
-            self._promises[name] = Promise(Symbol(name), code.env, partial(self._load, name))
+            load = partial(self._load, ref(self), name)
+            self._promises[name] = Promise(Symbol(name), code.env, load)
         scope, pronoun = Environment(code.env), Environment(None)
         pronoun.vars.update((name, self._promises[name]) for name in self.columns)
         scope.vars.update({**pronoun.vars, ".data": pronoun, ".env": code.env})
@@ -135,13 +137,15 @@ class DataMask:
             raise
         finally:
             running.pop()
-            if self not in running:  # the promises refer back, and would keep the table alive
-                self._promises, self._forced = {}, []
 
-    def _load(self, name: str, _: Environment) -> Value:
-        if name in self._promises:
-            self._forced.append(self._promises[name])
-        return self.part(name)
+    @staticmethod
+    def _load(owner: ref[DataMask], name: str, _: Environment) -> Value:
+        """The reference is weak, or else a cycle would keep the table alive after the verb."""
+        mask = owner()
+        if mask is None:
+            raise RError("Obsolete data mask.\n✖ Too late to resolve the column.")
+        mask._forced.append(mask._promises[name])
+        return mask.part(name)
 
 
 def _hint_for(error: RError, code: Quoted, columns: Columns) -> str | None:

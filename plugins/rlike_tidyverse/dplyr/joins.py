@@ -217,6 +217,7 @@ def _declare_join(kind: str, doc: str) -> None:
             _require_matched(np.flatnonzero(matches.counts == 0), "x")
         if unmatched == "error" and not keep_right:
             _require_matched(alone, "y")
+        del matches  # as large as the result
         if keep_right:
             rows, partners = np.append(rows, np.full(len(alone), -1)), np.append(partners, alone)
         own, theirs = _paired_columns(left, right, rows, partners, [] if keep else equal)
@@ -234,10 +235,9 @@ def _paired_columns(
     x: Frame, y: Frame, rows: Array, partners: Array, merged: Sequence[Condition]
 ) -> tuple[Columns, Columns]:
     """Each table's columns. A merged key is x's, with y's values where x has no row."""
-    own, gaps = (
-        {name: take(column, rows) for name, column in x.columns.items()},
-        np.flatnonzero(rows < 0),
-    )
+    gaps = np.flatnonzero(rows < 0)
+    is_each_row_once = len(rows) == x.size and not len(gaps) and (rows[1:] > rows[:-1]).all()
+    own = {name: each if is_each_row_once else take(each, rows) for name, each in x.columns.items()}
     for left, _, right, _ in merged:
         own[left] = overlaid(own[left], gaps, take(y.columns[right], partners[gaps]), [left, right])
     dropped = {condition.right for condition in merged}

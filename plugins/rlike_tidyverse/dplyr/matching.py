@@ -53,12 +53,16 @@ class Matches(NamedTuple):
 
     def pairs(self, *, keep_unmatched: bool = False) -> tuple[Array, Array]:
         """Each row of x with its partners in turn, or with -1 if it has none and is to be kept."""
-        counts = self.counts
-        copies = np.maximum(counts, keep_unmatched)
-        require_memory(3 * int(copies.sum()), hint="Each row has many partners. Check the keys.")
-        rows = np.repeat(np.arange(len(copies)), copies)
-        first = np.where(counts > 0, self.start, len(self.partners))
-        places = (first - np.cumsum(copies) + copies)[rows] + np.arange(len(rows))
+        copies = self.counts
+        places = np.where(copies > 0, self.start, len(self.partners))
+        np.maximum(copies, keep_unmatched, out=copies)
+        rows = np.arange(len(copies))
+        if (copies != 1).any():  # more than a lookup
+            hint = "Each row has many partners. Check the keys."
+            require_memory(3 * int(copies.sum()), hint=hint)
+            rows = np.repeat(rows, copies)
+            places = (places - np.cumsum(copies) + copies)[rows] + np.arange(len(rows))
+        del copies
         return rows, np.append(self.partners, -1)[places]
 
 
