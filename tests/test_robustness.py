@@ -114,6 +114,11 @@ def test_the_argument_at_fault_is_named(r, code, message):
     assert r.error(code).message == message
 
 
+def test_a_response_inside_an_interaction_is_named_when_predicting(r):
+    error = r.error("predict(lm(mpg ~ wt * mpg, mtcars), mtcars)")
+    assert error.message == "cannot predict 'mpg', which is also in an interaction"
+
+
 def test_a_bug_is_reported_without_pythons_words(r):
     def broken(x: float) -> float:
         return [][0]
@@ -131,7 +136,7 @@ def test_a_bug_is_reported_without_pythons_words(r):
         *"expand.grid(x,x) strrep('ab',5e7) sample(2,1e7,TRUE) table(x,x) dist(c(x,x))".split(),
         *"x[1e7]<-1 length(x)<-1e7 merge(d,d,by=NULL) merge(d,d,by='k') combn(x,2)".split(),
         *"dplyr::cross_join(d,d) tidyr::expand_grid(a=x,b=x) lm(k~factor(x),d)".split(),
-        *"rep(0,1e7) d[1e7,]<-1 cor(rbind(x,-x))".split(),
+        *"replicate(1e7,1) rep(0,1e7) d[1e7,]<-1 cor(rbind(x,-x))".split(),
     ],
 )
 def test_a_result_too_large_for_the_memory_is_refused(r, monkeypatch, code):

@@ -127,7 +127,7 @@ def weights_of(model: List) -> Double:
 
 def scores_of(model: List) -> Double:
     found = model.get("scores") or model.get("x")
-    if not isinstance(found, Double):
+    if not isinstance(found, Double) or not found.is_matrix:
         raise RError("no scores are available: refit with 'retx=TRUE'")
     return found
 

@@ -62,4 +62,4 @@ def round_days(first: float, last: float) -> tuple[Array, list[str]]:
     locator = dates.AutoDateLocator(minticks=3, maxticks=8)
     days = np.array(locator.tick_values(start, end))
     days = days[(days >= first) & (days <= last)]
-    return days, dates.ConciseDateFormatter(locator).format_ticks(list(days))
+    return days, dates.ConciseDateFormatter(locator).format_ticks(list(days)) if len(days) else []

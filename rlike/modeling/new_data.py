@@ -48,6 +48,11 @@ def new_frame(
     na_action: Value | str,
 ) -> ModelFrame:
     data = as_model_data(newdata, "newdata") or List([])
+    if training.response is not None and any(len(t) > 1 and 0 in t for t in training.terms):
+        raise RError(
+            f"cannot predict '{training.names[0]}', which is also in an interaction",
+            hint="Take it out of the right side of the formula, and fit the model again.",
+        )
     terms = training.without_response()
     names, sources = terms.names, terms.predvars or terms.variables
     code = {names[i]: sources[i] for i in sorted([*terms.predictors, *terms.offsets])}

@@ -37,6 +37,7 @@ from rlike.values import (
 from rlike.values.combining import combine, scalars_as_vector
 from rlike.values.environment import Raw
 from rlike.values.extraction import gather
+from rlike.values.memory import require_memory
 from rlike.values.vectors import SCALAR_KINDS, unboxed_items
 
 NO_DOTS = LazyDots([], ())
@@ -199,6 +200,7 @@ def replicate(n: int, expr: Promise, simplify: Vector, context: Context) -> Valu
     """Run code n times, and collect the results. Useful for simulations."""
     if n < 0:
         raise RError("invalid 'length' argument")
+    require_memory(n)
     trial = Closure.of(List.named({DOTS: MISSING}), expr.expr, expr.env)
     return _simplify_as_asked(call_each(trial, repeat(0, n), NO_DOTS, context.env), None, simplify)
 
