@@ -40,7 +40,8 @@ from rlike.values.watched import report_comparison
 
 
 def _power(base: Array, exponent: Array) -> Array:
-    is_square = np.size(exponent) == 1 and exponent == 2
+    """Either side may be a plain number, but the result is an array."""
+    is_square = isinstance(base, np.ndarray) and np.size(exponent) == 1 and exponent == 2
     return base * base if is_square else np.power(base, exponent, dtype=np.float64)
 
 

@@ -1,7 +1,7 @@
 """Every quick path gives what R's full rules give."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from rlike import Interpreter, RError
@@ -67,6 +67,7 @@ def test_a_shortcut_agrees_with_its_built_in(name, data):
 
 @settings(max_examples=200)
 @given(st.sampled_from(sorted(compiler.BINARY)), values, values)
+@example("^", "3", "c(a=2)")
 def test_an_inline_operator_agrees_with_its_function(operator, x, y):
     start = f"x <- {x}; y <- {y};"
     assert outcome(f"{start} x {operator} y") == outcome(f"{start} `{operator}`(e1 = x, e2 = y)")
