@@ -53,10 +53,9 @@ def _certain_votes(squares: Array, k: int, ties: Ties, are_all_rows: bool) -> Ma
     """Which of each query's nearest few vote. None does where these few cannot settle it."""
     kth = squares[:, k - 1 : k]
     near = squares <= kth * _NEAR_TIE
-    sizes = near.sum(axis=1)
     is_certain = are_all_rows | ~near[:, -1]
     if ties == "drawn":
-        is_certain &= sizes == k
+        is_certain &= near.sum(axis=1) == k
     return np.asarray(near & is_certain[:, None])
 
 

@@ -13,7 +13,7 @@ from rlike.console.streams import is_interactive
 from rlike.library.utils.history import History
 from rlike.runtime.signals import Quit
 from rlike.syntax import clean, is_incomplete
-from rlike.syntax.tokens import UNKNOWN, tokenize
+from rlike.syntax.tokens import BRACKETS, UNKNOWN, tokenize
 from rlike.values import box
 
 WELCOME = """\
@@ -27,7 +27,6 @@ Tab completes names. Ctrl-C stops a command. q() quits.
 explain(m) reads a model you fitted, and quiz(m) tests you on it.
 To be quizzed on the course, quit and run: rlike quiz
 """
-_BRACKETS = {"(": 1, "[": 1, "{": 1, "[[": 2, ")": -1, "]": -1, "}": -1}
 _GOODBYES = ("exit", "exit()", "quit")
 """R would not leave at these, but they are what everybody tries."""
 
@@ -104,4 +103,4 @@ def _brackets_opened(line: str) -> float:
     tokens = list(tokenize(line))
     if any(kind == UNKNOWN for kind, _, _ in tokens):
         return -math.inf
-    return sum(_BRACKETS.get(line[start:end], 0) for _, start, end in tokens)
+    return sum(BRACKETS.get(line[start:end], 0) for _, start, end in tokens)

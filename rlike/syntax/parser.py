@@ -8,15 +8,12 @@ from functools import cache
 from rlike.syntax import tree
 from rlike.syntax.errors import ParseError
 from rlike.syntax.tables import END, tables
-from rlike.syntax.tokens import Token, tokenize
+from rlike.syntax.tokens import BRACKETS, Token, tokenize
 from rlike.syntax.tree import Statement
 from rlike.values import Call, List, Source, Span, Symbol, Value
 from rlike.values.language import walk
 
 MAX_NESTING = 200
-
-_OPENED = {"(": 1, "[": 1, "{": 1, "[[": 2}
-_CLOSERS = frozenset(")]}")
 
 
 def parse(text: str, name: str | None = None) -> list[Statement]:
@@ -76,7 +73,7 @@ def _end_of_broken(place: Span, start: int) -> int:
     """Where its brackets balance, so that no half of a broken function runs by itself."""
     text, depth = place.source.text, 0
     for kind, begin, end in tokenize(text, start):
-        depth += _OPENED.get(text[begin:end], 0) - (text[begin:end] in _CLOSERS)
+        depth += BRACKETS.get(text[begin:end], 0)
         if kind in ("NEWLINE", END) and begin >= place.end and depth <= 0:
             return end
     return text.find("\n", place.end) + 1 or len(text)
@@ -122,10 +119,11 @@ def _read(source: Source, position: int) -> Iterator[Statement]:
         nodes.append(lexeme)
         starts.append(start)
         shifted_to = end
-        if lexeme in _CLOSERS:
+        opened = BRACKETS.get(lexeme, 0)
+        if opened < 0:
             brackets.pop()
-        elif lexeme in _OPENED:
-            brackets += [token] * _OPENED[lexeme]
+        elif opened:
+            brackets += [token] * opened
             if len(brackets) > MAX_NESTING:
                 problem = f"brackets are nested more than {MAX_NESTING} deep"
                 raise ParseError(problem, Span(source, start, end))

@@ -14,6 +14,8 @@ Token = tuple[str, int, int]
 KEYWORDS = ("IF", "ELSE", "FOR", "IN", "WHILE", "REPEAT", "JUMP", "FUNCTION")
 UNKNOWN = "UNKNOWN"
 """A character that starts no token, such as a quote that is never closed."""
+BRACKETS = {"(": 1, "[": 1, "{": 1, "[[": 2, ")": -1, "]": -1, "}": -1}
+"""How each changes the depth of nesting."""
 
 
 @cache
